@@ -1,0 +1,50 @@
+"""What wordturn raises and warns. Each message gives the place, the cause and a remedy."""
+
+import sys
+import warnings
+from pathlib import Path
+
+_PACKAGE = str(Path(__file__).parent)
+
+
+class WordturnError(Exception):
+    """Base class of every error that bad input can cause."""
+
+
+class FileError(WordturnError):
+    """A file is missing, damaged or ambiguous, or cannot be written."""
+
+
+class DownloadError(WordturnError):
+    """A model or dataset could not be fetched."""
+
+
+class ArgumentError(WordturnError, ValueError):
+    """An argument has a value that wordturn cannot use."""
+
+
+class UnknownWordError(WordturnError, KeyError):
+    """A word is not in the vocabulary."""
+
+    # KeyError would print the message in quotes.
+    __str__ = Exception.__str__
+
+
+class UndefinedError(WordturnError, ValueError):
+    """The geometry has no answer: a vector is zero, or two are opposite."""
+
+
+class CoverageError(WordturnError):
+    """The vectors lack the words for every question."""
+
+
+class WordturnWarning(UserWarning):
+    """The work went on, but the user should know something about it."""
+
+
+def warn(message: str) -> None:
+    """Warn at the user's line that called wordturn, however deep the cause lies."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_code.co_filename.startswith(_PACKAGE):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, WordturnWarning, stacklevel=level)

@@ -1,0 +1,89 @@
+"""The rules that turn the same vectors and method into different scores."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from wordturn.errors import ArgumentError
+from wordturn.support.casing import KEYS, Case
+from wordturn.support.limits import check_count
+from wordturn.support.wording import suggestion
+
+
+@dataclass(frozen=True, kw_only=True)
+class Protocol:
+    """A set of evaluation rules. The defaults are the `standard` protocol.
+
+    >>> Protocol.named("gensim", unknown_wrong=True).limit
+    300000
+    """
+
+    case: Case = "fold"
+    """How a question's word finds its row: `fold`, `exact`, `upper` or `ascii-upper`."""
+    bar: str = "abc"
+    """The inputs that cannot be answers: some of the letters a, b and c, or `none`."""
+    bar_top1: str | None = None
+    """Other inputs to bar for the first answer alone."""
+    limit: int | None = None
+    """Use only this many rows, for questions and candidates alike."""
+    accept_variants: bool = False
+    """Any case variant of d is right."""
+    skip_variants: bool = False
+    """Pass over case variants of barred inputs, among the best five rows."""
+    positive_only: bool = False
+    """An answer needs a score above 0."""
+    unknown_wrong: bool = False
+    """A question with an unknown word counts as wrong instead of being skipped."""
+
+    def __post_init__(self) -> None:
+        if self.case not in KEYS:
+            raise ArgumentError(f"case must be one of {', '.join(KEYS)}; got {self.case!r}.")
+        check_count("limit", self.limit)
+        object.__setattr__(self, "bar", _letters(self.bar))
+        if self.bar_top1 is not None:
+            letters = _letters(self.bar_top1)
+            object.__setattr__(self, "bar_top1", None if letters == self.bar else letters)
+
+    @classmethod
+    def named(cls, name: str, **changes: Any) -> "Protocol":
+        """A well-known protocol, with any of its rules changed."""
+        if name not in PROTOCOLS:
+            raise ArgumentError(
+                f"There is no protocol {name!r}.{suggestion(str(name), list(PROTOCOLS))} "
+                f"The protocols are {', '.join(PROTOCOLS)}."
+            )
+        return replace(PROTOCOLS[name], **changes)
+
+    @property
+    def name(self) -> str:
+        """The well-known protocol that has these rules, the limit aside, or `custom`."""
+        same = (name for name, known in PROTOCOLS.items() if replace(known, limit=self.limit) == self)
+        return next(same, "custom")
+
+    def __str__(self) -> str:
+        """The name and every rule in force, as a signature shows them."""
+        rules = [(rule.name.replace("_", "-"), getattr(self, rule.name)) for rule in fields(self)]
+        shown = [name if value is True else f"{name}={value}" for name, value in rules if value]
+        return f"{self.name}({','.join(shown)})"
+
+
+def barred_positions(bar: str) -> list[int]:
+    """The places in (a, b, c) that a `bar` rule names."""
+    return [position for position, letter in enumerate("abc") if letter in bar]
+
+
+def _letters(bar: str) -> str:
+    if bar in ("", "none"):
+        return "none"
+    if not isinstance(bar, str) or not set(bar) <= set("abc"):
+        raise ArgumentError(f"bar takes some of the letters abc, or none; got {bar!r}.")
+    return "".join(sorted(set(bar)))
+
+
+PROTOCOLS = {
+    "standard": Protocol(),
+    "pitis2016": Protocol(bar="none", bar_top1="bc"),
+    "unrestricted": Protocol(bar="none"),
+    "gensim": Protocol(case="upper", limit=300_000, accept_variants=True, skip_variants=True),
+    "word2vec": Protocol(case="ascii-upper", accept_variants=True, positive_only=True),
+    "glove": Protocol(case="exact"),
+}

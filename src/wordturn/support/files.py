@@ -1,0 +1,64 @@
+"""Writing files so that a failure loses nothing."""
+
+import os
+import secrets
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from wordturn.errors import FileError
+
+PathLike = str | os.PathLike[str]
+PARTIAL_SUFFIX = ".partial"
+
+
+class WriteError(FileError):
+    """The destination refused the bytes. A cache can shrug this off, unlike a failed read."""
+
+
+@contextmanager
+def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
+    """Open a temporary file that takes the place of `path` only once it is whole."""
+    given = Path(path)
+    try:
+        if given.is_char_device() or given.is_fifo():
+            # Renaming over /dev/null or a pipe would replace it.
+            with given.open("wb") as file:
+                yield file
+            return
+        target = Path(os.path.realpath(given))
+        partial = target.with_name(f".{target.name[:50]}.{secrets.token_hex(6)}{PARTIAL_SUFFIX}")
+        try:
+            with partial.open("xb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                partial.chmod(target.stat().st_mode)
+            partial.replace(target)
+        finally:
+            with suppress(OSError):
+                partial.unlink()
+    except OSError as error:
+        raise WriteError(
+            f"Cannot write {given}: {error.strerror or error}. Choose another place, or fix this one."
+        ) from error
+
+
+def write_text(path: PathLike, text: str) -> None:
+    with atomic_write(path) as file:
+        file.write(text.encode("utf-8", "backslashreplace"))
+
+
+def check_destination(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
+    """Refuse, before the work starts, an output that cannot be written or is also an input."""
+    target = Path(path)
+    if os.path.isdir(target):  # noqa: PTH112 (Path.is_dir raises on names that are too long)
+        raise FileError(f"{target} is a folder. Give the name of a file to write.")
+    if not os.path.isdir(target.parent):  # noqa: PTH112
+        raise FileError(f"Cannot write {target}: there is no folder {target.parent}. Create it.")
+    for source in inputs:
+        with suppress(OSError):
+            if target.samefile(source):
+                raise FileError(f"{target} is also an input. Choose another name for the output.")

@@ -1,0 +1,61 @@
+"""Helpers for messages."""
+
+import importlib
+import unicodedata
+from collections.abc import Collection, Sequence
+from types import ModuleType
+
+from wordturn.errors import WordturnError
+
+_DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+
+
+def visible(text: str) -> str:
+    """Spell out the characters that would steer a terminal or break a line."""
+    if text.isprintable():
+        return text
+    return "".join(
+        ascii(char)[1:-1]
+        if unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp") or char in _DIRECTION_OVERRIDES
+        else char
+        for char in text
+    )
+
+
+def quoted(word: str) -> str:
+    return repr(word if len(word) <= 40 else word[:40] + "…")
+
+
+def some(words: Sequence[str], most: int = 5) -> str:
+    """The first few words, quoted."""
+    more = f" and {len(words) - most:,} more" if len(words) > most else ""
+    return ", ".join(map(quoted, words[:most])) + more
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def suggestion(word: str, known: Collection[str]) -> str:
+    """A sentence that offers close spellings, or nothing if none is close."""
+    from rapidfuzz import distance, process
+
+    matches = process.extract(
+        word.lower(),
+        known,
+        scorer=distance.OSA.distance,
+        processor=str.lower,
+        score_cutoff=1 if len(word) < 5 else 2,
+        limit=5,
+    )
+    return f" Did you mean {some([match[0] for match in matches])}?" if matches else ""
+
+
+def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise WordturnError(
+            f"{purpose} needs the '{extra}' extra. "
+            f'In the wordturn folder, run: pip install ".[{extra}]"'
+        ) from error

@@ -1,0 +1,97 @@
+"""The same scan on Dask workers, each of which maps the store for itself."""
+
+import warnings
+from uuid import uuid4
+
+import numpy as np
+
+from wordturn.errors import ArgumentError, FileError, WordturnError
+from wordturn.search import kernel, scan
+from wordturn.search.job import Job, Partial
+from wordturn.search.machine import Machine, single_threaded_blas
+from wordturn.support import progress
+from wordturn.support.arrays import Floats
+from wordturn.vectors import MappedMatrix, Vectors, origin_of
+
+# Several shards a thread even out slow workers, and little is redone when one dies.
+_SHARDS_PER_THREAD = 4
+
+
+def scan_there(job: Job, vectors: Vectors, k: int, machine: Machine) -> Partial:
+    import distributed
+
+    mapped = origin_of(vectors).mapped
+    if mapped is None:
+        raise ArgumentError(
+            f"Dask workers read vectors from a store, and {vectors.name} is only in memory. "
+            "Write one where all can see it, with `wordturn convert VECTORS FILE.wt`, and use that."
+        )
+    client = machine.client
+    try:
+        client.wait_for_workers(1, timeout=30)
+    except TimeoutError as error:
+        raise WordturnError(
+            "The Dask scheduler has had no worker for 30 s. Start one with `dask worker ADDRESS`."
+        ) from error
+    width = scan.tile_width(job, machine.tile)
+    starts = range(0, len(vectors), width)
+    step = -(-len(starts) // (_SHARDS_PER_THREAD * max(sum(client.nthreads().values()), 1)))
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sending large graph")
+        # As a task, unlike scattered data, the job outlives every worker that holds it.
+        shared = client.submit(_Parcel(job), key=f"wordturn-job-{uuid4().hex}")
+    shards = distributed.as_completed(
+        client.submit(
+            _scan_shard, shared, mapped, len(vectors), k, starts[first : first + step], pure=False
+        )
+        for first in range(0, len(starts), step)
+    )
+    found = Partial.empty(len(job.forms), k)
+    try:
+        with progress.task("Scanning on the cluster", -(-len(starts) // step)) as advance:
+            for shard in shards:
+                kernel.merge(found, Partial(*map(np.array, shard.result())))
+                advance(1)
+    except (distributed.KilledWorker, distributed.CancelledError, OSError, ImportError) as error:
+        raise WordturnError(
+            f"The Dask cluster failed: {error}. Check that it is up, "
+            "and that every worker has this version of wordturn."
+        ) from error
+    finally:
+        shards.clear()
+    return found
+
+
+class _Parcel:
+    """Keeps Dask from looking inside the job, which is a tuple, for tasks."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+
+    def __call__(self) -> "_Parcel":
+        return self
+
+
+def _scan_shard(parcel: _Parcel, mapped: MappedMatrix, rows: int, k: int, starts: range) -> Partial:
+    # Arrays can arrive read-only, and the kernel writes to the floors.
+    job = Job(*map(np.array, parcel.job[:-1]), parcel.job.error)  # type: ignore[call-arg]
+    with single_threaded_blas():
+        return scan.scan_tiles(job, _map(mapped)[:rows], k, starts.step, starts)
+
+
+def _map(mapped: MappedMatrix) -> Floats:
+    import distributed
+
+    try:
+        with mapped.path.open("rb") as file:
+            if file.read(len(mapped.header)) == mapped.header:
+                return scan.read_only(np.memmap(file, "<f4", "r", mapped.offset, mapped.shape))
+        cause = "it finds a different file there"
+    except OSError as error:
+        cause = str(error.strerror)
+    except ValueError:
+        cause = "its copy is cut short"
+    raise FileError(
+        f"The Dask worker {distributed.get_worker().address} cannot see the store {mapped.path}: "
+        f"{cause}. Put the store at the same path on every machine."
+    )

@@ -1,0 +1,74 @@
+"""Float64 scores, which settle whatever is close. The same bits come out on every machine."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from wordturn.search import lanes
+from wordturn.search.brackets import DIRECTION, LINEAR, RATIO
+from wordturn.search.job import Job
+from wordturn.search.lanes import EXACT_WIDTH
+from wordturn.support.arrays import Floats
+from wordturn.support.jit import inlined
+
+# Scores are rounded to multiples of 2⁻⁴⁰, so that those equal on paper tie despite float64 noise.
+_GRID = 2.0**40
+
+
+@inlined
+def exact_score(job: Job, query: int, matrix: Floats, row: int) -> float:
+    """A candidate's score, or NaN if its vector has no direction."""
+    probes = job.probes
+    i, j, k = job.slots[query, 0], job.slots[query, 1], job.slots[query, 2]
+    whole = matrix.shape[1] - matrix.shape[1] % EXACT_WIDTH
+    sum_a = sum_b = sum_c = sum_squares = lanes.doubles(0.0)
+    for column in range(0, whole, EXACT_WIDTH):
+        x = lanes.load_exact(matrix, row, column)
+        sum_a = sum_a + x * lanes.load_exact(probes, i, column)
+        sum_b = sum_b + x * lanes.load_exact(probes, j, column)
+        sum_c = sum_c + x * lanes.load_exact(probes, k, column)
+        sum_squares = sum_squares + x * x
+    a, b, c, squares = _total(sum_a), _total(sum_b), _total(sum_c), _total(sum_squares)
+    for column in range(whole, matrix.shape[1]):
+        value = np.float64(matrix[row, column])
+        a += value * probes[i, column]
+        b += value * probes[j, column]
+        c += value * probes[k, column]
+        squares += value * value
+    if not 0 < squares < math.inf:
+        return math.nan
+    scale = 1 / math.sqrt(squares)
+    a, b, c = a * scale, b * scale, c * scale
+
+    form = job.forms[query]
+    w0, w1, w2 = job.weights[query, 0], job.weights[query, 1], job.weights[query, 2]
+    if form == LINEAR:
+        score = w0 * a + w1 * b + w2 * c
+    elif form == RATIO:
+        score = (1 + b) * (1 + c) / (2 + 2 * a + 4 * w0)
+    elif form == DIRECTION:
+        score = (b - a - w1) * w0 / math.sqrt(2 - 2 * c) if c < 1 - 1e-12 else 0.0
+    else:
+        score = c / (1 + math.exp(-w0 * a - w1))
+    return float(np.rint(score * _GRID) / _GRID)
+
+
+@inlined
+def dot(matrix: Floats, i: int, j: int) -> float:
+    whole = matrix.shape[1] - matrix.shape[1] % EXACT_WIDTH
+    sums = lanes.doubles(0.0)
+    for column in range(0, whole, EXACT_WIDTH):
+        sums = sums + lanes.load_exact(matrix, i, column) * lanes.load_exact(matrix, j, column)
+    total = _total(sums)
+    for column in range(whole, matrix.shape[1]):
+        total += np.float64(matrix[i, column]) * np.float64(matrix[j, column])
+    return total
+
+
+@inlined
+def _total(x: Any) -> float:
+    total = 0.0
+    for index in range(EXACT_WIDTH):
+        total += lanes.lane(x, index)
+    return total

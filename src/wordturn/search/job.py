@@ -1,0 +1,192 @@
+"""What a search is asked, and what it finds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from wordturn.support.arrays import Bools, Floats, Ints
+
+NO_ROW = -1
+
+
+class Form(IntEnum):
+    """How a candidate's cosines A, B, C with a query's three probes make its score."""
+
+    LINEAR = 0
+    """w0·A + w1·B + w2·C"""
+    RATIO = 1
+    """s(B)·s(C) / (s(A) + w0), where s(x) = (1 + x) / 2"""
+    DIRECTION = 2
+    """w0·(B − A − w1) / √(2 − 2C), and 0 where C = 1"""
+    GATED = 3
+    """sigmoid(w0·A + w1)·C"""
+
+
+@dataclass(frozen=True)
+class Queries:
+    """Things to score every candidate by. Queries share probes, which is the source of speed."""
+
+    probes: Floats
+    """Unit vectors in float64, shape (p, d)."""
+    slots: Ints
+    """Each query's three probes, shape (n, 3)."""
+    weights: Floats
+    """Shape (n, 3). A query with a NaN weight is undefined: it finds nothing."""
+    forms: Ints
+
+    @classmethod
+    def toward(cls, directions: Floats) -> "Queries":
+        """A query for the cosine with each unit vector."""
+        count = len(directions)
+        slots = np.repeat(np.arange(count), 3).reshape(count, 3)
+        weights = np.where(np.isnan(directions[:, :1]), np.nan, [0.0, 0.0, 1.0])
+        return cls(directions, slots, weights, np.full(count, Form.LINEAR))
+
+    @classmethod
+    def join(cls, parts: Sequence["Queries"]) -> "Queries":
+        """All the parts' queries in order. Parts that hold the same probe array share it."""
+        distinct = {id(part.probes): part.probes for part in parts}
+        starts = np.cumsum([0, *map(len, distinct.values())])
+        start_of = dict(zip(distinct, starts, strict=False))
+        return cls(
+            np.concatenate(list(distinct.values())),
+            np.concatenate([part.slots + start_of[id(part.probes)] for part in parts]),
+            np.concatenate([part.weights for part in parts]),
+            np.concatenate([part.forms for part in parts]),
+        )
+
+    @property
+    def defined(self) -> Bools:
+        return np.asarray(np.isfinite(self.weights).all(axis=1))
+
+    def __len__(self) -> int:
+        return len(self.slots)
+
+
+@dataclass(frozen=True)
+class Sets:
+    """A set of vocabulary rows for each of `count` queries, as sorted `query << 32 | row` keys."""
+
+    keys: Ints
+    count: int
+
+    @classmethod
+    def of(cls, queries: Ints, rows: Ints, count: int) -> "Sets":
+        keys = np.sort(_keys(queries, rows)[rows != NO_ROW], kind="stable")
+        return cls(keys[np.diff(keys, prepend=-1) != 0], count)
+
+    @classmethod
+    def from_table(cls, rows: Ints) -> "Sets":
+        """One set from each line of a table, which NO_ROW may pad."""
+        return cls.of(np.repeat(np.arange(len(rows)), rows.shape[1]), rows.ravel(), len(rows))
+
+    @classmethod
+    def from_lists(cls, lists: Sequence[Sequence[int]]) -> "Sets":
+        owners = np.repeat(np.arange(len(lists)), [len(rows) for rows in lists])
+        return cls.of(owners, np.array([row for rows in lists for row in rows], int), len(lists))
+
+    @classmethod
+    def join(cls, parts: Sequence["Sets"]) -> "Sets":
+        """The sets of consecutive runs of queries."""
+        starts = np.cumsum([0, *(part.count for part in parts)])
+        keys = [part.keys + (start << 32) for part, start in zip(parts, starts, strict=False)]
+        return cls(np.concatenate(keys), int(starts[-1]))
+
+    @property
+    def queries(self) -> Ints:
+        return self.keys >> 32
+
+    @property
+    def rows(self) -> Ints:
+        return self.keys & 0xFFFFFFFF
+
+    def take(self, chosen: Ints) -> "Sets":
+        """Sets whose i-th member is this one's `chosen[i]`-th."""
+        bounds = np.searchsorted(self.queries, np.arange(self.count + 1))
+        sizes = np.diff(bounds)[chosen]
+        shifts = np.repeat(bounds[chosen] - (np.cumsum(sizes) - sizes), sizes)
+        owners = np.repeat(np.arange(len(chosen)), sizes)
+        return Sets(_keys(owners, self.rows[np.arange(len(owners)) + shifts]), len(chosen))
+
+    def holds(self, queries: Ints, rows: Ints) -> Bools:
+        """Whether each row is in its query's set. The two arrays broadcast."""
+        keys = _keys(queries, rows)
+        padded = np.append(self.keys, np.iinfo(np.int64).max)
+        return np.asarray(padded[np.searchsorted(self.keys, keys)] == keys)
+
+    def __or__(self, other: "Sets") -> "Sets":
+        both = Sets(np.concatenate([self.keys, other.keys]), self.count)
+        return Sets.of(both.queries, both.rows, self.count)
+
+    def __sub__(self, other: "Sets") -> "Sets":
+        return Sets(self.keys[~other.holds(self.queries, self.rows)], self.count)
+
+
+def _keys(queries: Ints, rows: Ints) -> Ints:
+    return (queries.astype(np.int64) << 32) | rows
+
+
+class Job(NamedTuple):
+    """Queries in the exact layout that the kernel is compiled for."""
+
+    probes: Floats
+    slots: Ints
+    weights: Floats
+    forms: Ints
+    coarse_weights: Ints
+    coarse_scales: Floats
+    target_scores: Floats
+    """Candidates ahead of this score and row are counted. Infinity counts nothing."""
+    target_rows: Ints
+    floors: Floats
+    """Lower bounds on each query's k-th best score over the whole vocabulary."""
+    error: float
+    """A bound on the error of a float32 cosine."""
+
+
+class Tile(NamedTuple):
+    """One thread's working memory for a run of candidates."""
+
+    cosines: Floats
+    """Float32, a row for each probe and a column for each candidate."""
+    coarse: Ints
+    """The same in int16."""
+    candidates: Ints
+    """For each block of columns, a bit mask of those that hold a usable word."""
+    unsure: Ints
+
+
+class Partial(NamedTuple):
+    """What some of the rows yield. Partials of disjoint rows merge in any order."""
+
+    ahead: Ints
+    top_scores: Floats
+    top_rows: Ints
+
+    @classmethod
+    def empty(cls, queries: int, k: int) -> "Partial":
+        return cls(
+            np.zeros(queries, np.int64),
+            np.full((queries, k), -np.inf),
+            np.full((queries, k), NO_ROW, np.int32),
+        )
+
+
+@dataclass(frozen=True)
+class Found:
+    """For each query, its best candidates and the place of its best answer."""
+
+    top_rows: Ints
+    """Best first, barred rows included, padded with NO_ROW."""
+    top_scores: Floats
+    rank: Floats
+    """Among the rows that are not barred, from 1. Infinite if no answer is a candidate."""
+    answer_score: Floats
+
+    def __getitem__(self, part: slice) -> "Found":
+        return Found(
+            self.top_rows[part], self.top_scores[part], self.rank[part], self.answer_score[part]
+        )

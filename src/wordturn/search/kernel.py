@@ -1,0 +1,124 @@
+"""The compiled inner loops of the scan.
+
+BLAS gives float32 cosines of every probe with a tile of candidates. From those, each query's
+scores are bracketed within a proven error. A bracket that is clear of the query's target and below
+its k-th best needs nothing more; the rare rest are scored again in float64. So low precision
+decides nothing that is close, and no answer depends on tiles, threads or the BLAS build.
+
+Numba renews its cache only when this file changes: touch it after editing a file it calls into.
+"""
+
+import math
+
+from wordturn.search import lanes
+from wordturn.search.brackets import (
+    COARSE_UNIT,
+    LINEAR,
+    bounds,
+    sift_any_form,
+    sift_linear,
+    unpack,
+)
+from wordturn.search.exact import dot, exact_score
+from wordturn.search.job import NO_ROW, Job, Partial, Tile
+from wordturn.search.lanes import WIDTH
+from wordturn.support.arrays import Floats, Ints
+from wordturn.support.jit import compiled, inlined
+
+
+@compiled
+def scan_tile(job: Job, tile: Tile, matrix: Floats, start: int, found: Partial) -> None:
+    """Add the tile that begins at row `start` to `found`, and raise the job's floors."""
+    _coarsen(tile)
+    last = found.top_scores.shape[1] - 1
+    for query in range(len(job.forms)):
+        if job.forms[query] == LINEAR:
+            ahead, listed = sift_linear(job, query, tile)
+        else:
+            ahead, listed = sift_any_form(job, query, tile)
+        for index in range(listed):
+            row = start + tile.unsure[index]
+            score = exact_score(job, query, matrix, row)
+            ahead += _beats(score, row, job.target_scores[query], job.target_rows[query])
+            floor = job.floors[query]
+            if score >= floor:
+                _offer(found, query, score, row)
+                job.floors[query] = max(floor, found.top_scores[query, last])
+        found.ahead[query] += ahead
+
+
+@compiled
+def seed_floors(job: Job, cosines: Floats, k: int) -> None:
+    """Raise each floor to a score that k candidates of this tile surely reach."""
+    for query in range(len(job.forms)):
+        best, values = lanes.singles(-math.inf), unpack(job, query)
+        for column in range(0, cosines.shape[1], WIDTH):
+            best = lanes.larger(best, bounds(values, cosines, column)[0])
+        floor = job.floors[query]
+        for index in range(WIDTH):
+            score = lanes.lane(best, index)
+            if score > floor and lanes.count_bits(lanes.at_least(best, score)) >= k:
+                floor = score
+        job.floors[query] = floor
+
+
+@compiled
+def normalise(matrix: Floats, start: int, units: Floats) -> None:
+    """Fill `units` with unit rows from `start` on. NaN marks what is no candidate."""
+    for offset in range(len(units)):
+        row = min(start + offset, len(matrix) - 1)
+        squares = dot(matrix, row, row)
+        usable = row == start + offset and 0 < squares < math.inf
+        scale = 1 / math.sqrt(squares) if usable else math.nan
+        for column in range(matrix.shape[1]):
+            units[offset, column] = matrix[row, column] * scale
+
+
+@compiled
+def merge(into: Partial, other: Partial) -> None:
+    for query in range(len(into.ahead)):
+        into.ahead[query] += other.ahead[query]
+        for place in range(other.top_rows.shape[1]):
+            if other.top_rows[query, place] != NO_ROW:
+                _offer(into, query, other.top_scores[query, place], other.top_rows[query, place])
+
+
+@compiled
+def score_pairs(job: Job, matrix: Floats, queries: Ints, rows: Ints, scores: Floats) -> None:
+    for index in range(len(queries)):
+        scores[index] = exact_score(job, queries[index], matrix, rows[index])
+
+
+@compiled
+def dot_pairs(vectors: Floats, left: Ints, right: Ints, dots: Floats) -> None:
+    for index in range(len(dots)):
+        dots[index] = dot(vectors, left[index], right[index])
+
+
+@inlined
+def _coarsen(tile: Tile) -> None:
+    cosines = tile.cosines
+    for probe in range(len(cosines)):
+        for column in range(0, cosines.shape[1], WIDTH):
+            scaled = lanes.load(cosines, probe, column) * COARSE_UNIT
+            lanes.store_coarse(tile.coarse, probe, column, scaled)
+    for block in range(len(tile.candidates)):
+        tile.candidates[block] = lanes.at_least(lanes.load(cosines, 0, block * WIDTH), -math.inf)
+
+
+@inlined
+def _beats(score: float, row: int, other_score: float, other_row: int) -> bool:
+    return score > other_score or (score == other_score and row < other_row)
+
+
+@inlined
+def _offer(found: Partial, query: int, score: float, row: int) -> None:
+    """Insert a candidate into a query's sorted top list, if it belongs there."""
+    scores, rows = found.top_scores, found.top_rows
+    place = last = scores.shape[1] - 1
+    if not _beats(score, row, scores[query, last], rows[query, last]):
+        return
+    while place > 0 and _beats(score, row, scores[query, place - 1], rows[query, place - 1]):
+        scores[query, place], rows[query, place] = scores[query, place - 1], rows[query, place - 1]
+        place -= 1
+    scores[query, place], rows[query, place] = score, row

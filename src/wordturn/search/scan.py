@@ -1,0 +1,132 @@
+"""The tiled pass over a range of rows, and its spread over threads."""
+
+import threading
+from collections.abc import Iterable, Iterator
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from typing import Any
+
+import numpy as np
+
+from wordturn.search import kernel
+from wordturn.search.job import Job, Partial, Tile
+from wordturn.search.lanes import WIDTH
+from wordturn.search.machine import Machine, single_threaded_blas
+from wordturn.support import progress
+from wordturn.support.arrays import Floats, Ints
+
+_MOST_COSINE_BYTES = 32 * 2**20
+_MOST_SEEDS = 4096
+_WIDEST_TILE = 62 * WIDTH  # The kernel keeps a bit for each block of a tile in one integer.
+
+
+class _Tiles:
+    """One thread's buffers, which turn a tile of the matrix into cosines with every probe."""
+
+    def __init__(self, job: Job, matrix: Floats, width: int) -> None:
+        self._matrix = matrix
+        self._probes = job.probes.astype(np.float32)
+        self._units = _aligned(width, matrix.shape[1], np.float32)
+        self._tile = Tile(
+            cosines=_aligned(len(job.probes), width, np.float32),
+            coarse=_aligned(len(job.probes), width, np.int16),
+            candidates=np.empty(width // WIDTH, np.int64),
+            unsure=np.empty(width, np.int64),
+        )
+
+    def at(self, start: int) -> Tile:
+        kernel.normalise(self._matrix, start, self._units)
+        with np.errstate(all="ignore"):  # NaN rows are deliberate.
+            np.matmul(self._probes, self._units.T, out=self._tile.cosines)
+        return self._tile
+
+
+def tile_width(job: Job, wanted: int) -> int:
+    """A whole number of lanes, narrowed if there are so many probes that memory would suffer."""
+    affordable = max(_MOST_COSINE_BYTES // (4 * len(job.probes)), 2 * WIDTH)
+    return max(min(wanted, affordable, _WIDEST_TILE) // WIDTH, 1) * WIDTH
+
+
+def scan_tiles(job: Job, matrix: Floats, k: int, width: int, starts: Iterable[int]) -> Partial:
+    """Scan the tiles that begin at `starts`. Threads and Dask workers both run this."""
+    found = Partial.empty(len(job.forms), k)
+    tiles = _Tiles(job, matrix, width)
+    for start in starts:
+        kernel.scan_tile(job, tiles.at(start), matrix, start, found)
+    return found
+
+
+def scan_here(job: Job, matrix: Floats, k: int, machine: Machine) -> Partial:
+    """Scan every row, with threads that take tiles as they come free.
+
+    The threads share `job.floors` without a lock. Any value that one writes is a true lower
+    bound, so a lost write costs a little time and nothing else.
+    """
+    width = tile_width(job, machine.tile)
+    starts = range(0, len(matrix), width)
+    pending, taking, stop = iter(starts), threading.Lock(), threading.Event()
+    workers = min(machine.workers, len(starts))
+
+    def take(advance: progress.Advance) -> Iterator[int]:
+        while not stop.is_set():
+            with taking:
+                start = next(pending, None)
+            if start is None:
+                return
+            yield start
+            advance(1)
+
+    with (
+        progress.task("Scanning the vocabulary", len(starts)) as advance,
+        single_threaded_blas(),
+        ThreadPoolExecutor(workers, "wordturn") as pool,
+    ):
+        try:
+            shares = [
+                pool.submit(scan_tiles, job, matrix, k, width, take(advance))
+                for _ in range(workers)
+            ]
+            # Short waits, because Windows delivers Ctrl-C only between them.
+            while (state := wait(shares, 0.2, FIRST_EXCEPTION)).not_done:
+                for share in state.done:
+                    share.result()
+        finally:
+            stop.set()
+    found = shares[0].result()
+    for share in shares[1:]:
+        kernel.merge(found, share.result())
+    return found
+
+
+def warm_up(job: Job, matrix: Floats) -> None:
+    """Compile in the calling thread, where Ctrl-C can interrupt it, by scanning for no query."""
+    idle = job._replace(probes=job.probes[:1], forms=job.forms[:0])
+    found = scan_tiles(idle, matrix, 1, WIDTH, [0])
+    kernel.merge(found, found)
+
+
+def seed_floors(job: Job, matrix: Floats, likely_rows: Ints, k: int) -> None:
+    """Start each top list's threshold from rows that probably score well.
+
+    From nothing, a list changes about k·ln(rows / k) times, and each change costs a float64 score.
+    """
+    rows = np.unique(likely_rows)
+    if k > min(WIDTH, len(rows)):
+        return
+    width = tile_width(job, len(rows) + WIDTH - 1)
+    tiles = _Tiles(job, read_only(matrix[rows]), width)
+    for start in range(0, min(len(rows), _MOST_SEEDS), width):
+        kernel.seed_floors(job, tiles.at(start).cosines, k)
+
+
+def read_only(matrix: Floats) -> Floats:
+    """Numba compiles again for a writable array, so the kernel only ever sees read-only ones."""
+    view = np.asarray(matrix).view()
+    view.flags.writeable = False
+    return view
+
+
+def _aligned(rows: int, columns: int, kind: type[np.generic]) -> Any:
+    """A matrix that starts on a cache line, so that no load straddles two."""
+    size = rows * columns * np.dtype(kind).itemsize
+    spare = np.empty(size + 64, np.uint8)
+    return spare[-spare.ctypes.data % 64 :][:size].view(kind).reshape(rows, columns)

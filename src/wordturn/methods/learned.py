@@ -1,0 +1,86 @@
+"""Methods that learn a relation from a category's other pairs."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from wordturn.errors import ArgumentError
+from wordturn.geometry import orthogonal_map
+from wordturn.methods.base import NEGLIGIBLE, Examples
+from wordturn.search import Form, Queries
+from wordturn.support.arrays import Floats, has_direction, lengths, unit
+from wordturn.support.wording import import_extra
+
+Fit = Callable[[Examples], Queries]
+
+
+def average() -> Fit:
+    """c + mean(b) − mean(a) (Drozd et al. 2016)"""
+
+    def fit(examples: Examples) -> Queries:
+        sources, targets = _unit_pairs(examples)
+        steps = targets - sources
+        predictions = sources + (steps.sum(axis=0) - steps) / (len(steps) - 1)
+        predictions[lengths(predictions) ** 2 < NEGLIGIBLE] = np.nan
+        return Queries.toward(unit(predictions))
+
+    return fit
+
+
+def procrustes() -> Fit:
+    """The orthogonal map that fits the other pairs best (Ethayarajh 2019)"""
+
+    def fit(examples: Examples) -> Queries:
+        sources, targets = _unit_pairs(examples)
+        # The map nearest the identity moves nothing outside the pairs' span, so work inside it.
+        basis = np.linalg.qr(np.concatenate([sources, targets]).T)[0]
+        sources, targets = sources @ basis, targets @ basis
+        correlation = sources.T @ targets
+        predictions = [
+            source @ orthogonal_map(correlation - np.outer(source, target))
+            for source, target in zip(sources, targets, strict=True)
+        ]
+        return Queries.toward(unit(np.array(predictions) @ basis.T))
+
+    return fit
+
+
+def lrcos(c: float = 1.0, seed: int = 0) -> Fit:
+    """P(w is a target) · cos(w, c), by logistic regression (Drozd et al. 2016)"""
+    if c <= 0 or seed < 0:
+        raise ArgumentError(f"lrcos needs c above 0 and seed 0 or more; got {c} and {seed}.")
+    linear_model = import_extra("sklearn.linear_model", "lrcos", "The method lrcos")
+
+    def fit(examples: Examples) -> Queries:
+        sources, targets = _unit_pairs(examples)
+        count, noise = len(sources), random_words(examples, seed)
+        labels = np.arange(2 * (count - 1) + len(noise)) < count - 1
+        normals, intercepts = np.empty_like(sources), np.empty(count)
+        for held in range(count):
+            others = np.arange(count) != held
+            model = linear_model.LogisticRegression(C=c, class_weight="balanced", max_iter=1000)
+            model.fit(np.concatenate([targets[others], sources[others], noise]), labels)
+            normals[held], intercepts[held] = model.coef_[0], model.intercept_[0]
+        pair = np.arange(count)
+        return Queries(
+            probes=np.concatenate([np.nan_to_num(unit(normals)), sources]),
+            slots=np.column_stack([pair, pair, count + pair]),
+            weights=np.column_stack([lengths(normals), intercepts, np.zeros(count)]),
+            forms=np.full(count, Form.GATED),
+        )
+
+    return fit
+
+
+def random_words(examples: Examples, seed: int) -> Floats:
+    """Unit vectors of as many words as there are pairs, from outside the category."""
+    own = np.concatenate([examples.source_rows, examples.target_rows])
+    total, wanted = len(examples.vectors), len(examples.source_rows)
+    drawn = np.random.default_rng(seed).choice(total, min(total, wanted + len(own)), replace=False)
+    vectors = examples.vectors.matrix[drawn[~np.isin(drawn, own)][:wanted]]
+    return unit(vectors[has_direction(lengths(vectors))])
+
+
+def _unit_pairs(examples: Examples) -> tuple[Floats, Floats]:
+    matrix = examples.vectors.matrix
+    return unit(matrix[examples.source_rows]), unit(matrix[examples.target_rows])

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wordturn.errors import ArgumentError, UndefinedError
-from wordturn.support.arrays import Floats, lengths
+from wordturn.support.arrays import Floats, lengths, unit
 
 # Rounding to float32 alone moves a direction by about this much, so nearer than this to a
 # straight line, two vectors' plane is noise.
@@ -98,7 +98,7 @@ def principal_cosines(a: Floats, b: Floats, c: Floats, d: Floats) -> Floats:
     """
     overlap = _plane(a, b) @ _plane(c, d).swapaxes(-1, -2)
     cosines = np.minimum(np.linalg.svd(np.nan_to_num(overlap), compute_uv=False), 1)
-    return np.where(np.isnan(overlap).any(axis=(-1, -2))[..., None], np.nan, cosines)
+    return np.where(np.isnan(overlap.sum(axis=(-1, -2)))[..., None], np.nan, cosines)
 
 
 def orthogonal_map(correlation: Floats) -> Floats:
@@ -146,7 +146,7 @@ def _direction(values: ArrayLike, name: str) -> Floats:
     if (largest == 0).any():
         raise UndefinedError(f"{name} is zero{_position(largest == 0)}, so it has no direction.")
     array = array / largest[..., None]  # So that the squares neither overflow nor vanish.
-    return array / lengths(array)[..., None]
+    return unit(array)
 
 
 def _check_shapes(first: tuple[int, ...], second: tuple[int, ...]) -> None:

@@ -26,3 +26,11 @@ def make_shelf(name: Shelf) -> Path:
     with suppress(OSError):
         shelf(name).mkdir(parents=True, exist_ok=True)
     return shelf(name)
+
+
+def describe_failure(error: Exception) -> str:
+    cause = getattr(error.__cause__ or error, "strerror", None) or error
+    return (
+        f"The cache in {root()} cannot be written ({cause}), so this work will be repeated next "
+        "time. Set WORDTURN_CACHE to a writable folder with free space."
+    )

@@ -42,21 +42,17 @@ def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
                 partial.unlink()
     except OSError as error:
         raise WriteError(
-            f"Cannot write {given}: {error.strerror or error}. Choose another place, or fix this one."
+            f"Cannot write {given}: {error.strerror or error}. Choose another place, or fix this "
+            "one."
         ) from error
-
-
-def write_text(path: PathLike, text: str) -> None:
-    with atomic_write(path) as file:
-        file.write(text.encode("utf-8", "backslashreplace"))
 
 
 def check_destination(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
     """Refuse, before the work starts, an output that cannot be written or is also an input."""
     target = Path(path)
-    if os.path.isdir(target):  # noqa: PTH112 (Path.is_dir raises on names that are too long)
+    if os.path.isdir(target):
         raise FileError(f"{target} is a folder. Give the name of a file to write.")
-    if not os.path.isdir(target.parent):  # noqa: PTH112
+    if not os.path.isdir(target.parent):
         raise FileError(f"Cannot write {target}: there is no folder {target.parent}. Create it.")
     for source in inputs:
         with suppress(OSError):

@@ -59,3 +59,12 @@ def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
             f"{purpose} needs the '{extra}' extra. "
             f'In the wordturn folder, run: pip install ".[{extra}]"'
         ) from error
+
+
+def distinct_names(names: Sequence[str]) -> list[str]:
+    """Number the repeats: `a`, `a (2)`."""
+    taken: list[str] = []
+    for name in names:
+        numbered = (f"{name} ({number})" for number in range(2, len(names) + 2))
+        taken.append(next(option for option in (name, *numbered) if option not in taken))
+    return taken

@@ -1,0 +1,6 @@
+"""Reading and writing vectors: a module for each format, and one `load` that tells them apart."""
+
+from wordturn.formats.loading import load
+from wordturn.formats.memory import VectorsLike, as_vectors
+
+__all__ = ["VectorsLike", "as_vectors", "load"]

@@ -1,0 +1,136 @@
+"""Parse once: stores in the cache that stand in for their sources."""
+
+import hashlib
+import os
+import shutil
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from wordturn._version import __version__
+from wordturn.errors import FileError, warn
+from wordturn.formats import store
+from wordturn.formats.reading import Block, Reading, stamp
+from wordturn.support import cache
+from wordturn.support.files import PARTIAL_SUFFIX, WriteError
+from wordturn.vectors import Origin, Vectors, head, trusted
+
+_ABANDONED_AFTER = 24 * 3600
+
+
+@dataclass(frozen=True)
+class Loader:
+    """One source of vectors, and the three ways to have it."""
+
+    key: str
+    name: str
+    """For tables and signatures."""
+    place: str
+    """For messages."""
+    read: Callable[[Reading], Iterator[Block]]
+
+    @property
+    def _store(self) -> Path:
+        # A new release may have mended a reader, so it does not trust an older one's conversions.
+        digest = hashlib.sha256(os.fsencode(f"{__version__} {self.key}")).hexdigest()[:24]
+        return cache.shelf("stores") / f"{digest}{store.SUFFIX}"
+
+    def from_cache(self, limit: int | None, revision: str | None = None) -> Vectors | None:
+        """The cached store, if it is whole and its source has not changed."""
+        with suppress(FileError, OSError):
+            vectors, description = store.open_store(self._store, self.name)
+            unchanged = all(tuple(old) == stamp(Path(old[0])) for old in description.stamps)
+            if unchanged and revision in (None, description.revision):
+                _warn_of(description.notes)
+                return head(vectors, limit)
+        return None
+
+    def through_cache(self) -> Vectors:
+        """Convert to a store and open that. A cache that fails costs a warning."""
+        reading = Reading(self.place)
+        _remove_abandoned(cache.make_shelf("stores"))
+        try:
+            store.write(self._store, reading.checked(self.read(reading)), reading)
+        except WriteError as error:
+            warn(cache.describe_failure(error))
+            return self.into_memory(None)
+        cached = self.from_cache(None)
+        return self.into_memory(None) if cached is None else cached
+
+    def into_memory(self, limit: int | None) -> Vectors:
+        reading = Reading(self.place) if limit is None else Reading(self.place, limit)
+        words: list[str] = []
+        # A bytearray grows in place, so no header has to be believed and nothing is held twice.
+        numbers = bytearray()
+        for block_words, rows in reading.checked(self.read(reading)):
+            words += block_words
+            numbers += rows.data
+        _warn_of(reading.notes)
+        matrix = np.frombuffer(numbers, "<f4").reshape(len(words), -1)
+        files = tuple(Path(used[0]) for used in reading.stamps)
+        return trusted(words, matrix, self.name, Origin(reading.format, files, reading.duplicates))
+
+
+class Entry(NamedTuple):
+    kind: str
+    name: str
+    size: int
+    path: Path
+
+
+def entries() -> list[Entry]:
+    """Everything in the cache."""
+    found = []
+    for shelf in cache.SHELVES:
+        with suppress(OSError):
+            for path in sorted(cache.shelf(shelf).iterdir()):
+                files = (
+                    [file for file in path.rglob("*") if file.is_file()]
+                    if path.is_dir()
+                    else [path]
+                )
+                size = sum(file.stat().st_size for file in files)
+                found.append(Entry(shelf.removesuffix("s"), _describe(path), size, path))
+    return found
+
+
+def remove(entry: Entry) -> None:
+    try:
+        if entry.path.is_dir():
+            shutil.rmtree(entry.path)
+        else:
+            entry.path.unlink(missing_ok=True)
+    except OSError as error:
+        raise FileError(
+            f"Cannot remove {entry.path}: {error.strerror}. Remove it by hand."
+        ) from error
+
+
+def _describe(path: Path) -> str:
+    if path.suffix == PARTIAL_SUFFIX:
+        return "(unfinished)"
+    if path.suffix != store.SUFFIX:
+        return path.name
+    try:
+        description = store.open_store(path)[1]
+    except FileError:
+        return "(unreadable)"
+    return description.stamps[0][0] if description.revision is None else description.name
+
+
+def _remove_abandoned(folder: Path) -> None:
+    """A killed conversion cannot clean up after itself."""
+    with suppress(OSError):
+        for path in folder.glob(f".*{PARTIAL_SUFFIX}"):
+            if path.stat().st_mtime < time.time() - _ABANDONED_AFTER:
+                path.unlink()
+
+
+def _warn_of(notes: list[str]) -> None:
+    for note in notes:
+        warn(note)

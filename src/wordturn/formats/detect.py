@@ -1,0 +1,58 @@
+"""Choosing a reader by a file's content."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from wordturn.errors import FileError
+from wordturn.formats import fasttext, gensim_pickle, npy, store, text, token_table, word2vec_binary
+from wordturn.formats.reading import Block, Reading
+from wordturn.formats.repositories import Folder
+from wordturn.formats.source import Source, open_source
+from wordturn.support import progress
+
+
+def read_path(path: Path, choices: list[str], reading: Reading) -> Iterator[Block]:
+    """Read a file or a model's folder. `choices` name a zip's member, then a matrix's word list."""
+    choices = list(choices)
+    if path.is_dir():
+        _refuse_unused(str(path), choices)
+        yield from token_table.read(Folder(path, reading), reading)
+        return
+    with (
+        open_source(reading.uses(path), choices) as source,
+        progress.task(f"Reading {path.name}", reading.stamps[-1][1]) as advance,
+    ):
+        shown = 0
+        for block in _read(source, reading, choices):
+            _refuse_unused(source.name, choices)
+            yield block
+            advance(source.disk_position - shown)
+            shown = source.disk_position
+
+
+def _read(source: Source, reading: Reading, choices: list[str]) -> Iterator[Block]:
+    head = source.head
+    if head.startswith(npy.MAGIC):
+        return npy.read(source, reading, choices)
+    if fasttext.recognises(head):
+        return fasttext.read(source, reading)
+    if token_table.is_safetensors(head) and source.is_plain:
+        return token_table.read(Folder(source.path.parent, reading, source.path.name), reading)
+    if token_table.is_safetensors(head) or (head.startswith(store.MAGIC) and not source.is_plain):
+        raise source.fail("this format is read in place, so it cannot be compressed. Unpack it.")
+    if gensim_pickle.recognises(head):
+        return gensim_pickle.read(source, reading)
+    if header := text.HEADER.match(head):
+        rows, dimensions = map(int, header.groups())
+        reading.check_shape(rows, dimensions)
+        if not text.looks_like_rows(head[header.end() :], dimensions):
+            return word2vec_binary.read(source, reading, rows, dimensions, header.end())
+    return text.read(source, reading, choices)
+
+
+def _refuse_unused(name: str, choices: list[str]) -> None:
+    if choices:
+        raise FileError(
+            f"{name} is neither a zip with a member {choices[0]!r} nor a bare matrix that needs a "
+            f"word list. Leave out '::{choices[0]}'."
+        )

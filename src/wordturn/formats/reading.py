@@ -1,0 +1,153 @@
+"""What all readers share: the blocks they yield, and the checks that every row passes."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordturn.errors import FileError
+from wordturn.support.arrays import Floats
+from wordturn.support.limits import MAX_DIMENSIONS, MAX_WORD_BYTES, MAX_WORDS
+from wordturn.support.wording import counted, quoted, some
+from wordturn.vectors import describe_duplicates
+
+Block = tuple[list[str], NDArray[Any]]
+"""Consecutive words and their rows."""
+
+Stamp = tuple[str, int, int, int]
+"""A file's path, size, and times of last change to its contents and to its inode."""
+
+BLOCK_VALUES = 2**20
+
+
+def stamp(path: Path) -> Stamp:
+    status = path.stat()
+    return str(path.absolute()), status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+@dataclass
+class Reading:
+    """The state of one read: how much is still wanted, and what the user must be told."""
+
+    name: str
+    wanted: int = sys.maxsize
+    format: str = ""
+    revision: str | None = None
+    stamps: list[Stamp] = field(default_factory=list)
+    duplicates: int = 0
+    _notes: dict[str, str] = field(default_factory=dict)
+    _utf8_lead: int = 0
+
+    @property
+    def notes(self) -> list[str]:
+        return list(self._notes.values())
+
+    def note(self, kind: str, message: str) -> None:
+        """Keep the first message of each kind, to be given as a warning."""
+        self._notes.setdefault(kind, message)
+
+    def uses(self, path: Path) -> Path:
+        """Record a file before it is read, so that any later change to it is noticed."""
+        try:
+            self.stamps.append(stamp(path))
+        except OSError as error:
+            raise FileError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+        return path
+
+    def block_rows(self, dimensions: int) -> int:
+        return min(self.wanted, BLOCK_VALUES // dimensions + 1)
+
+    def check_shape(self, rows: int, dimensions: int) -> None:
+        if not (1 <= rows <= MAX_WORDS and 1 <= dimensions <= MAX_DIMENSIONS):
+            raise FileError(
+                f"{self.name} promises {rows:,} rows of {dimensions:,} numbers, outside the limits "
+                f"(1 to {MAX_WORDS:,} rows; 1 to {MAX_DIMENSIONS:,} dimensions). "
+                "Its header is damaged: download or save it again."
+            )
+
+    def check_count(self, declared: int, found: int) -> None:
+        if declared != found:
+            cause = "It may be truncated" if found < declared else "All of them were read"
+            self.note(
+                "count",
+                f"{self.name}: the header declares {counted(declared, 'row')}, "
+                f"but the file has {found:,}. {cause}.",
+            )
+
+    def decode(self, words: Sequence[bytes]) -> list[str]:
+        """Words as UTF-8. Invalid ones end in a cut character, unless they are the rule here."""
+        if max(map(len, words), default=0) > MAX_WORD_BYTES:
+            raise self.word_too_long(max(words, key=len))
+        texts = [word.decode("utf-8", "replace") for word in words]
+        foreign = [index for index, text in enumerate(texts) if not text.isascii()]
+        invalid = [index for index in foreign if texts[index].encode() != words[index]]
+        self._utf8_lead += len(foreign) - 2 * len(invalid)
+        if invalid and self._utf8_lead < 0:
+            for index in invalid:
+                texts[index] = words[index].decode("cp1252", "replace")
+            verdict = "were read as Windows-1252. If they look wrong, save the file as UTF-8"
+        else:
+            verdict = "have U+FFFD for the bad bytes, probably a character that the trainer cut"
+        if invalid:
+            examples = some([texts[index] for index in invalid], 3)
+            self.note("encoding", f"{self.name}: words that are not UTF-8 ({examples}) {verdict}.")
+        return texts
+
+    def word_too_long(self, word: bytes) -> FileError:
+        return FileError(
+            f"{self.name}: the word {quoted(word[:200].decode('utf-8', 'replace'))} is over the "
+            f"limit of {MAX_WORD_BYTES:,} bytes. The file is damaged: download or save it again."
+        )
+
+    def in_blocks(self, words: list[str], matrix: NDArray[Any]) -> Iterator[Block]:
+        """Yield a matrix that is at hand, a piece at a time."""
+        self.check_shape(*matrix.shape)
+        start = 0
+        while start < len(words):
+            stop = start + self.block_rows(matrix.shape[1])
+            yield words[start:stop], matrix[start:stop]
+            start = stop
+
+    def checked(self, blocks: Iterator[Block]) -> Iterator[tuple[list[str], Floats]]:
+        """Float32 blocks of distinct words, up to the number wanted."""
+        seen: set[str] = set()
+        repeated: list[str] = []
+        broken: list[str] = []
+        for words, rows in blocks:
+            if len(set(words)) < len(words) or not seen.isdisjoint(words):
+                keep = np.ones(len(words), bool)
+                for index, word in enumerate(words):
+                    keep[index] = word not in seen
+                    seen.add(word)
+                repeated += [words[index] for index in np.flatnonzero(~keep)]
+                words, rows = [words[index] for index in np.flatnonzero(keep)], rows[keep]
+            seen.update(words)
+            words = words[: self.wanted]
+            with np.errstate(all="ignore"):
+                matrix = np.ascontiguousarray(rows[: self.wanted], "<f4")
+            broken += [words[index] for index in np.flatnonzero(~np.isfinite(matrix).all(axis=1))]
+            self.wanted -= len(words)
+            if words:
+                yield words, matrix
+            if not self.wanted:
+                break
+        if not seen:
+            raise FileError(f"{self.name} holds no vectors. It may be truncated: get it again.")
+        self._note_faults(repeated, broken, has_empty_word="" in seen)
+
+    def _note_faults(self, repeated: list[str], broken: list[str], has_empty_word: bool) -> None:
+        self.duplicates = len(repeated)
+        if repeated:
+            self.note("duplicates", describe_duplicates(self.name, repeated))
+        if broken:
+            self.note(
+                "not finite",
+                f"{self.name}: NaN or infinity in {counted(len(broken), 'vector')} "
+                f"({some(broken)}). Such a word is kept, but is never an answer.",
+            )
+        if has_empty_word:
+            self.note("empty", f"{self.name}: a row has an empty word, which is kept as ''.")

@@ -1,0 +1,152 @@
+"""A file's bytes, with any compression undone and every read failure explained."""
+
+import bz2
+import gzip
+import io
+import lzma
+import re
+import shlex
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from math import prod
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordturn.errors import FileError
+from wordturn.support.archives import members
+from wordturn.support.mistakes import refuse_wrong_file
+
+CHUNK = 4 * 2**20
+HEAD = 2**20
+
+_UNPACKERS: list[tuple[bytes, Any]] = [
+    (rb"\x1f\x8b\x08", gzip.open),
+    (rb"BZh[1-9](1AY&SY|\x17rE8P)", bz2.open),
+    (rb"\xfd7zXZ\0", lzma.open),
+]
+_FAILURES = (
+    OSError,
+    EOFError,
+    ValueError,
+    RuntimeError,
+    zlib.error,
+    lzma.LZMAError,
+    zipfile.BadZipFile,
+)
+
+
+class Source:
+    """A forward-only stream. No read allocates more than the file really holds."""
+
+    def __init__(self, path: Path, name: str, raw: IO[bytes], stream: IO[bytes]) -> None:
+        self.path, self.name = path, name
+        self._raw, self._stream = raw, stream
+        self.is_plain = stream is raw
+        self.head = self._take(HEAD)
+        self._unread = io.BytesIO(self.head)
+        self.position = 0
+
+    def fail(self, cause: str) -> FileError:
+        return FileError(f"{self.name}: {cause}")
+
+    def cut_short(self, where: str) -> FileError:
+        return self.fail(f"the file is truncated: it ends {where}. Download or save it again.")
+
+    @property
+    def disk_position(self) -> int:
+        return self._raw.tell()
+
+    def read(self, size: int = CHUNK) -> bytes:
+        """Up to `size` bytes; fewer only at the end."""
+        parts = [self._unread.read(min(size, HEAD))]
+        got = len(parts[0])
+        while got < size and (part := self._take(min(size - got, CHUNK))):
+            parts.append(part)
+            got += len(part)
+        self.position += got
+        return b"".join(filter(None, parts))
+
+    def unread(self, data: bytes) -> None:
+        """Put back at most HEAD bytes."""
+        self._unread = io.BytesIO(data + self._unread.read())
+        self.position -= len(data)
+
+    def readline(self) -> bytes:
+        line = bytearray()
+        while len(line) < HEAD and not line.endswith(b"\n") and (byte := self.read(1)):
+            line += byte
+        return bytes(line)
+
+    def read_exactly(self, size: int, where: str) -> bytes:
+        data = self.read(size)
+        if len(data) < size:
+            raise self.cut_short(where)
+        return data
+
+    def array(self, dtype: np.dtype[Any], shape: tuple[int, ...]) -> NDArray[Any]:
+        """The array that comes next: mapped if the file is not compressed, else read in."""
+        size = prod(shape) * dtype.itemsize
+        if self.is_plain and size:
+            if self._raw.seek(0, io.SEEK_END) < self.position + size:
+                raise self.cut_short("inside the matrix")
+            return np.asarray(np.memmap(self._raw, dtype, "r", self.position, shape))
+        data = bytearray()
+        while len(data) < size:
+            data += self.read_exactly(min(CHUNK, size - len(data)), "inside the matrix")
+        return np.frombuffer(data, dtype).reshape(shape)
+
+    def _take(self, size: int) -> bytes:
+        with _explained(self.name):
+            return self._stream.read(size)
+
+
+@contextmanager
+def open_source(path: Path, choices: list[str]) -> Iterator[Source]:
+    """Open a file. If it is a zip, the first of `choices` names a member and is removed."""
+    name = str(path)
+    with ExitStack() as stack:
+        try:
+            if path.exists() and not path.is_file():
+                raise FileError(f"{path} is not a regular file. Save the vectors to one first.")
+            raw = stack.enter_context(path.open("rb"))
+        except OSError as error:
+            raise FileError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+        with _explained(name):
+            stream: IO[bytes] = raw
+            if raw.peek(4).startswith((b"PK\x03\x04", b"PK\x05\x06")):
+                archive = stack.enter_context(zipfile.ZipFile(raw))
+                member = _choose_member(path, members(name, archive), choices)
+                stream, name = stack.enter_context(archive.open(member)), f"{path}::{member}"
+            for magic, unpack in _UNPACKERS:
+                if re.match(magic, stream.peek(16)):  # type: ignore[attr-defined]
+                    stream = stack.enter_context(unpack(stream))
+        source = Source(path, name, raw, stream)
+        refuse_wrong_file(name, source.head)
+        yield source
+
+
+def _choose_member(path: Path, names: list[str], choices: list[str]) -> str:
+    if len(names) == 1 and choices[:1] != names:
+        return names[0]
+    if choices and choices[0] in names:
+        return choices.pop(0)
+    problem = f"has no member {choices[0]!r}. It " if choices else ""
+    shown = ", ".join(names[:20]) + (", …" if len(names) > 20 else "")
+    raise FileError(
+        f"The zip {path} {problem}holds {len(names)} files: {shown}. "
+        f"Pick one like this: {shlex.quote(f'{path}::{names[0]}')}"
+    )
+
+
+@contextmanager
+def _explained(name: str) -> Iterator[None]:
+    try:
+        yield
+    except _FAILURES as error:
+        state = "truncated" if isinstance(error, EOFError) else "damaged or truncated"
+        raise FileError(f"{name} is {state} ({error}). Download it again.") from error

@@ -1,0 +1,105 @@
+"""Compiled parsing of ordinary text rows. Any other line is left to `Dialect.parse`."""
+
+import numpy as np
+
+from wordturn.support.arrays import Floats, Ints
+from wordturn.support.jit import compiled, inlined
+
+IRREGULAR = -1
+
+_TAB, _NEWLINE, _RETURN, _SPACE, _QUOTE, _PLUS, _MINUS, _ZERO, _LOWER_E = b'\t\n\r "+-0e'
+_POWERS = np.array([float(10**power) for power in range(64)])
+_ONE = np.uint64(1)  # Unsigned positions spare numba's check for negative indices.
+
+
+@compiled
+def parse_lines(
+    data: Ints, start: int, separator: int, point: int, has_words: bool, rows: Floats, spans: Ints
+) -> int:
+    """Parse lines from `start` into `rows`, and return how many.
+
+    Each line's span is its start, the end of its word (or IRREGULAR) and its end. Every loop here
+    stops at a newline, and nothing is read unless `data` ends in one, so no read passes the end.
+    """
+    if len(data) == 0 or data[len(data) - 1] != _NEWLINE:
+        return 0
+    at, count = np.uint64(start), 0
+    while at < len(data) and count < len(rows):
+        spans[count, 0] = at
+        regular = data[at] != _QUOTE and data[at] != _SPACE and data[at] != _TAB
+        while has_words and data[at] != _NEWLINE and not _separates(data[at], separator):
+            regular &= data[at] != _QUOTE or separator == _SPACE
+            at += _ONE
+        word_end = at
+        if has_words and regular and word_end > spans[count, 0]:
+            regular = data[at - _ONE] != _SPACE and data[at - _ONE] != _TAB
+        column = 0
+        while regular and column < rows.shape[1]:
+            if has_words or column:
+                regular = _separates(data[at], separator)
+                if not regular:
+                    break
+                at += _ONE
+            while data[at] == _SPACE or data[at] == _TAB:
+                at += _ONE
+            rows[count, column], at, regular = _number(data, at, point)
+            column += 1
+        while data[at] == _SPACE or data[at] == _TAB:
+            at += _ONE
+        while data[at] == _RETURN:
+            at += _ONE
+        regular &= data[at] == _NEWLINE
+        while data[at] != _NEWLINE:
+            at += _ONE
+        spans[count, 1] = np.int64(word_end) if regular else IRREGULAR
+        spans[count, 2] = at
+        at += _ONE
+        count += 1
+    return count
+
+
+@inlined
+def _separates(byte: int, separator: int) -> bool:
+    return byte == separator or (byte == _TAB and separator == _SPACE)
+
+
+@inlined
+def _digits(data: Ints, at: np.uint64, value: int) -> tuple[int, np.uint64, int]:
+    """Append digits to `value` while it has room. Also gives how many it had no room for."""
+    dropped = 0
+    while _ZERO <= data[at] <= _ZERO + 9:
+        if value < 10**17:
+            value = 10 * value + int(np.int64(data[at]) - _ZERO)
+        else:
+            dropped += 1
+        at += _ONE
+    return value, at, dropped
+
+
+@inlined
+def _number(data: Ints, at: np.uint64, point: int) -> tuple[np.float32, np.uint64, bool]:
+    """The value, where it ends, and whether it is surely what `float32(float(text))` gives."""
+    negative = data[at] == _MINUS
+    at += np.uint64(negative)
+    first = at
+    mantissa, at, exponent = _digits(data, at, 0)
+    found = at > first
+    if data[at] == point:
+        first = at + _ONE
+        mantissa, at, dropped = _digits(data, first, mantissa)
+        exponent -= int(np.int64(at - first)) - dropped
+        found |= at > first
+    if data[at] | 32 == _LOWER_E:
+        sign = data[at + _ONE]
+        first = at + _ONE + np.uint64(sign in (_MINUS, _PLUS))
+        written, at, _ = _digits(data, first, 0)
+        exponent += -written if sign == _MINUS else written
+        found &= at > first
+    if not found or abs(exponent) >= len(_POWERS):
+        return np.float32(0), at, False
+    value = mantissa / _POWERS[-exponent] if exponent < 0 else mantissa * _POWERS[exponent]
+    # A small mantissa and power are both exact, so the one operation rounds correctly. Otherwise
+    # the value is a few float64 steps off, which matters only on the edge between two float32.
+    exact = mantissa < 2**53 and abs(exponent) <= 22
+    sure = exact or np.float32(value * (1 - 1e-15)) == np.float32(value * (1 + 1e-15))
+    return np.float32(value * (1 - 2 * negative)), at, sure

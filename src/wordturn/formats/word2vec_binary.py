@@ -1,0 +1,166 @@
+"""word2vec's binary format: `N D`, then each word, a space, D floats and perhaps a newline.
+
+Float bytes can look like anything, so a wrong turn shows only in what follows. Each record is
+therefore checked for the signs of having lost step.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from wordturn.formats.reading import Block, Reading
+from wordturn.formats.source import Source
+from wordturn.support.limits import MAX_WORD_BYTES
+from wordturn.support.wording import quoted
+
+_CONTROL = re.compile(rb"[\0-\x1f]")
+_NEVER_IN_A_WORD = re.compile(rb"[\0\n]")
+_MORE_WORDS = re.compile(rb"(?:[^\0- ]{1,100} ){1,20}")
+
+
+class _Layout(NamedTuple):
+    dtype: str
+    size: int
+    """Bytes in one vector."""
+    ending: bytes
+
+
+def read(
+    source: Source, reading: Reading, declared: int, dimensions: int, start: int
+) -> Iterator[Block]:
+    reading.format = "word2vec binary"
+    layout = _detect_layout(source.head, start, dimensions)
+    if layout.dtype == "<f8":
+        reading.note("float64", f"{source.name} holds float64, which was rounded to float32.")
+    if layout.ending == b"\r\n":
+        reading.note("crlf", f"{source.name}: records end in CRLF, as if written in text mode.")
+    source.read(start)
+    parser = _Parser(source, reading, layout)
+    while block := parser.next_block(reading.block_rows(dimensions)):
+        words, vectors = block
+        yield reading.decode(words), np.frombuffer(vectors, layout.dtype).reshape(-1, dimensions)
+    reading.check_count(declared, parser.count)
+
+
+class _Parser:
+    def __init__(self, source: Source, reading: Reading, layout: _Layout) -> None:
+        self._source, self._reading, self._layout = source, reading, layout
+        self._data, self._position, self._ended = b"", 0, False
+        self.count = 0
+
+    def next_block(self, most: int) -> tuple[list[bytes], bytes] | None:
+        size, ending = self._layout.size, self._layout.ending
+        # With this much in hand a record is whole, unless it is broken.
+        record = MAX_WORD_BYTES + size + 4096
+        if not self._ended and len(self._data) - self._position < 2 * record:
+            more = self._source.read(max(2**21, 2 * record))
+            self._data, self._position, self._ended = (
+                self._data[self._position :] + more,
+                0,
+                not more,
+            )
+        data, position, view = self._data, self._position, memoryview(self._data)
+        stop = len(data.rstrip()) if self._ended else max(len(data) - record, 0)
+        words: list[bytes] = []
+        vectors: list[memoryview] = []
+        while position < stop and len(words) < most:
+            space = data.find(b" ", position, position + MAX_WORD_BYTES + 2)
+            if space >= 0 and _MORE_WORDS.match(data, space + 1):
+                space = self._end_of_phrase(position, space)
+            end = space + 1 + size
+            if space < 0 or end > len(data):
+                break
+            words.append(data[position:space])
+            vectors.append(view[space + 1 : end])
+            position = end + len(ending)
+            if not data.startswith(ending, end):
+                position = self._after_missing_ending(words, end)
+        self._check_words(words)
+        if position < stop and not words:
+            if not self._ended and space < 0:
+                raise self._reading.word_too_long(data[position:])
+            raise self._source.cut_short(f"inside vector {self.count + 1:,}")
+        self._position = position
+        self.count += len(words)
+        if not words:
+            return None if self._ended else self.next_block(most)
+        return words, b"".join(vectors)
+
+    def _end_of_phrase(self, start: int, space: int) -> int:
+        """gensim writes words with spaces in them. Text read as floats gives absurd numbers."""
+        data, layout = self._data, self._layout
+        later = space
+        for _ in range(20):
+            if _is_plausible(data, later + 1, layout):
+                break
+            later = data.find(b" ", later + 2, later + 102)
+            if later < 0 or _CONTROL.search(data, space, later):
+                return space
+        else:
+            return space
+        if later != space:
+            phrase = quoted(data[start:later].decode("utf-8", "replace"))
+            self._reading.note(
+                "spaces",
+                f"{self._source.name}: some words have spaces in them, such as {phrase}, "
+                "which this format does not allow for. Other tools will misread the file.",
+            )
+        return later
+
+    def _after_missing_ending(self, words: list[bytes], end: int) -> int:
+        if end < len(self._data):
+            if not _is_plausible(self._data, end - self._layout.size, self._layout):
+                raise self._out_of_step(self.count + len(words))
+            self._reading.note(
+                "endings",
+                f"{self._source.name}: vector {self.count + len(words):,} lacks the newline that "
+                "earlier ones end in. If the file was not joined from parts, it is damaged.",
+            )
+        return end
+
+    def _check_words(self, words: list[bytes]) -> None:
+        if not _NEVER_IN_A_WORD.search(b" ".join(words)):
+            return
+        for index, word in enumerate(words):
+            words[index] = word.removeprefix(b"\n")  # The newline is optional on every record.
+            if _NEVER_IN_A_WORD.search(words[index]):
+                raise self._out_of_step(self.count + index + 1)
+
+    def _out_of_step(self, number: int) -> Exception:
+        return self._source.fail(
+            f"the records lose step at vector {number:,}. The header's dimension is wrong, or the "
+            "file is damaged, perhaps by a text-mode transfer. Download or save it again."
+        )
+
+
+def _is_plausible(data: bytes, start: int, layout: _Layout) -> bool:
+    if start + layout.size > len(data):
+        return False
+    sizes = np.abs(np.frombuffer(data[start : start + layout.size], layout.dtype))
+    with np.errstate(invalid="ignore"):
+        return bool(((sizes == 0) | ((sizes > 1e-15) & (sizes < 1e9))).all())
+
+
+def _detect_layout(head: bytes, start: int, dimensions: int) -> _Layout:
+    """The layout under which the most of the first records look right; the usual on a tie."""
+    layouts = [
+        _Layout(dtype, dimensions * np.dtype(dtype).itemsize, ending)
+        for dtype in ("<f4", "<f8")
+        for ending in (b"\n", b"", b"\r\n")
+    ]
+
+    def sound_share(layout: _Layout) -> float:
+        position = start
+        verdicts: list[bool] = []
+        while len(verdicts) < 20 and (space := head.find(b" ", position)) >= 0:
+            end = space + 1 + layout.size
+            if end > len(head):
+                break
+            ends_right = head.startswith(layout.ending, end) or end == len(head)
+            verdicts.append(ends_right and not _CONTROL.search(head, position, space))
+            position = end + len(layout.ending)
+        return sum(verdicts) / (len(verdicts) + (len(verdicts) < 20 and position < len(head)) or 1)
+
+    return max(layouts, key=sound_share)

@@ -1,0 +1,113 @@
+"""Writing vectors as word2vec text, word2vec binary, or a store."""
+
+import gzip
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Literal, get_args
+
+import numpy as np
+
+from wordturn.errors import ArgumentError, FileError
+from wordturn.formats import store
+from wordturn.formats.reading import Reading
+from wordturn.support import progress
+from wordturn.support.arrays import Floats
+from wordturn.support.files import PathLike, atomic_write, check_destination
+from wordturn.support.limits import MAX_WORD_BYTES
+from wordturn.support.wording import counted, some
+from wordturn.vectors import Vectors, origin_of, trusted
+
+Format = Literal["text", "binary", "store"]
+
+_BY_SUFFIX: dict[str, Format] = {".bin": "binary", store.SUFFIX: "store"}
+_BLANK = re.compile("[ \t\n\r]")
+_UNWRITABLE = re.compile("[ \t\n\r\0\ud800-\udfff]")
+
+
+def choose_format(path: PathLike, given: str | None = None) -> Format:
+    """`given`, or what the name suggests: `.bin`, `.wt`, or else text. `.gz` may follow."""
+    name = Path(path).name.lower()
+    if given is not None and given not in get_args(Format):
+        raise ArgumentError(f"The format must be text, binary or store; got {given!r}.")
+    suffix = Path(name.removesuffix(".gz")).suffix
+    if given is None and suffix in (".kv", ".model", ".npy", ".npz", ".csv", ".zip", ".xz", ".bz2"):
+        raise ArgumentError(
+            f"wordturn does not write {suffix} files. End the name in .vec or .txt for word2vec "
+            "text, .bin for word2vec binary (either may add .gz), or .wt for a store."
+        )
+    chosen: Format = given or _BY_SUFFIX.get(suffix, "text")  # type: ignore[assignment]
+    if chosen == "store" and name.endswith(".gz"):
+        raise ArgumentError("A store is mapped in place, so it cannot be gzipped. Leave out .gz.")
+    return chosen
+
+
+def write(path: PathLike, parts: Sequence[Vectors], form: Format) -> None:
+    """Write the parts, whose words must all differ, one after another in one file."""
+    check_destination(path, [file for part in parts for file in origin_of(part).files])
+    words = [word for part in parts for word in part.words]
+    reading = Reading(Path(path).name, format=origin_of(parts[0]).format)
+    if form != "store":
+        _check_words(path, words)
+    with progress.task(f"Writing {Path(path).name}", len(words)) as advance:
+        blocks = _blocks(parts, reading, advance)
+        if form == "store":
+            store.write(path, blocks, reading)
+            return
+        zipped = str(path).lower().endswith(".gz")
+        with (
+            atomic_write(path) as raw,
+            gzip.GzipFile("", "wb", 6, raw, mtime=0) if zipped else nullcontext(raw) as file,
+        ):
+            file.write(b"%d %d\n" % (len(words), parts[0].dimensions))
+            for block in blocks:
+                file.write(
+                    b"".join(_binary_rows(*block) if form == "binary" else _text_rows(*block))
+                )
+
+
+def with_underscores(vectors: Vectors) -> Vectors:
+    """Join the parts of each phrase as word2vec does, unless two words would become one."""
+    words = [_BLANK.sub("_", word) for word in vectors.words]
+    if len(set(words)) < len(words):
+        merged = [
+            old
+            for old, new in zip(vectors.words, words, strict=True)
+            if old != new and new in vectors
+        ]
+        raise ArgumentError(
+            f"With underscores, some words would be spelled alike ({some(merged) or 'phrases'}). "
+            "Write a store (.wt), which holds any word."
+        )
+    return trusted(words, vectors.matrix, vectors.name, origin_of(vectors))
+
+
+def _check_words(path: PathLike, words: Iterable[str]) -> None:
+    unfit = [w for w in words if _UNWRITABLE.search(w) or len(w.encode()) > MAX_WORD_BYTES]
+    if unfit:
+        raise FileError(
+            f"Cannot write {path}: word2vec's formats cannot hold {counted(len(unfit), 'word')} "
+            f"({some(unfit, 3)}). Write a store (.wt), which holds any word, or replace spaces "
+            "with `wordturn convert --underscores`."
+        )
+
+
+def _blocks(
+    parts: Sequence[Vectors], reading: Reading, advance: progress.Advance
+) -> Iterator[tuple[list[str], Floats]]:
+    for part in parts:
+        for words, rows in reading.in_blocks(part.words, part.matrix):
+            yield words, np.ascontiguousarray(rows, "<f4")
+            advance(len(words))
+
+
+def _binary_rows(words: list[str], rows: Floats) -> Iterator[bytes]:
+    for word, row in zip(words, rows, strict=True):
+        yield b"%b %b\n" % (word.encode(), row.tobytes())
+
+
+def _text_rows(words: list[str], rows: Floats) -> Iterator[bytes]:
+    layout = b"%b" + b" %.9g" * rows.shape[1] + b"\n"  # Nine digits give back any float32.
+    for word, row in zip(words, rows.tolist(), strict=True):
+        yield layout % (word.encode(), *row)

@@ -56,7 +56,9 @@ class Protocol:
     @property
     def name(self) -> str:
         """The well-known protocol that has these rules, the limit aside, or `custom`."""
-        same = (name for name, known in PROTOCOLS.items() if replace(known, limit=self.limit) == self)
+        same = (
+            name for name, known in PROTOCOLS.items() if replace(known, limit=self.limit) == self
+        )
         return next(same, "custom")
 
     def __str__(self) -> str:

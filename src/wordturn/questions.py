@@ -81,5 +81,7 @@ def fingerprint(dataset: Dataset) -> str:
 def _four_words(category: str, question: Sequence[str]) -> list[str]:
     words = [] if isinstance(question, str) else list(question)
     if len(words) != 4 or not all(isinstance(word, str) for word in words):
-        raise ArgumentError(f"Expected four words in each question of {category!r}; got {question!r}.")
+        raise ArgumentError(
+            f"Expected four words in each question of {category!r}; got {question!r}."
+        )
     return list(map(str, words))

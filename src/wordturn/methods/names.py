@@ -112,4 +112,6 @@ def _parse_settings(name: str, settings: str) -> dict[str, float]:
             number = "a whole number" if kind is int else "a number"
             example = f"{name}:{key}={parameters[key].default}"
             raise ArgumentError(f"{name}'s {key} must be {number}, as in {example}; got {text!r}.")
-    return {key: values[key] for key, p in parameters.items() if values.get(key, p.default) != p.default}
+    return {
+        key: values[key] for key, p in parameters.items() if values.get(key, p.default) != p.default
+    }

@@ -74,7 +74,7 @@ class _Parcel:
 
 def _scan_shard(parcel: _Parcel, mapped: MappedMatrix, rows: int, k: int, starts: range) -> Partial:
     # Arrays can arrive read-only, and the kernel writes to the floors.
-    job = Job(*map(np.array, parcel.job[:-1]), parcel.job.error)  # type: ignore[call-arg]
+    job = Job._make(part.copy() if isinstance(part, np.ndarray) else part for part in parcel.job)
     with single_threaded_blas():
         return scan.scan_tiles(job, _map(mapped)[:rows], k, starts.step, starts)
 

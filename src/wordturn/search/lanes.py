@@ -11,14 +11,16 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 WIDTH = 64
 """Float32 or int16 lanes: a block of candidates, with a bit for each in an int64 mask."""
 EXACT_WIDTH = 8
 """Float64 lanes."""
+
+intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
 
 
 class Lanes(types.Type):  # type: ignore[misc]
@@ -171,7 +173,9 @@ def exp(_: Any, x: Any) -> Any:
 @intrinsic
 def larger(_: Any, x: Any, y: Any) -> Any:
     """The larger in each lane, and `x` where either is NaN."""
-    return x(x, y), _lanewise(lambda builder, p, q: builder.select(builder.fcmp_ordered("<", p, q), q, p))
+    return x(x, y), _lanewise(
+        lambda builder, p, q: builder.select(builder.fcmp_ordered("<", p, q), q, p)
+    )
 
 
 @intrinsic
@@ -205,7 +209,9 @@ def add_high_product(_: Any, total: Any, x: Any, factor: Any) -> Any:
     def emit(builder: Any, start: Any, p: Any, q: Any) -> Any:
         wide = ir.VectorType(cgutils.int32_t, x.count)
         product = builder.mul(builder.sext(p, wide), builder.sext(q, wide))
-        return builder.add(start, builder.trunc(builder.lshr(product, wide([16] * x.count)), p.type))
+        return builder.add(
+            start, builder.trunc(builder.lshr(product, wide([16] * x.count)), p.type)
+        )
 
     return x(total, x, factor), _lanewise(emit)
 

@@ -1,0 +1,1 @@
+"""Scoring vectors on analogies and on SemEval, with uncertainty."""

@@ -1,0 +1,1 @@
+"""Growing a vocabulary with new words and with foreign ones (Pitis 2016, §6)."""

@@ -1,0 +1,1 @@
+"""Showing results: terminal, JSON, CSV, Markdown, LaTeX, HTML and figures."""

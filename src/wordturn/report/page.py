@@ -1,0 +1,221 @@
+"""The self-contained HTML report."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wordturn.evaluation.analogies import Evaluation
+from wordturn.evaluation.listing import pair_words
+from wordturn.evaluation.summary import Row
+from wordturn.methods import CONTROLS
+from wordturn.questions import Dataset
+from wordturn.report import analogy_tables, charts
+from wordturn.report.base import Layout
+from wordturn.report.charts import Chart, Series
+from wordturn.report.table import (
+    Column,
+    Table,
+    decimal,
+    interval,
+    label,
+    percent,
+    points,
+    share,
+    signed,
+)
+from wordturn.report.templating import render
+from wordturn.search import NO_ROW
+
+_MOST_MISSING_SHOWN = 200
+
+
+class Cell(NamedTuple):
+    text: str
+    strength: float
+    """From −1 to 1: the sign picks the colour."""
+    clear: bool
+    """Whether the 95% interval excludes 0."""
+
+
+class Heatmap(NamedTuple):
+    title: str
+    columns: list[str]
+    rows: list[tuple[str, str, list[Cell]]]
+
+
+@dataclass(frozen=True)
+class Section:
+    """Everything that the page says about one dataset."""
+
+    name: str
+    bars: list[tuple[Series, Row]]
+    tables: list[Table]
+    heatmaps: list[Heatmap]
+    against_k: Chart
+    against_similarity: Chart
+    controls: Table
+    has_controls: bool
+    missing: list[tuple[str, int, list[Row]]]
+
+
+def build(
+    evaluations: Sequence[Evaluation],
+    rows: Sequence[Row],
+    layout: Layout,
+    missing: Sequence[Row],
+    signature: str,
+) -> str:
+    sections, sheets = [], []
+    for dataset in evaluations[0].plan.datasets:
+        series = _series(evaluations, dataset)
+        own = [row for row in rows if row["dataset"] == dataset.name]
+        sections.append(_section(evaluations, dataset, series, own, missing))
+        sheets += _explorer_sheets(
+            dataset, series, [e.words for e in evaluations for _ in e.plan.methods]
+        )
+    return render(
+        "report.html",
+        layout=layout,
+        sections=sections,
+        sheets=sheets,
+        signature=signature,
+        charts=charts,
+    )
+
+
+def _series(evaluations: Sequence[Evaluation], dataset: Dataset) -> list[Series]:
+    """Colours tell methods apart; in a comparison they tell vectors apart, and dashes methods."""
+    if len(evaluations) == 1:
+        return [
+            Series(run.method, run, n, 0) for n, run in enumerate(evaluations[0].runs_on(dataset))
+        ]
+    return [
+        Series(f"{evaluation.name} · {run.method}", run, hue, pattern)
+        for hue, evaluation in enumerate(evaluations)
+        for pattern, run in enumerate(evaluation.runs_on(dataset))
+    ]
+
+
+def _section(
+    evaluations: Sequence[Evaluation],
+    dataset: Dataset,
+    series: list[Series],
+    rows: Sequence[Row],
+    missing: Sequence[Row],
+) -> Section:
+    plan, whole = evaluations[0].plan, analogy_tables.whole_rows(rows)
+    named = {
+        (row.get("vectors"), row["method"]): one.name
+        for one, row in zip(series, whole, strict=True)
+    }
+    maps = []
+    if len(evaluations) > 1:
+        first = evaluations[0].name
+        tables = list(analogy_tables.comparison_tables(dataset.name, whole, first))
+        maps.append((f"Top-1 minus {first}'s, in points", "accuracy_at_1_difference"))
+    else:
+        tables = list(analogy_tables.overall_tables(dataset.name, whole, plan))
+    baseline = plan.baseline.name
+    maps += [
+        (f"Cosine with d minus {baseline}'s", "mean_gain"),
+        (f"Top-1 minus {baseline}'s, in points", "accuracy_gain"),
+    ]
+    lacking = [
+        (e.name, [w for w in missing if (w["vectors"], w["dataset"]) == (e.name, dataset.name)])
+        for e in evaluations
+    ]
+    return Section(
+        name=dataset.name,
+        bars=list(zip(series, whole, strict=True)),
+        tables=tables,
+        heatmaps=[
+            heatmap
+            for title, key in maps
+            if (heatmap := _heatmap(title, key, rows, named, baseline)).columns
+        ],
+        against_k=charts.accuracy_against_k(series, plan.protocol.unknown_wrong),
+        against_similarity=charts.accuracy_against_similarity(series),
+        controls=_controls(series, whole),
+        has_controls=any(map(_is_control, series)),
+        missing=[(name, len(words), words[:_MOST_MISSING_SHOWN]) for name, words in lacking],
+    )
+
+
+def _heatmap(
+    title: str, key: str, rows: Sequence[Row], named: dict[Any, str], baseline: str
+) -> Heatmap:
+    between_vectors = key.endswith("difference")
+    chosen = [
+        row
+        for row in rows
+        if row[key] is not None and (between_vectors or row["method"] != baseline)
+    ]
+    largest = max((abs(row[key]) for row in chosen), default=0) or 1
+    columns = list(dict.fromkeys(named[row.get("vectors"), row["method"]] for row in chosen))
+    lines: dict[tuple[Any, Any], tuple[str, str, list[Cell]]] = {}
+    for row in chosen:
+        name = row["category"] or f"{row.get('group', 'all')} (micro)"
+        blank = [Cell("-", 0, False)] * len(columns)
+        cells = lines.setdefault((row.get("group"), row["category"]), (name, share(row), blank))[2]
+        low, high = row[f"{key}_low"], row[f"{key}_high"]
+        text = signed(row[key]) if key == "mean_gain" else points(row[key])
+        clear = low is not None and (low > 0 or high < 0)
+        cells[columns.index(named[row.get("vectors"), row["method"]])] = Cell(
+            text, row[key] / largest, clear
+        )
+    return Heatmap(title, columns, list(lines.values()))
+
+
+def _is_control(series: Series) -> bool:
+    return series.run.method.partition(":")[0] in CONTROLS
+
+
+def _controls(series: Sequence[Series], whole: Sequence[Row]) -> Table:
+    rows = [
+        [
+            one.name + (" (control)" if _is_control(one) else ""),
+            decimal(row["mean_similarity"]),
+            percent(row["accuracy_at_1"]),
+            interval(row, "accuracy_at_1"),
+            percent(row["input_win_rate"]),
+        ]
+        for one, row in zip(series, whole, strict=True)
+    ]
+    columns = [
+        label("method"),
+        *map(Column, ["cosine with d", "top-1", "95% interval", "input wins"]),
+    ]
+    return Table("Methods beside controls", columns, rows)
+
+
+def _explorer_sheets(
+    dataset: Dataset, series: Sequence[Series], vocabularies: Sequence[list[str]]
+) -> list[dict[str, Any]]:
+    """The covered questions as columns of small integers, which stay light for all of BATS."""
+    sheets: dict[bool, dict[str, Any]] = {}
+    for one, vocabulary in zip(series, vocabularies, strict=True):
+        sheet, marks = one.run.sheet, one.run.marks
+        learned = sheet.pairs is not dataset.questions
+        if learned not in sheets:
+            sheets[learned] = {
+                "name": dataset.name + (", one question for each pair" if learned else ""),
+                "categories": dataset.categories,
+                "pairs": pair_words(sheet),
+                "category": sheet.category_of[sheet.covered].tolist(),
+                "example": sheet.covered_pairs[:, 0].tolist(),
+                "asked": sheet.covered_pairs[:, 1].tolist(),
+                "series": [],
+            }
+        rows, predictions = np.unique(marks.prediction, return_inverse=True)
+        sheets[learned]["series"].append(
+            {
+                "name": one.name,
+                "words": ["" if row == NO_ROW else vocabulary[row] for row in rows],
+                "prediction": predictions.tolist(),
+                "rank": np.where(np.isfinite(marks.rank), marks.rank, 0).astype(int).tolist(),
+                "right": "".join(np.where(marks.right, "1", "0")),
+            }
+        )
+    return list(sheets.values())

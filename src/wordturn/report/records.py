@@ -1,0 +1,43 @@
+"""Rows as JSON, JSON Lines and CSV, for programs to read."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+FORMAT = 1
+
+Record = Mapping[str, Any]
+
+
+def json_document(signature: str, rows: Iterable[Record], extra: Record) -> str:
+    document = {"format": FORMAT, "signature": signature, "rows": list(rows), **extra}
+    return json.dumps(document, indent=1, allow_nan=False) + "\n"
+
+
+def json_lines(signature: str, rows: Iterable[Record]) -> Iterator[str]:
+    for row in rows:
+        yield json.dumps({**row, "format": FORMAT, "signature": signature}, allow_nan=False) + "\n"
+
+
+def csv_lines(signature: str, rows: Iterable[Record]) -> Iterator[str]:
+    buffer = io.StringIO()
+    writer = csv.writer(buffer)
+    for number, row in enumerate(rows):
+        if number == 0:
+            writer.writerow([*row, "format", "signature"])
+        writer.writerow(map(_cell, [*row.values(), FORMAT, signature]))
+        yield buffer.getvalue()
+        buffer.seek(0)
+        buffer.truncate()
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, list):
+        return json.dumps(value, ensure_ascii=False)
+    # A spreadsheet would run these as formulas. The apostrophe is its own mark for text.
+    if isinstance(value, str) and re.match(r"'* *[-+=@\t\r]", value):
+        return f"'{value}"
+    return value

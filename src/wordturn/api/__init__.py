@@ -1,0 +1,1 @@
+"""The public functions. They take what users have, and return reports."""

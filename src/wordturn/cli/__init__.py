@@ -1,0 +1,67 @@
+"""The `wordturn` command: arguments, progress bars and exit codes. The logic is all below."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from wordturn._version import __version__
+from wordturn.cli import analogies, console, files, growth, paper
+from wordturn.errors import WordturnError
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+for _command in (
+    analogies.evaluate,
+    analogies.solve,
+    analogies.compare,
+    paper.semeval,
+    paper.plot,
+    paper.reproduce,
+    growth.expand,
+    growth.align,
+    files.info,
+    files.convert,
+    files.cache,
+):
+    app.command()(_command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"wordturn {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _wordturn(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Exact, fast word-vector analogies, by offset and by rotation.
+
+    Start with `wordturn evaluate`, which needs no arguments.
+    """
+
+
+def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A narrow encoding must not cost the result.
+    try:
+        with console.attended():
+            app(arguments, prog_name="wordturn")
+    except WordturnError as error:
+        console.tell(f"Error: {error}")
+        sys.exit(1)
+    except MemoryError:
+        console.tell("Error: out of memory. Try --limit, or fewer methods or questions at a time.")
+        sys.exit(1)

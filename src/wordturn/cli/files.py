@@ -1,0 +1,80 @@
+"""`info`, `convert` and `cache`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from wordturn.api import words
+from wordturn.cli import options as o
+from wordturn.cli.console import tell
+from wordturn.cli.outputs import Outputs
+from wordturn.formats import caching, load
+from wordturn.formats.writing import choose_format
+from wordturn.support.cache import root
+from wordturn.support.wording import counted, visible
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    BINARY = "binary"
+    STORE = "store"
+
+
+class Action(StrEnum):
+    LIST = "list"
+    CLEAR = "clear"
+
+
+def info(
+    vectors: o.VectorsArgument,
+    limit: o.Limit = None,
+    json: o.Json = None,
+    no_cache: o.NoCache = False,
+) -> None:
+    """Describe a vector file."""
+    Outputs(json).check([vectors]).deliver(
+        words.info(load(vectors, limit=limit, cache=not no_cache))
+    )
+
+
+def convert(
+    vectors: o.VectorsArgument,
+    output: Annotated[
+        Path,
+        Argument(
+            metavar="OUTPUT",
+            help=".vec or .txt for text, .bin for binary, .wt for a store; the first two may add "
+            ".gz.",
+        ),
+    ],
+    to: Annotated[Format | None, Option(help="The format, whatever the name.")] = None,
+    underscores: Annotated[
+        bool, Option("--underscores", help="Replace spaces inside words.")
+    ] = False,
+    limit: o.Limit = None,
+    no_cache: o.NoCache = False,
+) -> None:
+    """Write word2vec text, binary, or a store."""
+    Outputs(other=output).check([vectors])
+    form = choose_format(output, to.value if to else None)
+    table = load(vectors, limit=limit, cache=not no_cache)
+    words.save(table, output, format=form, underscores=underscores)
+    tell(f"Wrote {output} ({form}): {counted(len(table), 'word')} × {table.dimensions}")
+
+
+def cache(
+    action: Annotated[Action, Argument(help="List what is there, or remove it all.")] = Action.LIST,
+) -> None:
+    """List or clear the cache."""
+    entries = caching.entries()
+    total = f"{counted(len(entries), 'item')}, {sum(entry.size for entry in entries) / 1e6:,.1f} MB"
+    if action is Action.CLEAR:
+        for entry in entries:
+            caching.remove(entry)
+        print(visible(f"Removed {total}, from {root()}"))
+        return
+    print(visible(f"{root()}: {total}"))
+    for entry in entries:
+        print(visible(f"{entry.size / 1e6:>10,.1f} MB  {entry.kind:<8}  {entry.name}"))

@@ -1,0 +1,100 @@
+"""`expand` and `align`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, BadParameter, Option
+
+from wordturn.api import growth
+from wordturn.cli import options as o
+from wordturn.cli.outputs import Outputs
+from wordturn.datasets import load_datasets
+from wordturn.formats import load
+from wordturn.formats.writing import choose_format
+from wordturn.report.base import inputs_of
+from wordturn.report.word_tables import Expansion
+
+Output = Annotated[
+    Path | None,
+    Option("--output", "-o", metavar="FILE", help="Write the enlarged vectors: .vec, .bin or .wt."),
+]
+
+
+def expand(
+    vectors: o.VectorsArgument,
+    analogies: Annotated[
+        str, Argument(metavar="ANALOGIES", help="A file of analogies, or a dataset's name.")
+    ],
+    output: Output = None,
+    method: o.Methods = None,
+    holdout: Annotated[
+        bool,
+        Option("--holdout", help="Instead, rebuild known words, and report how near they land."),
+    ] = False,
+    limit: o.Limit = None,
+    json: o.Json = None,
+    save: o.Save = None,
+    threads: o.Threads = None,
+    no_cache: o.NoCache = False,
+) -> None:
+    """Add new words, built from analogies.
+
+    Each analogy has three known words and then a new one. The default method is offset.
+    """
+    if holdout == (output is not None):
+        raise BadParameter("give either -o FILE, to write new words, or --holdout.")
+    if not holdout and len(method or []) > 1:
+        raise BadParameter("one method builds the new words.", param_hint="--method")
+    outputs = _checked(Outputs(json, save, other=output), [vectors, analogies])
+    datasets, table = load_datasets(analogies), load(vectors, limit=limit, cache=not no_cache)
+    if holdout:
+        outputs.deliver(growth.holdout(table, datasets, method or growth.HELD_OUT, threads=threads))
+    else:
+        _deliver(outputs, growth.expand(table, datasets, *(method or []), threads=threads))
+
+
+def align(
+    source: Annotated[str, Argument(metavar="SOURCE", help="The vectors to map.")],
+    target: Annotated[str, Argument(metavar="TARGET", help="The vectors whose space they go to.")],
+    dictionary: Annotated[
+        Path, Option(metavar="FILE", help="A source word and a target word on each line.")
+    ],
+    output: Output = None,
+    test: Annotated[
+        str,
+        Option(
+            metavar="SHARE|FILE",
+            help="The share of source words to hold out, or a test dictionary.",
+        ),
+    ] = "0.2",
+    prefix: Annotated[
+        str, Option(metavar="TEXT", help="Put before each source word in the output.")
+    ] = "src:",
+    limit: o.Limit = None,
+    json: o.Json = None,
+    save: o.Save = None,
+    threads: o.Threads = None,
+    no_cache: o.NoCache = False,
+) -> None:
+    """Rotate one vocabulary into another's space."""
+    outputs = _checked(Outputs(json, save, other=output), [source, target, dictionary, test])
+    try:
+        held: float | str = float(test)
+    except ValueError:
+        held = test
+    left, right = (load(name, limit=limit, cache=not no_cache) for name in (source, target))
+    _deliver(
+        outputs, growth.align(left, right, dictionary, test=held, prefix=prefix, threads=threads)
+    )
+
+
+def _checked(outputs: Outputs, inputs: list[str | Path]) -> Outputs:
+    if outputs.other:
+        choose_format(outputs.other)
+    return outputs.check(inputs)
+
+
+def _deliver(outputs: Outputs, result: Expansion) -> None:
+    if outputs.check(inputs_of(result)).other:
+        result.save_vectors(outputs.other or "")
+    outputs.deliver(result)

@@ -1,0 +1,85 @@
+"""`semeval`, `plot` and `reproduce`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from wordturn.api import paper
+from wordturn.cli import options as o
+from wordturn.cli.console import tell
+from wordturn.cli.outputs import Outputs
+from wordturn.evaluation.semeval import METHODS
+from wordturn.formats import load
+
+
+class Split(StrEnum):
+    ALL = "all"
+    TEST = "test"
+
+
+def semeval(
+    vectors: o.VectorsArgument,
+    data: Annotated[
+        Path | None, Option(metavar="DIR", help="The official data package; else it is downloaded.")
+    ] = None,
+    split: Annotated[
+        Split, Option(help="All 79 categories, or the 69 of the test set.")
+    ] = Split.ALL,
+    method: o.Methods = None,
+    limit: o.Limit = None,
+    json: o.Json = None,
+    save: o.Save = None,
+    no_cache: o.NoCache = False,
+) -> None:
+    """Rate word pairs on SemEval-2012 Task 2.
+
+    The default methods are the paper's four, direction and plane-angle.
+    """
+    outputs = Outputs(json, save).check([vectors])
+    table = load(vectors, limit=limit, cache=not no_cache)
+    outputs.deliver(paper.semeval(table, method or METHODS, data=data, split=split.value))
+
+
+def plot(
+    vectors: o.VectorsArgument,
+    a: o.Word,
+    b: o.Word,
+    c: o.Word,
+    output: Annotated[
+        Path, Option("--output", "-o", metavar="FILE", help="A .png, .svg or .pdf file.")
+    ],
+    d: Annotated[
+        str | None, Argument(help="The right answer, to show beside the predictions.")
+    ] = None,
+    method: o.Methods = None,
+    circle: Annotated[
+        bool, Option("--circle", help="Draw the flat picture of the paper's Figure 1.")
+    ] = False,
+    limit: o.Limit = None,
+    no_cache: o.NoCache = False,
+) -> None:
+    """Draw A : B :: C : D on the unit sphere."""
+    Outputs(other=output).check([vectors])
+    table = load(vectors, limit=limit, cache=not no_cache)
+    paper.plot(table, a, b, c, d, methods=method, circle=circle, path=output)
+    tell(f"Wrote {output}")
+
+
+def reproduce(
+    vectors: o.VectorsArgument,
+    limit: o.Limit = None,
+    json: o.Json = None,
+    save: o.Save = None,
+    threads: o.Threads = None,
+    no_cache: o.NoCache = False,
+) -> None:
+    """Print the paper's tables beside ours.
+
+    The paper used google-news.
+    """
+    outputs = Outputs(json, save).check([vectors])
+    outputs.deliver(
+        paper.reproduce(load(vectors, limit=limit, cache=not no_cache), threads=threads)
+    )

@@ -73,14 +73,15 @@ def score_ratings(relation: Relation, ratings: Mapping[WordPair, float]) -> tupl
 
 def gold_ratings(relation: Relation) -> dict[WordPair, float]:
     """(times most − times least) / times shown, in percent to one decimal."""
-    balance: Counter[WordPair] = Counter()
+    most: Counter[WordPair] = Counter()
+    least: Counter[WordPair] = Counter()
     shown: Counter[WordPair] = Counter()
     for question in relation.questions:
-        balance.update(question.most)
-        balance.subtract(question.least)
-        for pair in question.pairs:
-            shown[pair] += question.most.total()
-    return {pair: round(100 * balance[pair] / times, 1) for pair, times in shown.items()}
+        most += question.most
+        least += question.least
+        shown.update(dict.fromkeys(question.pairs, question.most.total()))
+    # In the official order of operations, which decides how a half is rounded.
+    return {p: round(100 * most[p] / n - 100 * least[p] / n, 1) for p, n in shown.items()}
 
 
 def evaluate(

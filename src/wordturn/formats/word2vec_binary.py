@@ -153,13 +153,14 @@ def _detect_layout(head: bytes, start: int, dimensions: int) -> _Layout:
 
     def sound_share(layout: _Layout) -> float:
         position = start
-        verdicts: list[bool] = []
+        verdicts: list[float] = []
         while len(verdicts) < 20 and (space := head.find(b" ", position)) >= 0:
             end = space + 1 + layout.size
             if end > len(head):
                 break
             ends_right = head.startswith(layout.ending, end) or end == len(head)
-            verdicts.append(ends_right and not _CONTROL.search(head, position, space))
+            possible = ends_right and not _NEVER_IN_A_WORD.search(head, position, space)
+            verdicts.append(possible * (0.99 if _CONTROL.search(head, position, space) else 1))
             position = end + len(layout.ending)
         return sum(verdicts) / (len(verdicts) + (len(verdicts) < 20 and position < len(head)) or 1)
 

@@ -8,7 +8,7 @@ import numpy as np
 from wordturn.errors import ArgumentError, FileError, WordturnError
 from wordturn.search import kernel, scan
 from wordturn.search.job import Job, Partial
-from wordturn.search.machine import Machine, single_threaded_blas
+from wordturn.search.machine import Machine
 from wordturn.support import progress
 from wordturn.support.arrays import Floats
 from wordturn.vectors import MappedMatrix, Vectors, origin_of
@@ -40,7 +40,8 @@ def scan_there(job: Job, vectors: Vectors, k: int, machine: Machine) -> Partial:
         warnings.filterwarnings("ignore", "Sending large graph")
         # As a task, unlike scattered data, the job outlives every worker that holds it.
         shared = client.submit(_Parcel(job), key=f"wordturn-job-{uuid4().hex}")
-    shards = distributed.as_completed(
+    shards = distributed.as_completed(loop=client.loop)
+    shards.update(
         client.submit(
             _scan_shard, shared, mapped, len(vectors), k, starts[first : first + step], pure=False
         )
@@ -75,8 +76,7 @@ class _Parcel:
 def _scan_shard(parcel: _Parcel, mapped: MappedMatrix, rows: int, k: int, starts: range) -> Partial:
     # Arrays can arrive read-only, and the kernel writes to the floors.
     job = Job._make(part.copy() if isinstance(part, np.ndarray) else part for part in parcel.job)
-    with single_threaded_blas():
-        return scan.scan_tiles(job, _map(mapped)[:rows], k, starts.step, starts)
+    return scan.scan_tiles(job, _map(mapped)[:rows], k, starts.step, starts)
 
 
 def _map(mapped: MappedMatrix) -> Floats:

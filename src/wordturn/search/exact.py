@@ -47,8 +47,16 @@ def exact_score(job: Job, query: int, matrix: Floats, row: int) -> float:
         score = w0 * a + w1 * b + w2 * c
     elif form == RATIO:
         score = (1 + b) * (1 + c) / (2 + 2 * a + 4 * w0)
+    elif form == DIRECTION and c < 0.999:
+        score = (b - a - w1) * w0 / math.sqrt(2 - 2 * c)
     elif form == DIRECTION:
-        score = (b - a - w1) * w0 / math.sqrt(2 - 2 * c) if c < 1 - 1e-12 else 0.0
+        # This near c the cosines cancel, so take the step from c itself.
+        along = squares = 0.0
+        for column in range(matrix.shape[1]):
+            step = matrix[row, column] * scale - probes[k, column]
+            along += step * (probes[j, column] - probes[i, column])
+            squares += step * step
+        score = along * w0 / math.sqrt(squares) if squares > 1e-24 else 0.0
     else:
         score = c / (1 + math.exp(-w0 * a - w1))
     return float(np.rint(score * _GRID) / _GRID)

@@ -4,8 +4,6 @@ BLAS gives float32 cosines of every probe with a tile of candidates. From those,
 scores are bracketed within a proven error. A bracket that is clear of the query's target and below
 its k-th best needs nothing more; the rare rest are scored again in float64. So low precision
 decides nothing that is close, and no answer depends on tiles, threads or the BLAS build.
-
-Numba renews its cache only when this file changes: touch it after editing a file it calls into.
 """
 
 import math

@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -34,28 +35,41 @@ class Machine:
 
 
 class _BlasLimit:
-    """BLAS has one thread setting for the process, so overlapping calls must share one limit."""
+    """Keeps BLAS to one thread inside a `with`, in any number of threads at once.
+
+    Some builds have a setting for each thread, which each user limits for itself. Others have one
+    for the process, which only the thread that changed it may restore. So a keeper thread holds
+    that one from the first user's arrival until the last has left.
+    """
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._users = 0
-        self._restore = ExitStack()
+        self._kept = ExitStack()
+        self._libraries: Any = None
 
     @contextmanager
     def __call__(self) -> Iterator[None]:
-        from threadpoolctl import threadpool_limits
-
         with self._lock:
             if self._users == 0:
-                self._restore.enter_context(threadpool_limits(1, user_api="blas"))
+                self._keep()
             self._users += 1
         try:
-            yield
+            with self._libraries.limit(limits=1):
+                yield
         finally:
             with self._lock:
                 self._users -= 1
                 if self._users == 0:
-                    self._restore.close()
+                    self._kept.close()
+
+    def _keep(self) -> None:
+        from threadpoolctl import ThreadpoolController
+
+        self._libraries = ThreadpoolController().select(user_api="blas")
+        keeper, limit = self._kept.enter_context(ThreadPoolExecutor(1, "wordturn")), ExitStack()
+        self._kept.callback(keeper.submit, limit.close)
+        keeper.submit(lambda: limit.enter_context(self._libraries.limit(limits=1))).result()
 
 
 single_threaded_blas = _BlasLimit()

@@ -50,8 +50,9 @@ def scan_tiles(job: Job, matrix: Floats, k: int, width: int, starts: Iterable[in
     """Scan the tiles that begin at `starts`. Threads and Dask workers both run this."""
     found = Partial.empty(len(job.forms), k)
     tiles = _Tiles(job, matrix, width)
-    for start in starts:
-        kernel.scan_tile(job, tiles.at(start), matrix, start, found)
+    with single_threaded_blas():
+        for start in starts:
+            kernel.scan_tile(job, tiles.at(start), matrix, start, found)
     return found
 
 

@@ -19,8 +19,9 @@ _MARKS = [
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 ]
-_SEPARATORS = "\t ,;|"
-_SPACED_FIELD = re.compile(r'["“]((?:[^"”]|"")+)["”](?=[ \t]|$)|([^ \t]+)')
+_SEPARATORS = "\t,;| "  # A tie goes to the earlier, since a space may be inside a phrase.
+_REMARK = re.compile(r'\s*("?#+(\s|$)|"?sep=."?$|[,;"]*\s*$)')
+_SPACED_FIELD = re.compile(r'["“](?! )((?:[^"”]|"")+)["”](?=[ \t]|$)|([^ \t]+)')
 _PADDING = " \t\u00a0\u200b\ufeff"
 
 
@@ -109,16 +110,8 @@ def read_records(name: str, lines: Sequence[Line], fits: Callable[[int], bool]) 
 
     Blank lines, empty rows, comments and Excel's `sep=` line are left out.
     """
-    lines = [line for line in lines if line.text.strip(_PADDING + ',;"')]
-    lines = [line for line in lines if not re.match(r'"?(#+([ \t]|$)|sep=.$)', line.text.lstrip())]
-    votes = Counter(
-        separator
-        for line in lines[:200]
-        for separator in _SEPARATORS
-        if separator in line.text and fits(len(_split(line.text, separator)))
-        if separator != " " or not _only_pads(line.text)
-    )
-    separator = max(_SEPARATORS, key=votes.__getitem__) if votes else " "
+    lines = [line for line in lines if not _REMARK.match(line.text)]
+    separator = _choose_separator([line.text for line in lines[:200]], fits)
     records = []
     for number, text in lines:
         fields = _split(text, separator)
@@ -137,9 +130,16 @@ def read_records(name: str, lines: Sequence[Line], fits: Callable[[int], bool]) 
     return records
 
 
-def _only_pads(text: str) -> bool:
-    """Whether the spaces merely stand beside commas or semicolons, as in "a, b, c, d"."""
-    return bool(re.search(r"\S[,;|] | [,;|]\S", text)) and " " not in re.sub(" *[,;|] *", "", text)
+def _choose_separator(sample: Sequence[str], fits: Callable[[int], bool]) -> str:
+    # The comma in 1,000 is no vote for commas.
+    sample = [re.sub(r"(?<=\d),(?=\d{3}\b)", "", text) if " " in text else text for text in sample]
+    votes = Counter(
+        separator
+        for text in sample
+        for separator in _SEPARATORS
+        if separator in text and fits(len(_split(text, separator)))
+    )
+    return max(_SEPARATORS, key=votes.__getitem__) if votes else " "
 
 
 def _split(text: str, separator: str) -> list[str]:

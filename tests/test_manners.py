@@ -1,0 +1,116 @@
+"""Threads, interrupts, and a read-only install."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import oracle
+import pytest
+from threadpoolctl import threadpool_info
+
+import wordturn as wt
+from wordturn.search import kernel
+
+QUESTIONS = {"all": oracle.random_questions(0)}
+
+
+@pytest.fixture(scope="module")
+def vectors():
+    return oracle.random_vectors(0, rows=200_000)
+
+
+@pytest.fixture
+def on_each_tile(monkeypatch):
+    scan_tile = kernel.scan_tile
+
+    def watch(action):
+        def watched(job, *arguments):
+            if len(job.forms):
+                action()
+            scan_tile(job, *arguments)
+
+        monkeypatch.setattr(kernel, "scan_tile", watched)
+
+    return watch
+
+
+def blas_threads():
+    return [pool["num_threads"] for pool in threadpool_info() if "numpy" in pool["filepath"]]
+
+
+def test_concurrent_calls_agree_and_leave_blas_as_it_was(vectors):
+    before, alone = blas_threads(), wt.evaluate(vectors, QUESTIONS).rows
+    with ThreadPoolExecutor(4) as pool:
+        assert (
+            list(pool.map(lambda _: wt.evaluate(vectors, QUESTIONS).rows, range(8))) == [alone] * 8
+        )
+    assert blas_threads() == before
+
+
+def test_threads_are_as_many_as_asked(vectors, on_each_tile):
+    seen = set()
+    on_each_tile(lambda: seen.add((threading.get_ident(), *blas_threads())))
+    wt.evaluate(vectors, QUESTIONS, threads=1, limit=20_000)
+    assert len(seen) == 1
+    assert set(seen.pop()[1:]) <= {1}
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="no CPU affinity here")
+def test_cpu_affinity_sets_the_default(vectors, on_each_tile):
+    seen, allowed = set(), os.sched_getaffinity(0)
+    on_each_tile(lambda: seen.add(threading.get_ident()))
+    os.sched_setaffinity(0, {min(allowed)})
+    try:
+        wt.evaluate(vectors, QUESTIONS)
+    finally:
+        os.sched_setaffinity(0, allowed)
+    assert len(seen) == 1
+
+
+def test_ctrl_c_stops_the_workers(vectors, on_each_tile):
+    tiles, noticed = [], threading.Event()
+
+    def interrupt(*_):
+        noticed.set()
+        raise KeyboardInterrupt
+
+    def tile():
+        tiles.append(1)
+        if len(tiles) == 5:
+            os.kill(os.getpid(), signal.SIGINT)
+        if len(tiles) >= 5:
+            noticed.wait(30)
+            threading.Event().wait(0.01)
+
+    on_each_tile(tile)
+    previous = signal.signal(signal.SIGINT, interrupt)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            wt.evaluate(vectors, QUESTIONS, threads=2)
+    finally:
+        signal.signal(signal.SIGINT, previous)
+    assert len(tiles) < 100
+    assert not [thread for thread in threading.enumerate() if thread.name.startswith("wordturn")]
+
+
+def test_a_workers_failure_reaches_the_caller(vectors, on_each_tile):
+    on_each_tile(lambda: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        wt.evaluate(vectors, QUESTIONS)
+
+
+def test_it_works_where_no_compiled_code_can_be_kept():
+    script = (
+        "import tempfile, wordturn\n"
+        "def refuse(*a, **k): raise PermissionError\n"
+        "tempfile.TemporaryFile = refuse\n"  # Numba's test for a writable folder.
+        "print(wordturn.nearest({'a': [1, 0], 'b': [1, 1]}, 'a')[0].word)\n"
+        "print(wordturn.search.kernel.scan_tile.stats.cache_path)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == [
+        "b",
+        "None",
+    ]

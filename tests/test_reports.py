@@ -1,0 +1,226 @@
+"""Users' words stay text in every medium, and the page works in a browser."""
+
+import csv
+import html
+import json
+import os
+import re
+import shutil
+import subprocess
+from itertools import combinations, permutations
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from markdown_it import MarkdownIt
+from playwright.sync_api import sync_playwright
+
+import wordturn as wt
+
+HOSTILE = [
+    "<script>",
+    "</s>",
+    "=1+1",
+    "a_b%",
+    "$x$",
+    "a|b",
+    "[bold]",
+    "</script>",
+    "*x*",
+    "\\n&amp;",
+    "#{^~}",
+    "--",
+]
+
+
+def program(name):
+    path = shutil.which(name)
+    if path is None and not os.environ.get("CI"):
+        pytest.skip(f"{name} is not installed")
+    return path or name
+
+
+@pytest.fixture(scope="module")
+def vectors():
+    return wt.Vectors(HOSTILE, np.random.default_rng(0).normal(size=(12, 4)), name="<b>[red]_&")
+
+
+@pytest.fixture(scope="module")
+def results(vectors):
+    questions = {
+        word: list(permutations(np.roll(HOSTILE, n)[:4].tolist()))[:5]
+        for n, word in enumerate(HOSTILE)
+    }
+    questions["=1+1"].append(("<img src=x>", "a|b", "$x$", "--"))
+    return wt.evaluate(vectors, questions, ["offset", "rotation", "only-c", "average"])
+
+
+def cells_of(page):
+    return {html.unescape(cell) for cell in re.findall(r"<td[^>]*>([^<]*)</td>", page)}
+
+
+def test_terminal(results):
+    for word in HOSTILE:
+        assert f"\n{word} " in str(results)
+
+
+def test_control_characters_cannot_steer_a_terminal():
+    toy = {word: [1, n] for n, word in enumerate(["a", "b", "c", "\x1b[2J\n\u202e"])}
+    shown = str(wt.evaluate(toy, {"\x1b]0;x\x07": [tuple(toy)], "b": [tuple(toy)]}).questions)
+    assert r"\x1b[2J\n\u202e" in shown
+    assert "\x1b" not in shown
+
+
+def test_markdown_and_notebook(results):
+    renderer = MarkdownIt("commonmark").enable("table")
+    for report in (results, results.questions):
+        assert cells_of(renderer.render(report.to_markdown())) >= set(HOSTILE)
+    assert cells_of(results._repr_html_()) >= set(HOSTILE)
+    assert results.questions._repr_html_().count("<tr>") == 21
+
+
+def test_csv_json_lines_and_pandas(results, tmp_path):
+    for name in ("q.csv", "q.jsonl"):
+        results.questions.save(tmp_path / name)
+    with (tmp_path / "q.csv").open(newline="", encoding="utf-8") as file:
+        rows = list(csv.DictReader(file))
+    assert {row["category"] for row in rows} == {
+        f"'{w}" if w in ("=1+1", "--") else w for w in HOSTILE
+    }
+    assert json.loads(rows[0]["top"]) == results.questions.rows[0]["top"]
+    lines = [json.loads(line) for line in (tmp_path / "q.jsonl").read_text().splitlines()]
+    assert lines == [
+        row | {"format": 1, "signature": results.signature} for row in results.questions.rows
+    ]
+    assert len(rows) == len(lines) == len(results.questions.to_pandas())
+    assert results.to_pandas()["covered"].tolist() == [row["covered"] for row in results.rows]
+
+
+def test_latex_compiles_and_shows_the_words(results, vectors, glove_file, tmp_path):
+    reports = [
+        results,
+        results.questions,
+        wt.compare([glove_file, glove_file], limit=3000),
+        wt.info(vectors),
+    ]
+    for number, report in enumerate(reports):
+        report.save(tmp_path / f"{number}.tex")
+    body = "".join(rf"\input{{{number}}}\clearpage" for number in range(len(reports)))
+    (tmp_path / "main.tex").write_text(
+        rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{body}\end{{document}}"
+    )
+    subprocess.run(
+        [program("pdflatex"), "-halt-on-error", "main"],
+        cwd=tmp_path,
+        check=True,
+        stdin=subprocess.DEVNULL,
+    )
+    shown = subprocess.check_output([program("pdftotext"), tmp_path / "main.pdf", "-"], text=True)
+    for word in ("<script>", "</s>", "=1+1", "b%", "$x$", "a|b", "[bold]", "--"):
+        assert word in shown
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+        yield playwright.chromium.launch(executable_path=program("chromium"), args=quiet)
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    page, problems = browser.new_page(viewport={"width": 360, "height": 700}), []
+    page.on("console", problems.append)
+    page.on("pageerror", problems.append)
+    page.on(
+        "request", lambda request: request.url.endswith("/report.html") or problems.append(request)
+    )
+
+    def show(report):
+        report.save(tmp_path / "report.html")
+        page.goto((tmp_path / "report.html").as_uri())
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        return page
+
+    yield show
+    page.close()
+    assert not problems
+
+
+def test_the_page_filters_questions(show, glove_file):
+    results = wt.evaluate(glove_file, methods=["offset", "rotation"])
+    offset, rotation = results.questions.rows[:19_544], results.questions.rows[19_544:]
+    wanted = [
+        mine
+        for mine, theirs in zip(rotation, offset, strict=True)
+        if mine["correct"] and not theirs["correct"]
+    ]
+    page = show(results)
+    assert page.inner_text("#count") == "1–25 of 14,877"
+    page.select_option("#right", label="rotation")
+    page.select_option("#wrong", label="offset")
+    page.click("#next")
+    assert page.inner_text("#count") == f"26–50 of {len(wanted)}"
+    assert "{a} : {b} :: {c} : {d}".format(**wanted[25]) in page.inner_text("#listing tbody tr")
+    page.select_option("#category", label="family")
+    assert page.inner_text("#count").endswith(
+        f"of {sum(row['category'] == 'family' for row in wanted)}"
+    )
+    page.fill("#search", "no-such-word")
+    assert page.inner_text("#count") == "No question matches."
+
+
+def test_the_page_keeps_words_as_text(show, results, vectors):
+    page = show(results)
+    assert page.locator("script").count() == 2
+    assert page.locator("img, s").count() == 0
+    assert "<img src=x>" in page.inner_text("body")
+    for word in HOSTILE:
+        page.fill("#search", word)
+        assert word in page.inner_text("#listing tbody tr")
+    page.select_option("#sheet", index=1)
+    assert page.locator("#listing th").all_inner_texts() == ["question", "average"]
+    page = show(wt.compare([vectors, vectors], {"all": [HOSTILE[:4]]}))
+    assert "<b>[red]_& (2) · offset" in page.inner_text(".bars")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "man woman king queen",
+        "france paris italy rome",
+        "monday tuesday wednesday thursday",
+        "man man king king",
+        "communications telecommunications national international",
+        "good better bad",
+    ],
+)
+@pytest.mark.parametrize("circle", [False, True])
+def test_no_two_texts_in_a_figure_overlap(glove_file, words, circle):
+    figure = wt.plot(glove_file, *words.split(), circle=circle)
+    texts = [*figure.texts, *(text for axes in figure.axes for text in axes.texts)]
+    boxes = [text.get_window_extent() for text in texts]
+    assert not any(first.overlaps(second) for first, second in combinations(boxes, 2))
+    assert all(figure.bbox.contains(*box.min) and figure.bbox.contains(*box.max) for box in boxes)
+
+
+def test_a_figure_says_how_much_of_d_it_lacks():
+    toy = {
+        "a": [1, 0, 0, 0],
+        "b": [1, 1, 0, 0],
+        "c": [1, 0, 1, 0],
+        "d": [1, 1, 1, 1],
+        "anti": [-1, 0, 0, 0],
+    }
+    assert "25% of d lies outside" in wt.plot(toy, *"abcd").texts[-1].get_text()
+    assert sum("undefined" in text.get_text() for text in wt.plot(toy, "a", "anti", "c").texts) == 2
+
+
+def test_figures_in_three_formats(vectors, tmp_path):
+    for suffix, start in {"png": b"\x89PNG", "pdf": b"%PDF", "svg": b"<?xml"}.items():
+        wt.plot(vectors, "$x$", "<script>", "a_b%", "#{^~}", path=tmp_path / f"f.{suffix}")
+        assert (tmp_path / f"f.{suffix}").read_bytes().startswith(start)
+    assert (
+        "$x$ : <script> :: a_b% : #{^~}"
+        in ElementTree.parse(tmp_path / "f.svg").getroot().itertext()
+    )

@@ -1,0 +1,140 @@
+"""The store format, and the cache of converted files."""
+
+import errno
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+import samples
+from samples import MATRIX, WORDS, assert_same
+
+import wordturn as wt
+from wordturn.formats import loading
+from wordturn.vectors import origin_of
+
+
+@pytest.fixture
+def source(tmp_path, cache, monkeypatch):
+    monkeypatch.setattr(loading, "CACHE_ABOVE", 0)
+    (tmp_path / "v.bin").write_bytes(samples.binary())
+    return tmp_path / "v.bin"
+
+
+def files_in(cache):
+    return [path for path in cache.rglob("*") if path.is_file()]
+
+
+def test_a_version_1_store_still_opens():
+    vectors = wt.load(Path(__file__).parent / "data" / "version-1.wt")
+    assert_same(vectors, ["king", "new york", "東京"], [[1, 0.5], [0, -2], [0.25, 3]])
+
+
+def test_a_newer_store_asks_for_an_upgrade(tmp_path):
+    wt.save((WORDS, MATRIX), tmp_path / "v.wt")
+    with (tmp_path / "v.wt").open("r+b") as file:
+        file.seek(8)
+        file.write(b"\2")
+    with pytest.raises(wt.FileError, match=r"version 2 .* Upgrade"):
+        wt.load(tmp_path / "v.wt")
+
+
+def test_a_file_is_parsed_once(source, cache, monkeypatch):
+    assert_same(wt.load(source))
+    monkeypatch.setattr(loading, "read_path", lambda *_: pytest.fail("parsed again"))
+    again = wt.load(source, limit=3)
+    assert_same(again, WORDS[:3], MATRIX[:3])
+    assert origin_of(again).mapped.path == files_in(cache)[0]
+    assert wt.info(again).rows[0]["format"] == "word2vec binary"
+
+
+def test_a_change_is_noticed_even_with_the_same_size_and_date(source):
+    wt.load(source)
+    before = source.stat()
+    while source.stat().st_ctime_ns == before.st_ctime_ns:
+        source.write_bytes(samples.binary(matrix=-MATRIX))
+        os.utime(source, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert_same(wt.load(source), WORDS, -MATRIX)
+
+
+def test_a_changed_word_list_is_noticed(source):
+    source.write_bytes(samples.npy())
+    for words in (WORDS, [word + "s" for word in WORDS]):
+        source.with_name("words.txt").write_bytes(samples.text(words))
+        assert_same(wt.load(source), words)
+
+
+def test_warnings_are_repeated_from_the_cache(source):
+    source.write_bytes(samples.binary(["man", *WORDS[:7]]))
+    for _ in range(2):
+        vectors, warned = samples.load(source)
+        assert "duplicate" in warned
+        assert wt.info(vectors).rows[0]["duplicates"] == 1
+
+
+@pytest.mark.parametrize("options", [{"cache": False}, {"limit": 3}])
+def test_nothing_is_cached(source, cache, options):
+    wt.load(source, **options)
+    assert not files_in(cache)
+
+
+def test_a_damaged_store_in_the_cache_is_replaced(source, cache):
+    wt.load(source)
+    os.truncate(files_in(cache)[0], 4100)
+    assert_same(wt.load(source))
+
+
+def test_an_unwritable_cache_costs_a_warning(source, cache):
+    cache.write_text("a file, where a folder should be")
+    with pytest.warns(wt.WordturnWarning, match="WORDTURN_CACHE"):
+        assert_same(wt.load(source))
+
+
+def test_a_full_disk_costs_the_cache_a_warning_and_an_output_nothing(source, cache, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.warns(wt.WordturnWarning, match="No space left"):
+        assert_same(wt.load(source))
+    assert not files_in(cache)
+    with pytest.raises(wt.FileError, match="No space left"):
+        wt.save({"new": [1]}, source)
+    assert files_in(source.parent) == [source]
+    assert source.read_bytes() == samples.binary()
+
+
+CONVERT = """
+import os, sys, wordturn
+from wordturn.formats.reading import Reading
+decode, calls = Reading.decode, []
+def decode_or_die(self, words):
+    calls.append(1)
+    if len(calls) == int(sys.argv[2]):
+        os._exit(9)
+    return decode(self, words)
+Reading.decode = decode_or_die
+print(float(wordturn.load(sys.argv[1]).matrix.sum(dtype=float)))
+"""
+
+
+def test_killed_and_simultaneous_conversions(glove_file, glove, cache, cli):
+    def convert(dying_block):
+        return subprocess.Popen(
+            [sys.executable, "-c", CONVERT, glove_file, str(dying_block)], stdout=subprocess.PIPE
+        )
+
+    with convert(3) as killed:
+        assert killed.wait() == 9
+    assert [path.suffix for path in files_in(cache)] == [".partial"]
+    sums = [float(process.communicate()[0]) for process in [convert(0) for _ in range(3)]]
+    assert sums == [glove.matrix[:30_000].sum(dtype=np.float64)] * 3
+
+    (cache / "mine.txt").write_text("not wordturn's")
+    listing = cli("cache").out
+    assert str(glove_file) in listing
+    assert "(unfinished)" in listing
+    assert "Removed 2 items" in cli("cache", "clear").out
+    assert files_in(cache) == [cache / "mine.txt"]

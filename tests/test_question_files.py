@@ -1,6 +1,7 @@
 import hashlib
 import shutil
 import unicodedata
+from contextlib import nullcontext
 
 import pytest
 
@@ -55,6 +56,11 @@ SAVED = {
     "semicolons": "sep=;\n" + separated(";"),
     "all quoted": separated(",", '"'),
     "header": "word1,word2,word3,word4\n" + separated(","),
+    "reordered, with an index and remarks": ",Word D,word_c,word_a,word_b,Section,remarks\n"
+    + "\n".join(
+        f"0,{d},{c},{a},{b},{name}," for name, own in EXPECTED.items() for a, b, c, d in own
+    ),
+    "no-break spaces": CLEAN.replace("man woman ", "man\u00a0woman\u00a0"),
     "category column": "Category,a,b,c,d\n"
     + "\n".join(",".join([name, *q]) for name, own in EXPECTED.items() for q in own),
 }
@@ -101,6 +107,7 @@ def test_decomposed_accents_find_their_words(file):
         ("", "is empty"),
         (": only a section\n", "has no questions"),
         (CLEAN + "man woman king\n", "line 6: expected 4 fields .* found 3"),
+        ("v,w,x,y,z\n", "line 1: expected 4 fields .* found 5"),
         ("a,b,c,d\ne,,g,h\n", "line 2: .* a cell is empty"),
         (CLEAN.encode() + b"th\xe9 a b c\n", "line 6: the text is not valid utf-8"),
         (b"\x00\x01\x02\xff", "not a text file"),
@@ -135,21 +142,18 @@ def test_msrs_two_files(file):
 
 
 @pytest.mark.parametrize(
-    "content",
+    ("content", "warning"),
     [
-        "dog cane\nice cream\n",
-        "source,target\r\ndog,cane\r\nice,cream",
-        "dog\tcane\n\nice cream\n",
-        "dog; cane\nice; cream\n",
+        ("dog cane\nice ghiaccio\n", None),
+        ("dog; cane\nice; ghiaccio\n", None),
+        ("target_word,source_word,score\ncane,dog,1\nghiaccio,ice,0.5\n", None),
+        ("English,Italian\r\ndog,cane\r\nice,ghiaccio", "taken for a header"),
+        ("dog\tcane\n\nice ghiaccio\n", "line 3: split at spaces"),
     ],
 )
-def test_dictionaries(file, content):
-    pairs = [("dog", "cane"), ("ice", "cream")]
-    if content.startswith("source"):
-        with pytest.warns(wt.WordturnWarning, match="header"):
-            assert read_dictionary(file(content)) == pairs
-    else:
-        assert read_dictionary(file(content)) == pairs
+def test_dictionaries(file, content, warning):
+    with pytest.warns(wt.WordturnWarning, match=warning) if warning else nullcontext():
+        assert read_dictionary(file(content)) == [("dog", "cane"), ("ice", "ghiaccio")]
 
 
 def test_bats_as_a_folder_and_a_zip(data, tmp_path):

@@ -10,6 +10,7 @@ import numpy as np
 from wordturn.errors import FileError
 from wordturn.questions import Dataset, Pair
 from wordturn.support import archives, text
+from wordturn.support.fields import read_records
 from wordturn.support.limits import MAX_QUESTIONS, MAX_TEXT_BYTES
 from wordturn.support.wording import quoted
 
@@ -74,7 +75,7 @@ def _is_category(member: PurePosixPath) -> bool:
 def _read_pairs(name: str, data: bytes) -> list[Pair]:
     pairs = []
     lines = text.split_lines(name, text.decode(name, data))
-    for number, fields in text.read_records(name, lines, lambda count: count == 2):
+    for number, fields, _ in read_records(name, lines, lambda count: count == 2):
         answers = tuple(dict.fromkeys(filter(None, map(str.strip, fields[-1].split("/")))))
         if len(fields) != 2 or not answers:
             raise FileError(

@@ -3,52 +3,33 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 
-from wordturn.errors import FileError, warn
+from wordturn.datasets import headers
+from wordturn.errors import FileError
 from wordturn.questions import Dataset
+from wordturn.support.fields import Record, read_records
 from wordturn.support.limits import MAX_QUESTIONS
-from wordturn.support.text import Line, Record, read_lines, read_records
+from wordturn.support.text import Line, read_lines
 from wordturn.support.wording import counted, quoted
 
 _SECTION = re.compile(r'[ \t,;]*"?:[ \t]*(.*?)"?[ \t,;]*')
-_CATEGORY_HEADING = re.compile(r"(?i)category|section|relation|type|group|subject")
-_HEADING = re.compile(
-    r"(?i)(word|w|term|col|column|field|v|x|question|source|target|src|tgt|trg|lang)"
-    r"[ _.]?([0-9a-d]|word)"
-    r"|[ab][*']|[a-d]_?(word|star|prime)"
-)
-_PLAIN_HEADING = re.compile(
-    r"(?i)[a-d0-4]|words?|source|target|src|tgt|trg|answer|expected|translation|from|to|query"
-    r"|en|it|de|es|fr|english|italian|german|spanish|french"
-)
 
 
 def read_questions(path: Path) -> Dataset:
-    """Google's format, four columns, or five under a header that names a category column."""
+    """Google's format, or four columns. A header row may name them, and a category column."""
     name, lines = str(path), read_lines(path)
     sections = {line.number: title for line in lines if (title := _section_title(line)) is not None}
     body = [line for line in lines if line.number not in sections]
-    records = read_records(name, body, lambda count: count == 4)
-    column = None
-    if not any(len(record.fields) == 4 for record in records[:20]):
-        wide = read_records(name, body, lambda count: count == 5)
-        headings = [bool(_CATEGORY_HEADING.fullmatch(cell)) for r in wide[:1] for cell in r.fields]
-        if len(headings) == 5 and any(headings):
-            records, column = wide[1:], headings.index(True)
-    if column is None:
-        records = _without_heading(name, records, 4, min(sections, default=None))
-    _check_records(name, records, 4 if column is None else 5, "questions", "a b c d")
+    records = headers.read_columns(name, body, headers.QUESTION_NAMES)
+    _check_records(name, records, 4, "questions", "a b c d")
 
     categories: dict[str, list[list[str]]] = {}
     starts, title = sorted(sections, reverse=True), dataset_name(path)
-    for number, words in records:
+    for number, words, category in records:
         while starts and starts[-1] < number:
             title = sections[starts.pop()] or dataset_name(path)
-        if column is not None:
-            title = words.pop(column)
-        categories.setdefault(title, []).append(words)
+        categories.setdefault(category or title, []).append(words)
     return replace(Dataset.from_questions(categories, name=dataset_name(path)), files=(path,))
 
 
@@ -64,7 +45,7 @@ def read_msr_pair(questions: Path, answers: Path) -> Dataset:
             f"{counted(len(given), 'answer')}. They must match line for line."
         )
     categories: dict[str, list[list[str]]] = {}
-    for (_, words), (_, (tag, answer)) in zip(asked, given, strict=True):
+    for (_, words, _), (_, (tag, answer), _) in zip(asked, given, strict=True):
         categories.setdefault(tag, []).append([*words, answer])
     return replace(
         Dataset.from_questions(categories, name=questions.stem), files=(questions, answers)
@@ -73,10 +54,9 @@ def read_msr_pair(questions: Path, answers: Path) -> Dataset:
 
 def read_dictionary(path: Path) -> list[tuple[str, str]]:
     """A MUSE-style list: a source word and one translation on each line."""
-    records = read_records(str(path), read_lines(path), lambda count: count == 2)
-    records = _without_heading(str(path), records, 2, None)
+    records = headers.read_columns(str(path), read_lines(path), headers.DICTIONARY_NAMES)
     _check_records(str(path), records, 2, "word pairs", "source target")
-    return [(source, target) for _, (source, target) in records]
+    return [(source, target) for _, (source, target), _ in records]
 
 
 def dataset_name(path: Path) -> str:
@@ -95,36 +75,6 @@ def _section_title(line: Line) -> str | None:
     return match[1].strip(' \t,;"')
 
 
-def _without_heading(
-    name: str, records: list[Record], width: int, first_section: int | None
-) -> list[Record]:
-    if len(records) < 2 or len(records[0].fields) != width:
-        return records
-    number, cells = records[0]
-    if (
-        sum(bool(_HEADING.fullmatch(cell)) for cell in cells) >= width - 1
-        and all(_HEADING.fullmatch(cell) or _PLAIN_HEADING.fullmatch(cell) for cell in cells)
-        and not _reappears(cells, records)
-    ):
-        return records[1:]
-    if first_section is not None and first_section < number:
-        return records
-    if all(_HEADING.fullmatch(c) or _PLAIN_HEADING.fullmatch(c) for c in cells) and not _reappears(
-        cells, records
-    ):
-        # These could be real words, so say so.
-        warn(f"{name}, line {number}: {quoted(' '.join(cells))} was taken for a header row.")
-        return records[1:]
-    return records
-
-
-def _reappears(cells: Sequence[str], records: Sequence[Record]) -> bool:
-    """Whether later rows look like the first, as in a toy file whose words are w1, w2, w3."""
-    later = list(chain.from_iterable(record.fields for record in records[1:4]))
-    alike = [word for word in later if word in cells or _HEADING.fullmatch(word) or len(word) == 1]
-    return 2 * len(alike) > len(later)
-
-
 def _check_records(
     name: str, records: Sequence[Record], width: int, noun: str, layout: str
 ) -> None:
@@ -132,7 +82,7 @@ def _check_records(
         raise FileError(f"{name} has no {noun}. Write one on each line, as: {layout}")
     if len(records) > MAX_QUESTIONS:
         raise FileError(f"{name} has more than the limit of {MAX_QUESTIONS:,} {noun}. Split it.")
-    for number, fields in records:
+    for number, fields, _ in records:
         if len(fields) != width or not all(fields):
             found = f"found {len(fields)}" if all(fields) else "a cell is empty"
             raise FileError(

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wordturn.errors import ArgumentError, FileError
-from wordturn.support.text import read_lines, read_records
+from wordturn.support.fields import read_records
+from wordturn.support.text import read_lines
 
 WordPair = tuple[str, str]
 
@@ -96,7 +97,9 @@ def _parse_paradigms(
 
 def _read_answers(path: Path) -> tuple[MaxDiff, ...]:
     questions: dict[tuple[WordPair, ...], MaxDiff] = {}
-    for number, fields in read_records(str(path), read_lines(path), lambda count: count in (6, 7)):
+    for number, fields, _ in read_records(
+        str(path), read_lines(path), lambda count: count in (6, 7)
+    ):
         pairs = [(left, right) for left, _, right in (field.partition(":") for field in fields[:6])]
         if (
             len(pairs) < 6

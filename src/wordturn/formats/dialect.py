@@ -113,7 +113,7 @@ class Dialect:
             found = f"found {self.trailing_numbers(values):,}"
         return BadRowError(
             f"expected {counted(self.dimensions, 'number')}, but {found}. "
-            "The file is truncated or damaged there: mend the line, or get the file again."
+            "Mend or remove the line; if the file is truncated, get it again."
         )
 
 

@@ -110,7 +110,8 @@ def _survey(
     if not dialect.dimensions or b"\0" in lines[start]:
         raise source.fail(
             "this is no vector format that wordturn knows. It reads word2vec, GloVe, fastText, "
-            "gensim, NumPy, CSV and safetensors files. Check that it is the right file."
+            "gensim, NumPy, CSV and safetensors files. "
+            "In a table, each row must be a word and then only numbers."
         )
     reading.check_shape(1, dialect.dimensions)
     reading.format = "GloVe text" if dialect.separator == b" " else "CSV"

@@ -1,17 +1,13 @@
-"""Small text files as people save them: any common encoding, line ending and separator."""
+"""Small text files as people save them: in any common encoding and line ending."""
 
 import codecs
-import csv
 import re
-from collections import Counter
-from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from wordturn.errors import FileError, warn
-from wordturn.support.limits import MAX_LINE_BYTES, MAX_TEXT_BYTES, MAX_WORD_BYTES
+from wordturn.support.limits import MAX_LINE_BYTES, MAX_TEXT_BYTES
 from wordturn.support.mistakes import refuse_wrong_file
-from wordturn.support.wording import quoted
 
 _MARKS = [
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -19,20 +15,11 @@ _MARKS = [
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 ]
-_SEPARATORS = "\t,;| "  # A tie goes to the earlier, since a space may be inside a phrase.
-_REMARK = re.compile(r'\s*("?#+(\s|$)|"?sep=."?$|[,;"]*\s*$)')
-_SPACED_FIELD = re.compile(r'["“](?! )((?:[^"”]|"")+)["”](?=[ \t]|$)|([^ \t]+)')
-_PADDING = " \t\u00a0\u200b\ufeff"
 
 
 class Line(NamedTuple):
     number: int
     text: str
-
-
-class Record(NamedTuple):
-    number: int
-    fields: list[str]
 
 
 def wide_encoding(head: bytes) -> str | None:
@@ -103,58 +90,3 @@ def split_lines(name: str, text: str) -> list[Line]:
 
 def read_lines(path: Path) -> list[Line]:
     return split_lines(str(path), decode(str(path), read_bytes(path)))
-
-
-def read_records(name: str, lines: Sequence[Line], fits: Callable[[int], bool]) -> list[Record]:
-    """Split lines at the separator that most often gives a number of fields that `fits`.
-
-    Blank lines, empty rows, comments and Excel's `sep=` line are left out.
-    """
-    lines = [line for line in lines if not _REMARK.match(line.text)]
-    separator = _choose_separator([line.text for line in lines[:200]], fits)
-    records = []
-    for number, text in lines:
-        fields = _split(text, separator)
-        if separator == "\t" and not fits(len(fields)) and fits(len(_split(text, " "))):
-            fields = _split(text, " ")
-        if not fits(len(fields)):
-            # Only now is it plain that "#" opens a comment, and not a word such as "#metoo".
-            fields = _split(re.sub(r"^\s*#.*|\s#\s.*", "", text), separator)
-        if any(len(field) > MAX_WORD_BYTES for field in fields):
-            raise FileError(
-                f"{name}, line {number:,}: {quoted(max(fields, key=len))} is over the limit of "
-                f"{MAX_WORD_BYTES:,} characters for a word. Check that this is the right file."
-            )
-        if fields:
-            records.append(Record(number, fields))
-    return records
-
-
-def _choose_separator(sample: Sequence[str], fits: Callable[[int], bool]) -> str:
-    # The comma in 1,000 is no vote for commas.
-    sample = [re.sub(r"(?<=\d),(?=\d{3}\b)", "", text) if " " in text else text for text in sample]
-    votes = Counter(
-        separator
-        for text in sample
-        for separator in _SEPARATORS
-        if separator in text and fits(len(_split(text, separator)))
-    )
-    return max(_SEPARATORS, key=votes.__getitem__) if votes else " "
-
-
-def _split(text: str, separator: str) -> list[str]:
-    if separator == " ":
-        fields = [bare or inner.replace('""', '"') for inner, bare in _SPACED_FIELD.findall(text)]
-    elif '"' in text:
-        try:
-            fields = next(
-                csv.reader([text], delimiter=separator, skipinitialspace=True, strict=True)
-            )
-        except csv.Error:
-            fields = text.split(separator)
-    else:
-        fields = text.split(separator)
-    fields = [field.strip(_PADDING) for field in fields]
-    # Spreadsheets pad rows with empty cells; one in the middle is kept, to be reported.
-    filled = [index for index, field in enumerate(fields) if field]
-    return fields[filled[0] : filled[-1] + 1] if filled else []

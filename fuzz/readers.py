@@ -1,0 +1,140 @@
+"""Coverage-guided fuzzing of the readers, outside CI. It needs atheris and the test extra.
+
+    python fuzz/readers.py TARGET -max_total_time=180
+
+Any outcome but a result, a WordturnError or a WordturnWarning is a bug. Compiled code runs with
+bounds checks here, so a read past a buffer is a crash too.
+"""
+
+import gzip
+import io
+import os
+import sys
+import tempfile
+import warnings
+import zipfile
+from contextlib import suppress
+from pathlib import Path
+
+import atheris
+
+SCRATCH = Path(tempfile.mkdtemp(prefix="wordturn-fuzz-"))
+os.environ |= {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(SCRATCH / "numba")}
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+
+# Numba cannot compile instrumented bytecode.
+COMPILED = ["wordturn.formats.text_kernel", "wordturn.formats.subwords"]
+with atheris.instrument_imports(include=["wordturn"], exclude=COMPILED):
+    import samples
+
+    import wordturn as wt
+    from wordturn.datasets import columns, semeval
+    from wordturn.formats import text
+
+
+def vectors(data: bytes) -> object:
+    (SCRATCH / "input").write_bytes(data)
+    try:
+        loaded = wt.load(SCRATCH / "input", cache=False)
+    except wt.WordturnError as error:
+        return str(error)
+    assert len(set(loaded.words)) == len(loaded.matrix)
+    return loaded.words, loaded.matrix.tobytes()
+
+
+def both_text_parsers(data: bytes) -> None:
+    text.COMPILE_ABOVE = 0
+    compiled = vectors(data)
+    text.COMPILE_ABOVE = sys.maxsize
+    assert vectors(data) == compiled
+
+
+def word_files(data: bytes) -> None:
+    """One input, as each of the small text formats."""
+    for name in (
+        "words",
+        "bats/set.txt",
+        "Testing/Phase2Answers/Phase2Answers-1a.txt",
+        "model/tokenizer.json",
+    ):
+        (SCRATCH / name).write_bytes(data)
+    for read in (
+        lambda: wt.load_dataset(SCRATCH / "words"),
+        lambda: wt.load_dataset(SCRATCH / "bats"),
+        lambda: columns.read_dictionary(SCRATCH / "words"),
+        lambda: semeval.read(SCRATCH, "all"),
+        lambda: wt.load(f"{SCRATCH}/m.npy::words"),
+        lambda: wt.load(SCRATCH / "model", cache=False),
+    ):
+        with suppress(wt.WordturnError):
+            read()
+
+
+def zipped(data: bytes) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("member.txt", data)
+    return buffer.getvalue()
+
+
+def main() -> None:
+    weights = samples.bfloat16_safetensors("wte.weight", samples.MATRIX)
+    fixtures = {
+        "m.npy": samples.npy(),
+        "vocab.txt": samples.text(samples.WORDS),
+        "model/model.safetensors": weights,
+        semeval.PARADIGMS: b"1, a, A, B, c:d",
+    }
+    for folder in ("bats", "model", "corpus", "Testing/Phase2Answers"):
+        (SCRATCH / folder).mkdir(parents=True)
+    for name, content in fixtures.items():
+        (SCRATCH / name).write_bytes(content)
+    wt.save({"a": [1, 2]}, SCRATCH / "v.wt")
+    tables = [samples.text(samples.rows(mark)) for mark in " \t,;"]
+    lines = [
+        b": s\na b c d\n",
+        b"type,w1,w2,w3,w4\nx,aa,bb,cc,dd\n",
+        b"a\tb/c\nd\te\n",
+        b"a:b\t" * 6,
+    ]
+    targets = {
+        "text": (
+            both_text_parsers,
+            [*tables, b"8 5\n" + tables[0], tables[2].decode().encode("utf-16")],
+        ),
+        "binary": (
+            vectors,
+            [samples.binary(), samples.binary(ending=b""), samples.binary(dtype="<f8")],
+        ),
+        "fasttext": (vectors, [samples.fasttext()]),
+        "pickle": (vectors, [samples.gensim_pickle(protocol) for protocol in (0, 2, 4, 5)]),
+        "containers": (
+            vectors,
+            [
+                samples.npy(),
+                weights,
+                (SCRATCH / "v.wt").read_bytes(),
+                gzip.compress(tables[0]),
+                zipped(tables[0]),
+            ],
+        ),
+        "words": (
+            word_files,
+            [*lines, samples.text(samples.WORDS), samples.wordpiece(), zipped(lines[2])],
+        ),
+    }
+    if sys.argv[1:2] not in [[name] for name in targets]:
+        sys.exit(f"Name a target: {', '.join(targets)}")
+    target, seeds = targets[sys.argv.pop(1)]
+    for number, seed in enumerate(seeds):
+        (SCRATCH / "corpus" / str(number)).write_bytes(seed)
+        with warnings.catch_warnings(action="ignore"):
+            target(seed)  # Compile now, or the fuzzer would take that for a hang.
+    warnings.simplefilter("error")
+    warnings.simplefilter("ignore", wt.WordturnWarning)
+    atheris.Setup([*sys.argv, "-timeout=10", str(SCRATCH / "corpus")], target)
+    atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()

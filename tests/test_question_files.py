@@ -156,6 +156,12 @@ def test_dictionaries(file, content, warning):
         assert read_dictionary(file(content)) == [("dog", "cane"), ("ice", "ghiaccio")]
 
 
+def test_punctuation_is_a_word_in_a_dictionary(file):
+    assert read_dictionary(file('# a comment\n# #\n, ,\n" "\na a\nb b\n')) == [
+        (w, w) for w in '#,"ab'
+    ]
+
+
 def test_bats_as_a_folder_and_a_zip(data, tmp_path):
     folder = wt.load_dataset("bats")
     assert (len(folder), len(folder.categories)) == (98_000, 40)

@@ -13,7 +13,8 @@ from wordturn.support.limits import MAX_QUESTIONS
 from wordturn.support.text import Line, read_lines
 from wordturn.support.wording import counted, quoted
 
-_SECTION = re.compile(r'[ \t,;]*"?:[ \t]*(.*?)"?[ \t,;]*')
+_SECTION = re.compile(r'[ \t,;]*"?:(.*)')
+_STARTS_WITH_A_SMILEY = re.compile(r":[^ \t,;]+(\s+\S+){3}")
 
 
 def read_questions(path: Path) -> Dataset:
@@ -25,12 +26,12 @@ def read_questions(path: Path) -> Dataset:
     _check_records(name, records, 4, "questions", "a b c d")
 
     categories: dict[str, list[list[str]]] = {}
-    starts, title = sorted(sections, reverse=True), dataset_name(path)
+    starts, title = sorted(sections, reverse=True), path.stem
     for number, words, category in records:
         while starts and starts[-1] < number:
-            title = sections[starts.pop()] or dataset_name(path)
+            title = sections[starts.pop()] or path.stem
         categories.setdefault(category or title, []).append(words)
-    return replace(Dataset.from_questions(categories, name=dataset_name(path)), files=(path,))
+    return replace(Dataset.from_questions(categories, name=path.stem), files=(path,))
 
 
 def read_msr_pair(questions: Path, answers: Path) -> Dataset:
@@ -59,18 +60,9 @@ def read_dictionary(path: Path) -> list[tuple[str, str]]:
     return [(source, target) for _, (source, target), _ in records]
 
 
-def dataset_name(path: Path) -> str:
-    return path.stem or path.absolute().name
-
-
 def _section_title(line: Line) -> str | None:
-    """A colon that is the first of four words opens a question, not a section."""
-    match = (
-        _SECTION.fullmatch(line.text) if ":" in line.text[:20] and len(line.text) < 1000 else None
-    )
-    if not match or (
-        re.fullmatch(r"[^\w\s]\S*(\s+\S+){3}", line.text) and line.text[1] not in " \t,;"
-    ):
+    match = _SECTION.fullmatch(line.text)
+    if not match or _STARTS_WITH_A_SMILEY.fullmatch(line.text):
         return None
     return match[1].strip(' \t,;"')
 

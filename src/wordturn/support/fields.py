@@ -15,8 +15,8 @@ from wordturn.support.wording import quoted
 SEPARATORS = "\t,;| "
 """A tie goes to the earlier, since a space may be inside a phrase."""
 
-_REMARK = re.compile(r'\s*("?#+(\s|$)|"?sep=."?$|[,;"]*\s*$)')
-_SPACED_FIELD = re.compile(r'["“](?! )((?:[^"”]|"")+)["”](?=[ \t]|$)|([^ \t]+)')
+_REMARK = re.compile(r'\s*+("?#+( (?!#$)|$)|"?sep=."?$|[,;"]*\s*$)')
+_SPACED_FIELD = re.compile(r'["“](?! )((?:[^"”]|""){1,1000})["”](?=[ \t]|$)|([^ \t]+)')
 _PADDING = " \t\u00a0\u200b\ufeff"
 
 

@@ -82,7 +82,7 @@ def _decode_legacy(name: str, data: bytes, error: UnicodeDecodeError) -> str:
 
 def split_lines(name: str, text: str) -> list[Line]:
     """Lines end only at LF, CRLF or CR: U+0085 and its kin are words in real vocabularies."""
-    lines = re.split(r"\r*\n|\r", text.removesuffix("\x1a"))
+    lines = re.split(r"\r{0,2}\n|\r", text.removesuffix("\x1a"))
     if max(map(len, lines)) > MAX_LINE_BYTES:
         raise line_too_long(name, 1 + [len(line) > MAX_LINE_BYTES for line in lines].index(True))
     return [Line(*numbered) for numbered in enumerate(lines if lines[-1] else lines[:-1], 1)]

@@ -60,35 +60,11 @@ def draw(vectors: Vectors, words: Sequence[str], methods: Sequence[Method], flat
             panel.draw(figure.add_axes(picture), one, view, colour, font | {"size": size})
             lines = [one.formula, *_findings(method, units, answers[method.name])]
             _caption(figure, corner, room, (method.name, lines), colour, font | {"size": size})
-        title = "{} : {} :: {} : {}".format(*names, "?")
-        _fit(
-            figure.text(
-                0.5,
-                1 - 0.33 / height,
-                title,
-                size=22,
-                weight="bold",
-                color=panel.INK,
-                ha="center",
-                va="center",
-                **font,
-            ),
-            0.96,
-        )
-        note = _footnote(names, shown, view)
-        _fit(
-            figure.text(
-                0.5,
-                0.25 / height,
-                note,
-                size=12,
-                color=panel.GREY,
-                ha="center",
-                va="center",
-                **font,
-            ),
-            0.97,
-        )
+        font |= {"ha": "center", "va": "center"}
+        title, note = "{} : {} :: {} : {}".format(*names, "?"), _footnote(names, shown, view)
+        bold = font | {"size": 22, "weight": "bold", "color": panel.INK}
+        _fit(figure.text(0.5, 1 - 0.33 / height, title, **bold), 0.96)
+        _fit(figure.text(0.5, 0.25 / height, note, size=12, color=panel.GREY, **font), 0.96)
     return figure
 
 

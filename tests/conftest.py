@@ -14,6 +14,10 @@ from hypothesis import HealthCheck, settings
 import wordturn as wt
 from wordturn.cli import main
 
+# Tests change folder, so a relative path would lead nowhere.
+if os.environ.get("WORDTURN_DATA"):
+    os.environ["WORDTURN_DATA"] = str(Path(os.environ["WORDTURN_DATA"]).resolve())
+
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )

@@ -62,7 +62,7 @@ def draw(vectors: Vectors, words: Sequence[str], methods: Sequence[Method], flat
             _caption(figure, corner, room, (method.name, lines), colour, font | {"size": size})
         font |= {"ha": "center", "va": "center"}
         title, note = "{} : {} :: {} : {}".format(*names, "?"), _footnote(names, shown, view)
-        bold = font | {"size": 22, "weight": "bold", "color": panel.INK}
+        bold: dict[str, Any] = font | {"size": 22, "weight": "bold", "color": panel.INK}
         _fit(figure.text(0.5, 1 - 0.33 / height, title, **bold), 0.96)
         _fit(figure.text(0.5, 0.25 / height, note, size=12, color=panel.GREY, **font), 0.96)
     return figure

@@ -20,7 +20,7 @@ print(time.perf_counter() - start, status_bytes("VmHWM") - before)
 
 
 def main(folder: Path) -> None:
-    for rows, suffix in ((50_000, ".vec"), (400_000, ".bin")):
+    for rows, suffix in ((50_000, ".vec"), (400_000, ".vec"), (400_000, ".bin")):
         print(f"Loading {rows:,} × 300 from {suffix}")
         _compare(workload.file(folder, rows, suffix), rows, folder)
 
@@ -51,7 +51,7 @@ def _compare(path: Path, rows: int, folder: Path) -> None:
     with tempfile.TemporaryDirectory(dir=folder) as kept:
         ours("reopening", kept)
         taken = medians(
-            3,
+            1 if path.stat().st_size > 1e9 else 3,  # gensim needs minutes for that one.
             {
                 "gensim": lambda: timed(
                     "gensim", "from gensim.models import KeyedVectors", theirs, kept

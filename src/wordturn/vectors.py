@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress, count, islice
+from operator import not_
 from pathlib import Path
 
 import numpy as np
@@ -141,8 +142,12 @@ def find_variants(vectors: Vectors, words: Iterable[str], case: Case) -> dict[st
     wanted = set(words)
     rows: dict[str, list[int]] = {key(word): [] for word in wanted}
     if rows:
-        for row in compress(count(), map(rows.__contains__, map(key, vectors.words))):
-            rows[key(vectors.words[row])].append(row)
+        # An ASCII word can match only if its lower case does. That sieve needs no Python call.
+        lowered = {wanted_key.lower() for wanted_key in rows}
+        similar = compress(count(), map(lowered.__contains__, map(str.lower, vectors.words)))
+        foreign = compress(count(), map(not_, map(str.isascii, vectors.words)))
+        for row in sorted({*similar, *foreign}):
+            rows.get(key(vectors.words[row]), []).append(row)
     return {word: rows[key(word)] for word in wanted if rows[key(word)]}
 
 

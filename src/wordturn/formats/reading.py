@@ -3,6 +3,8 @@
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import compress, count
+from operator import not_
 from pathlib import Path
 from typing import Any
 
@@ -82,8 +84,11 @@ class Reading:
         """Words as UTF-8. Invalid ones end in a cut character, unless they are the rule here."""
         if max(map(len, words), default=0) > MAX_WORD_BYTES:
             raise self.word_too_long(max(words, key=len))
-        texts = [word.decode("utf-8", "replace") for word in words]
-        foreign = [index for index, text in enumerate(texts) if not text.isascii()]
+        # No word holds a newline, as a rule, so all can be decoded in one call.
+        texts = b"\n".join(words).decode("utf-8", "replace").split("\n")
+        if len(texts) != len(words):
+            texts = [word.decode("utf-8", "replace") for word in words]
+        foreign = list(compress(count(), map(not_, map(str.isascii, texts))))
         invalid = [index for index in foreign if texts[index].encode() != words[index]]
         self._utf8_lead += len(foreign) - 2 * len(invalid)
         if invalid and self._utf8_lead < 0:

@@ -18,7 +18,7 @@ import numpy as np
 from wordturn.errors import FileError
 from wordturn.formats.reading import Reading, Stamp
 from wordturn.support.arrays import Floats
-from wordturn.support.files import PathLike, atomic_write
+from wordturn.support.files import PathLike, atomic_write, writing_behind
 from wordturn.vectors import MappedMatrix, Origin, Vectors, trusted
 
 MAGIC = b"\x89WTURN\r\n"
@@ -53,10 +53,11 @@ def write(path: PathLike, blocks: Iterable[tuple[list[str], Floats]], reading: R
     dimensions = 0
     with atomic_write(path) as file:
         file.seek(_MATRIX_START)
-        for block_words, rows in blocks:
-            words += block_words
-            dimensions = rows.shape[1]
-            file.write(rows.data)
+        with writing_behind(file) as write_behind:
+            for block_words, rows in blocks:
+                words += block_words
+                dimensions = rows.shape[1]
+                write_behind(rows.data)
         described = json.dumps(vars(Description.of(reading))).encode()
         listed = json.dumps(words, separators=(",", ":")).encode()
         file.writelines([described, listed])

@@ -12,12 +12,17 @@ import numpy as np
 
 from wordturn.formats.reading import Block, Reading
 from wordturn.formats.source import Source
+from wordturn.support.arrays import Bools, Floats
 from wordturn.support.limits import MAX_WORD_BYTES
 from wordturn.support.wording import quoted
 
 _CONTROL = re.compile(rb"[\0-\x1f]")
 _NEVER_IN_A_WORD = re.compile(rb"[\0\n]")
 _MORE_WORDS = re.compile(rb"(?:[^\0- ]{1,100} ){1,20}")
+_READ_BYTES = 2**20
+
+_Records = tuple[list[bytes], bytes]
+"""Words, and the bytes of their vectors."""
 
 
 class _Layout(NamedTuple):
@@ -48,23 +53,46 @@ class _Parser:
     def __init__(self, source: Source, reading: Reading, layout: _Layout) -> None:
         self._source, self._reading, self._layout = source, reading, layout
         self._data, self._position, self._ended = b"", 0, False
+        # With this much in hand a record is whole, unless it is broken.
+        self._longest_record = MAX_WORD_BYTES + layout.size + 4096
+        # Records one after another, and then an empty match for whatever is left.
+        self._records = re.compile(rb"(?s)([^ \0\n]*+) (.{%d})%b|.+" % (layout.size, layout.ending))
         self.count = 0
 
-    def next_block(self, most: int) -> tuple[list[bytes], bytes] | None:
+    def next_block(self, most: int) -> _Records | None:
+        if not self._ended and len(self._data) - self._position < 2 * self._longest_record:
+            more = self._source.read(max(_READ_BYTES, 2 * self._longest_record))
+            self._data = self._data[self._position :] + more
+            self._position, self._ended = 0, not more
+        words, vectors = self._ordinary_records(most) or self._careful_records(most)
+        self.count += len(words)
+        if not words:
+            return None if self._ended else self.next_block(most)
+        return words, vectors
+
+    def _ordinary_records(self, most: int) -> _Records | None:
+        """The records in hand, split in one call, unless one of them might be a phrase."""
+        found = self._records.findall(self._data, self._position)[:most]
+        if found and not found[-1][1]:
+            found.pop()
+        if not found:
+            return None
+        words, rows = zip(*found, strict=True)
+        vectors = b"".join(rows)
+        starts = np.frombuffer(vectors, self._layout.dtype).reshape(len(rows), -1)[:, :32]
+        if any(_MORE_WORDS.match(rows[n]) for n in np.flatnonzero(~_are_plausible(starts))):
+            return None
+        self._position += (
+            sum(map(len, words)) + len(vectors) + len(words) * (1 + len(self._layout.ending))
+        )
+        return list(words), vectors
+
+    def _careful_records(self, most: int) -> _Records:
         size, ending = self._layout.size, self._layout.ending
-        # With this much in hand a record is whole, unless it is broken.
-        record = MAX_WORD_BYTES + size + 4096
-        if not self._ended and len(self._data) - self._position < 2 * record:
-            more = self._source.read(max(2**21, 2 * record))
-            self._data, self._position, self._ended = (
-                self._data[self._position :] + more,
-                0,
-                not more,
-            )
-        data, position, view = self._data, self._position, memoryview(self._data)
-        stop = len(data.rstrip()) if self._ended else max(len(data) - record, 0)
+        data, position = self._data, self._position
+        stop = len(data.rstrip()) if self._ended else len(data) - self._longest_record
         words: list[bytes] = []
-        vectors: list[memoryview] = []
+        vectors: list[bytes] = []
         while position < stop and len(words) < most:
             space = data.find(b" ", position, position + MAX_WORD_BYTES + 2)
             if space >= 0 and _MORE_WORDS.match(data, space + 1):
@@ -73,7 +101,7 @@ class _Parser:
             if space < 0 or end > len(data):
                 break
             words.append(data[position:space])
-            vectors.append(view[space + 1 : end])
+            vectors.append(data[space + 1 : end])
             position = end + len(ending)
             if not data.startswith(ending, end):
                 position = self._after_missing_ending(words, end)
@@ -83,9 +111,6 @@ class _Parser:
                 raise self._reading.word_too_long(data[position:])
             raise self._source.cut_short(f"inside vector {self.count + 1:,}")
         self._position = position
-        self.count += len(words)
-        if not words:
-            return None if self._ended else self.next_block(most)
         return words, b"".join(vectors)
 
     def _end_of_phrase(self, start: int, space: int) -> int:
@@ -121,8 +146,6 @@ class _Parser:
         return end
 
     def _check_words(self, words: list[bytes]) -> None:
-        if not _NEVER_IN_A_WORD.search(b" ".join(words)):
-            return
         for index, word in enumerate(words):
             words[index] = word.removeprefix(b"\n")  # The newline is optional on every record.
             if _NEVER_IN_A_WORD.search(words[index]):
@@ -138,9 +161,13 @@ class _Parser:
 def _is_plausible(data: bytes, start: int, layout: _Layout) -> bool:
     if start + layout.size > len(data):
         return False
-    sizes = np.abs(np.frombuffer(data[start : start + layout.size], layout.dtype))
+    return bool(_are_plausible(np.frombuffer(data[start : start + layout.size], layout.dtype)))
+
+
+def _are_plausible(vectors: Floats) -> Bools:
+    sizes = np.abs(vectors)
     with np.errstate(invalid="ignore"):
-        return bool(((sizes == 0) | ((sizes > 1e-15) & (sizes < 1e9))).all())
+        return np.asarray(((sizes == 0) | ((sizes > 1e-15) & (sizes < 1e9))).all(axis=-1))
 
 
 def _detect_layout(head: bytes, start: int, dimensions: int) -> _Layout:

@@ -19,7 +19,7 @@ class Machine:
     """Every core that the process may use, if None."""
     client: Any = None
     """A Dask client, to scan on its workers."""
-    tile: int = 1024
+    tile: int = 2048
     """Candidates scored at a time."""
 
     def __post_init__(self) -> None:

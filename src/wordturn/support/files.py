@@ -2,7 +2,9 @@
 
 import os
 import secrets
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -45,6 +47,27 @@ def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
             f"Cannot write {given}: {error.strerror or error}. Choose another place, or fix this "
             "one."
         ) from error
+
+
+@contextmanager
+def writing_behind(file: BinaryIO) -> Iterator[Callable[[memoryview], None]]:
+    """Write and sync in the background, so that the disk works while the next block is made."""
+    writes: deque[Future[int]] = deque()
+    with ThreadPoolExecutor(1, "wordturn") as writer, ThreadPoolExecutor(1, "wordturn") as syncer:
+        syncing = syncer.submit(os.fsync, file.fileno())
+
+        def write(block: memoryview) -> None:
+            nonlocal syncing
+            writes.append(writer.submit(file.write, block))
+            if len(writes) > 4:
+                writes.popleft().result()
+            if syncing.done():
+                syncing.result()
+                syncing = syncer.submit(os.fsync, file.fileno())
+
+        yield write
+        for pending in (*writes, syncing):
+            pending.result()
 
 
 def check_destination(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:

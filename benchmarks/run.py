@@ -1,6 +1,6 @@
 """Run the benchmarks on an idle Linux machine: python benchmarks/run.py [PART ...]
 
-All of them take about 20 minutes, 12 GB of memory and 14 GB of disk.
+All of them take about 25 minutes, 12 GB of memory and 14 GB of disk.
 """
 
 import argparse

@@ -104,6 +104,11 @@ def test_tables_fit_80_columns(cli, glove_file):
         assert 40 < max(map(len, run.out.splitlines())) <= 80
 
 
+def test_k_adds_a_column(toy):
+    for arguments in (["evaluate", "v.bin"], ["compare", "v.bin", "v.bin"]):
+        assert "top-3" in toy(*arguments, "-d", "q.txt", "-k", 3).out
+
+
 def test_solve_shows_methods_side_by_side(cli, glove_file):
     assert cli("solve", glove_file, "man", "woman", "king", "-k", 1).out.count("queen") == 4
     run = cli("solve", glove_file, "man", "woman", "king", "-k", 2, "-m", "cosmul", "--json", "-")

@@ -46,7 +46,7 @@ def comparison_layout(compared: Compared, rows: Sequence[Row]) -> Layout:
     tables: list[Table] = []
     for dataset in first.plan.datasets:
         own = [row for row in rows if row["dataset"] == dataset.name]
-        tables += comparison_tables(dataset.name, whole_rows(own), first.name)
+        tables += comparison_tables(dataset.name, whole_rows(own), first)
         if len(dataset.categories) > 1:
             for method in first.plan.methods:
                 chosen = [
@@ -167,17 +167,18 @@ def _accuracy_by_category(name: str, rows: Sequence[Row], plan: Plan) -> Iterato
             yield _by_scope(f"{name}: accuracy by category{suffix}", chosen, measures)
 
 
-def comparison_tables(name: str, whole: Sequence[Row], first: str) -> Iterator[Table]:
+def comparison_tables(name: str, whole: Sequence[Row], first: Evaluation) -> Iterator[Table]:
+    ks = sorted({10, first.plan.top} - {1})
     for method in dict.fromkeys(row["method"] for row in whole):
         own = [row for row in whole if row["method"] == method]
-        titles = ["own coverage", "top-1", "95% interval", "top-10", "MRR"]
+        titles = ["own coverage", "top-1", "95% interval", *(f"top-{k}" for k in ks), "MRR"]
         rows = [
             [
                 row["vectors"],
                 percent(row["own_covered"] / row["questions"]),
                 percent(row["accuracy_at_1"]),
                 interval(row, "accuracy_at_1"),
-                percent(row["accuracy_at_10"]),
+                *(percent(row[f"accuracy_at_{k}"]) for k in ks),
                 decimal(row["mrr"]),
             ]
             for row in own
@@ -195,14 +196,14 @@ def comparison_tables(name: str, whole: Sequence[Row], first: str) -> Iterator[T
             p_value(row[f"{key}_p"]),
         ]
         for row in whole
-        if row["vectors"] != first
+        if row["vectors"] != first.name
         for measure, key in keys.items()
     ]
     columns = [
         *map(label, ["vectors", "method", ""]),
         *map(Column, ["points", "95% interval", "p"]),
     ]
-    yield Table(f"{name}: paired differences from {first}", columns, differences, keys=3)
+    yield Table(f"{name}: paired differences from {first.name}", columns, differences, keys=3)
 
 
 def _by_scope(title: str, rows: Sequence[Row], measures: Sequence[Measure]) -> Table:

@@ -112,9 +112,9 @@ def _section(
     }
     maps = []
     if len(evaluations) > 1:
-        first = evaluations[0].name
+        first = evaluations[0]
         tables = list(analogy_tables.comparison_tables(dataset.name, whole, first))
-        maps.append((f"Top-1 minus {first}'s, in points", "accuracy_at_1_difference"))
+        maps.append((f"Top-1 minus {first.name}'s, in points", "accuracy_at_1_difference"))
     else:
         tables = list(analogy_tables.overall_tables(dataset.name, whole, plan))
     baseline = plan.baseline.name

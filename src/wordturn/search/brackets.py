@@ -56,8 +56,8 @@ def sift_linear(job: Job, query: int, tile: Tile) -> tuple[int, int]:
 
     # Most of the scan's time is in this loop, which has no branch to mispredict.
     blocks, of_interest = 0, _as_int16(min(floor, target) - under)
-    for column in range(tile.coarse.shape[1] - WIDTH, -1, -WIDTH):
-        blocks = 2 * blocks + lanes.any_above(_coarse(terms, tile.coarse, column), of_interest)
+    for block in range(len(tile.candidates)):
+        blocks |= lanes.any_above(_coarse(terms, tile.coarse, block * WIDTH), of_interest) << block
 
     ahead = listed = 0
     while blocks:

@@ -66,8 +66,9 @@ def writing_behind(file: BinaryIO) -> Iterator[Callable[[memoryview], None]]:
                 syncing = syncer.submit(os.fsync, file.fileno())
 
         yield write
-        for pending in (*writes, syncing):
+        for pending in writes:
             pending.result()
+        syncing.result()
 
 
 def check_destination(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:

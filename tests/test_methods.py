@@ -25,15 +25,18 @@ def learned_scores(method, vectors, held):
         return (units * (c @ fitted)).sum(axis=1)
     noise = learned.random_words(Examples(vectors, *np.transpose(PAIRS)), 0)
     assert len(noise) == len(PAIRS)
+    c_value = float(method.partition("=")[2] or 1)
+    has_alpha = "alpha" in LogisticRegression().get_params()
+    strength = {"alpha": 1 / c_value} if has_alpha else {"C": c_value}
     labels = [1] * len(targets) + [0] * (len(sources) + len(noise))
-    model = LogisticRegression(C=1, class_weight="balanced").fit(
+    model = LogisticRegression(**strength, class_weight="balanced").fit(
         np.vstack([targets, sources, noise]), labels
     )
     return model.predict_proba(units)[:, 1] * (units * c).sum(axis=1)
 
 
 @pytest.mark.parametrize("dimensions", [4, 30])
-@pytest.mark.parametrize("method", ["average", "procrustes", "lrcos"])
+@pytest.mark.parametrize("method", ["average", "procrustes", "lrcos", "lrcos:c=5"])
 def test_learned_methods_equal_brute_force(method, dimensions):
     matrix = np.random.default_rng(5).normal(size=(300, dimensions))
     vectors = wt.Vectors([f"w{row}" for row in range(300)], matrix)

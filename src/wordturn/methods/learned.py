@@ -58,8 +58,10 @@ def lrcos(c: float = 1.0, seed: int = 0) -> Fit:
         normals, intercepts = np.empty_like(sources), np.empty(count)
         for held in range(count):
             others = np.arange(count) != held
-            model = linear_model.LogisticRegression(C=c, class_weight="balanced", max_iter=1000)
-            model.fit(np.concatenate([targets[others], sources[others], noise]), labels)
+            model = linear_model.LogisticRegression(class_weight="balanced", max_iter=1000)
+            # Weighing every example by c is the same as C=c, a name that scikit-learn is retiring.
+            seen = np.concatenate([targets[others], sources[others], noise])
+            model.fit(seen, labels, sample_weight=np.full(len(labels), c))
             normals[held], intercepts[held] = model.coef_[0], model.intercept_[0]
         pair = np.arange(count)
         return Queries(

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wordturn.errors import ArgumentError, UndefinedError, UnknownWordError, warn
-from wordturn.support.arrays import Floats, Ints, has_direction, lengths
+from wordturn.support.arrays import Floats, Ints, has_direction, lengths, read_only
 from wordturn.support.casing import KEYS, Case, nfc
 from wordturn.support.limits import MAX_DIMENSIONS, check_count
 from wordturn.support.wording import counted, quoted, some, suggestion
@@ -61,8 +61,7 @@ class Vectors:
 
     def _adopt(self, words: list[str], matrix: Floats, name: str, origin: Origin) -> None:
         self._words, self._name, self._origin = words, name, origin
-        self._matrix = np.asarray(matrix).view()
-        self._matrix.flags.writeable = False
+        self._matrix = read_only(matrix)
 
     @property
     def words(self) -> list[str]:

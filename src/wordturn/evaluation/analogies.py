@@ -28,6 +28,11 @@ class Plan:
     raw: bool = False
     machine: Machine = field(default_factory=Machine)
 
+    @property
+    def ks(self) -> list[int]:
+        """The k for which top-k is reported, from 1 up."""
+        return sorted({1, 10, self.top})
+
 
 @dataclass(frozen=True)
 class Run:

@@ -106,7 +106,7 @@ def summarise(evaluation: Evaluation) -> list[Row]:
 
 
 def summary_row(evaluation: Evaluation, scope: Scope, run: Run, selection: Selection) -> Row:
-    chosen, ks = selection.chosen, sorted({1, 10, evaluation.plan.top})
+    chosen, ks = selection.chosen, evaluation.plan.ks
     row = scope.labels() | {
         "method": run.method,
         "questions": selection.questions,

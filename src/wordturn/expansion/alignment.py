@@ -93,7 +93,7 @@ def precision(
     asked, owners = np.unique(test[:, 0], return_inverse=True)
     answers, nothing = (
         Sets.of(owners, test[:, 1], len(asked)),
-        Sets(np.empty(0, np.int64), len(asked)),
+        Sets.empty(len(asked)),
     )
     probes = unit(mapped.matrix[asked])
     # CSLS ranks y by 2·cos(x, y) − r(y). With two more coordinates that is a plain cosine.

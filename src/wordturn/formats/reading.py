@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from wordturn.errors import FileError
 from wordturn.support.arrays import Floats
+from wordturn.support.files import unreadable
 from wordturn.support.limits import MAX_DIMENSIONS, MAX_WORD_BYTES, MAX_WORDS
 from wordturn.support.wording import counted, quoted, some
 from wordturn.vectors import describe_duplicates
@@ -57,7 +58,7 @@ class Reading:
         try:
             self.stamps.append(stamp(path))
         except OSError as error:
-            raise FileError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+            raise unreadable(path, error) from error
         return path
 
     def block_rows(self, dimensions: int) -> int:

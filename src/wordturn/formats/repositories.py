@@ -9,6 +9,7 @@ from wordturn.formats.reading import Reading
 from wordturn.formats.source import CHUNK
 from wordturn.support import download
 from wordturn.support.download import HttpError
+from wordturn.support.files import unreadable
 
 _WEIGHTS = "model.safetensors"
 
@@ -36,7 +37,7 @@ class Folder:
                 for start in span[::CHUNK]:
                     yield file.read(min(CHUNK, span.stop - start))
         except OSError as error:
-            raise FileError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+            raise unreadable(path, error) from error
 
 
 class HubModel:

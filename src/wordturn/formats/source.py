@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 
 from wordturn.errors import FileError
 from wordturn.support.archives import members
+from wordturn.support.files import unreadable
 from wordturn.support.mistakes import refuse_wrong_file
 
 CHUNK = 4 * 2**20
@@ -115,7 +116,7 @@ def open_source(path: Path, choices: list[str]) -> Iterator[Source]:
                 raise FileError(f"{path} is not a regular file. Save the vectors to one first.")
             raw = stack.enter_context(path.open("rb"))
         except OSError as error:
-            raise FileError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+            raise unreadable(path, error) from error
         with _explained(name):
             stream: IO[bytes] = raw
             if raw.peek(4).startswith((b"PK\x03\x04", b"PK\x05\x06")):

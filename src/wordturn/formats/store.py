@@ -18,7 +18,7 @@ import numpy as np
 from wordturn.errors import FileError
 from wordturn.formats.reading import Reading, Stamp
 from wordturn.support.arrays import Floats
-from wordturn.support.files import PathLike, atomic_write, writing_behind
+from wordturn.support.files import PathLike, atomic_write, unreadable, writing_behind
 from wordturn.vectors import MappedMatrix, Origin, Vectors, trusted
 
 MAGIC = b"\x89WTURN\r\n"
@@ -77,7 +77,7 @@ def open_store(path: Path, name: str | None = None) -> tuple[Vectors, Descriptio
             header, shape, description, words = _read_parts(path, file)
             matrix = np.memmap(file, "<f4", "r", _MATRIX_START, shape)
     except OSError as error:
-        raise FileError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+        raise unreadable(path, error) from error
     mapped = MappedMatrix(path.absolute(), _MATRIX_START, shape, header)
     if name is None:
         origin = Origin(f"wordturn store, version {VERSION}", (path,), 0, mapped)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wordturn.formats.reading import Block, Reading
-from wordturn.support.arrays import Floats, Ints
+from wordturn.support.arrays import Floats, Ints, read_only
 from wordturn.support.jit import compiled
 
 _END_OF_SENTENCE = b"</s>"
@@ -21,8 +21,7 @@ class Ngrams(NamedTuple):
 def blocks(
     reading: Reading, words: Sequence[bytes], own_rows: Floats, ngrams: Ngrams
 ) -> Iterator[Block]:
-    buckets = np.ascontiguousarray(ngrams.buckets, np.float32).view()
-    buckets.flags.writeable = False
+    buckets = read_only(np.ascontiguousarray(ngrams.buckets, np.float32))
     start = 0
     while start < len(words):
         stop = start + reading.block_rows(own_rows.shape[1])

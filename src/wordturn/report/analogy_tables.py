@@ -125,7 +125,7 @@ def _closeness(name: str, whole: Sequence[Row], plan: Plan) -> Table:
 def _accuracy(name: str, whole: Sequence[Row], plan: Plan) -> Table:
     baseline = plan.baseline.name
     tested = any(row["accuracy_gain"] is not None and row["method"] != baseline for row in whole)
-    ks = sorted({10, plan.top} - {1})
+    ks = plan.ks[1:]
     columns = [label("method"), Column("top-1"), Column("95% interval")]
     columns += [Column("gain"), Column("p")] if tested else []
     columns += [*(Column(f"top-{k}") for k in ks), Column("MRR"), Column("input wins")]
@@ -168,7 +168,7 @@ def _accuracy_by_category(name: str, rows: Sequence[Row], plan: Plan) -> Iterato
 
 
 def comparison_tables(name: str, whole: Sequence[Row], first: Evaluation) -> Iterator[Table]:
-    ks = sorted({10, first.plan.top} - {1})
+    ks = first.plan.ks[1:]
     for method in dict.fromkeys(row["method"] for row in whole):
         own = [row for row in whole if row["method"] == method]
         titles = ["own coverage", "top-1", "95% interval", *(f"top-{k}" for k in ks), "MRR"]

@@ -10,7 +10,7 @@ from wordturn.search import kernel, scan
 from wordturn.search.job import Job, Partial
 from wordturn.search.machine import Machine
 from wordturn.support import progress
-from wordturn.support.arrays import Floats
+from wordturn.support.arrays import Floats, read_only
 from wordturn.vectors import MappedMatrix, Vectors, origin_of
 
 # Several shards a thread even out slow workers, and little is redone when one dies.
@@ -85,7 +85,7 @@ def _map(mapped: MappedMatrix) -> Floats:
     try:
         with mapped.path.open("rb") as file:
             if file.read(len(mapped.header)) == mapped.header:
-                return scan.read_only(np.memmap(file, "<f4", "r", mapped.offset, mapped.shape))
+                return read_only(np.memmap(file, "<f4", "r", mapped.offset, mapped.shape))
         cause = "it finds a different file there"
     except OSError as error:
         cause = str(error.strerror)

@@ -79,6 +79,10 @@ class Sets:
         return cls(keys[np.diff(keys, prepend=-1) != 0], count)
 
     @classmethod
+    def empty(cls, count: int) -> "Sets":
+        return cls(np.empty(0, np.int64), count)
+
+    @classmethod
     def from_table(cls, rows: Ints) -> "Sets":
         """One set from each line of a table, which NO_ROW may pad."""
         return cls.of(np.repeat(np.arange(len(rows)), rows.shape[1]), rows.ravel(), len(rows))

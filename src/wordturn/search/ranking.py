@@ -50,7 +50,7 @@ def rank_answers(
 
 def nearest_rows(vectors: Vectors, queries: Queries, k: int, machine: Machine) -> Found:
     """Each query's k best rows."""
-    nothing = Sets(np.empty(0, np.int64), len(queries))
+    nothing = Sets.empty(len(queries))
     return rank_answers(vectors, queries, nothing, nothing, k, machine)
 
 

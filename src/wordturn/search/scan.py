@@ -12,7 +12,7 @@ from wordturn.search.job import Job, Partial, Tile
 from wordturn.search.lanes import WIDTH
 from wordturn.search.machine import Machine, single_threaded_blas
 from wordturn.support import progress
-from wordturn.support.arrays import Floats, Ints
+from wordturn.support.arrays import Floats, Ints, read_only
 
 _MOST_COSINE_BYTES = 32 * 2**20
 _MOST_SEEDS = 4096
@@ -117,13 +117,6 @@ def seed_floors(job: Job, matrix: Floats, likely_rows: Ints, k: int) -> None:
     tiles = _Tiles(job, read_only(matrix[rows]), width)
     for start in range(0, min(len(rows), _MOST_SEEDS), width):
         kernel.seed_floors(job, tiles.at(start).cosines, k)
-
-
-def read_only(matrix: Floats) -> Floats:
-    """Numba compiles again for a writable array, so the kernel only ever sees read-only ones."""
-    view = np.asarray(matrix).view()
-    view.flags.writeable = False
-    return view
 
 
 def _aligned(rows: int, columns: int, kind: type[np.generic]) -> Any:

@@ -27,6 +27,13 @@ def unit(vectors: Floats) -> Floats:
     return vectors / np.where(has_direction(length), length, np.nan)
 
 
+def read_only(matrix: Floats) -> Floats:
+    """A view that cannot be written. Kernels get only these: numba would compile for both."""
+    view = np.asarray(matrix).view()
+    view.flags.writeable = False
+    return view
+
+
 def mean_or_none(values: NDArray[Any]) -> float | None:
     """The mean of the values that are not NaN; None, never 0, if there are none."""
     known = values[~np.isnan(values)]

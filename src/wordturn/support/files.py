@@ -19,6 +19,10 @@ class WriteError(FileError):
     """The destination refused the bytes. A cache can shrug this off, unlike a failed read."""
 
 
+def unreadable(path: PathLike, error: OSError) -> FileError:
+    return FileError(f"Cannot read {path}: {error.strerror}. Check the path.")
+
+
 @contextmanager
 def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
     """Open a temporary file that takes the place of `path` only once it is whole."""

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wordturn.errors import FileError, warn
+from wordturn.support.files import unreadable
 from wordturn.support.limits import MAX_LINE_BYTES, MAX_TEXT_BYTES
 from wordturn.support.mistakes import refuse_wrong_file
 
@@ -41,7 +42,7 @@ def read_bytes(path: Path) -> bytes:
                 if len(chunk) > MAX_LINE_BYTES and not re.search(rb"[\n\r,]", chunk):
                     raise line_too_long(str(path), data.count(b"\n") + 1)
     except OSError as error:
-        raise FileError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+        raise unreadable(path, error) from error
     if len(data) > MAX_TEXT_BYTES:
         raise FileError(
             f"{path} is over the limit of {MAX_TEXT_BYTES >> 20} MiB for this kind of file. "

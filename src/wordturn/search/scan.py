@@ -64,10 +64,13 @@ def scan_here(job: Job, matrix: Floats, k: int, machine: Machine) -> Partial:
     """
     width = tile_width(job, machine.tile)
     starts = range(0, len(matrix), width)
-    pending, taking, stop = iter(starts), threading.Lock(), threading.Event()
+    pending, taking = iter(starts), threading.Lock()
+    go, stop = threading.Event(), threading.Event()
     workers = min(machine.workers, len(starts))
 
     def take(advance: progress.Advance) -> Iterator[int]:
+        # The pool cannot join a thread whose start Ctrl-C interrupted, so work waits for all.
+        go.wait()
         while not stop.is_set():
             with taking:
                 start = next(pending, None)
@@ -86,12 +89,14 @@ def scan_here(job: Job, matrix: Floats, k: int, machine: Machine) -> Partial:
                 pool.submit(scan_tiles, job, matrix, k, width, take(advance))
                 for _ in range(workers)
             ]
+            go.set()
             # Short waits, because Windows delivers Ctrl-C only between them.
             while (state := wait(shares, 0.2, FIRST_EXCEPTION)).not_done:
                 for share in state.done:
                     share.result()
         finally:
             stop.set()
+            go.set()
     found = shares[0].result()
     for share in shares[1:]:
         kernel.merge(found, share.result())

@@ -20,7 +20,7 @@ import atheris
 
 SCRATCH = Path(tempfile.mkdtemp(prefix="wordturn-fuzz-"))
 os.environ |= {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(SCRATCH / "numba")}
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "helpers"))
 
 # Numba cannot compile instrumented bytecode.
 COMPILED = ["wordturn.formats.text_kernel", "wordturn.formats.subwords"]

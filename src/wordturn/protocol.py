@@ -3,9 +3,9 @@
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
+from wordturn.casing import KEYS, Case
 from wordturn.errors import ArgumentError
-from wordturn.support.casing import KEYS, Case
-from wordturn.support.limits import check_count
+from wordturn.limits import check_count
 from wordturn.support.wording import suggestion
 
 

@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
+from wordturn.casing import KEYS, Case, nfc
 from wordturn.errors import ArgumentError, UndefinedError, UnknownWordError, warn
+from wordturn.limits import MAX_DIMENSIONS, check_count
 from wordturn.support.arrays import Floats, Ints, has_direction, lengths, read_only
-from wordturn.support.casing import KEYS, Case, nfc
-from wordturn.support.limits import MAX_DIMENSIONS, check_count
 from wordturn.support.wording import counted, quoted, some, suggestion
 
 

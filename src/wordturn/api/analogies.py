@@ -9,11 +9,11 @@ from wordturn.datasets import DatasetLike, load_datasets
 from wordturn.errors import ArgumentError
 from wordturn.evaluation import analogies, comparison
 from wordturn.formats import VectorsLike, as_vectors
+from wordturn.limits import MAX_TOP, check_count
 from wordturn.methods import PAPER, MethodLike, get_method, get_methods
 from wordturn.protocol import Protocol
 from wordturn.report.results import Results
 from wordturn.search import Machine
-from wordturn.support.limits import MAX_TOP, check_count
 from wordturn.support.wording import distinct_names
 from wordturn.vectors import Vectors, origin_of, trusted
 

@@ -9,6 +9,7 @@ from wordturn.errors import ArgumentError, UndefinedError
 from wordturn.evaluation import solving
 from wordturn.evaluation.solving import Neighbour
 from wordturn.formats import VectorsLike, as_vectors, facts, writing
+from wordturn.limits import MAX_TOP, check_count
 from wordturn.methods import MethodLike, from_one_pair, get_method, get_methods
 from wordturn.protocol import Protocol
 from wordturn.report import word_tables
@@ -17,7 +18,6 @@ from wordturn.search import Machine
 from wordturn.signature import describe_vectors, sign
 from wordturn.support.arrays import has_direction, lengths
 from wordturn.support.files import PathLike
-from wordturn.support.limits import MAX_TOP, check_count
 from wordturn.vectors import Vectors, find_rows, origin_of, require_rows
 
 

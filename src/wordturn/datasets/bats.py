@@ -8,10 +8,10 @@ from pathlib import Path, PurePosixPath
 import numpy as np
 
 from wordturn.errors import FileError
+from wordturn.limits import MAX_QUESTIONS, MAX_TEXT_BYTES
 from wordturn.questions import Dataset, Pair
 from wordturn.support import archives, text
 from wordturn.support.fields import read_records
-from wordturn.support.limits import MAX_QUESTIONS, MAX_TEXT_BYTES
 from wordturn.support.wording import quoted
 
 

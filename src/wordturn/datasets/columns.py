@@ -7,9 +7,9 @@ from pathlib import Path
 
 from wordturn.datasets import headers
 from wordturn.errors import FileError
+from wordturn.limits import MAX_QUESTIONS
 from wordturn.questions import Dataset
 from wordturn.support.fields import Record, read_records
-from wordturn.support.limits import MAX_QUESTIONS
 from wordturn.support.text import Line, read_lines
 from wordturn.support.wording import counted, quoted
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from wordturn.casing import KEYS, Case
 from wordturn.errors import CoverageError
 from wordturn.evaluation import summary
 from wordturn.evaluation.analogies import Evaluation, Plan, evaluate_found, signature
@@ -12,7 +13,6 @@ from wordturn.evaluation.lookup import Lookup, Sheet, look_up, require_coverage
 from wordturn.evaluation.statistics import Estimate
 from wordturn.evaluation.summary import Row
 from wordturn.search import single_threaded_blas
-from wordturn.support.casing import KEYS, Case
 from wordturn.vectors import Vectors, head, subset
 
 

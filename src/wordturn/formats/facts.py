@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from wordturn.casing import KEYS
 from wordturn.formats.reading import BLOCK_VALUES
 from wordturn.support.arrays import has_direction, lengths
-from wordturn.support.casing import KEYS
 from wordturn.vectors import Vectors, origin_of
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from wordturn.formats.reading import Block, Reading
 from wordturn.formats.source import Source
-from wordturn.support.limits import MAX_DIMENSIONS, MAX_WORD_BYTES
+from wordturn.limits import MAX_DIMENSIONS, MAX_WORD_BYTES
 
 MAGIC = struct.pack("<i", 793712314)
 LONGEST_NGRAM = 100

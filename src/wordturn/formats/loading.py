@@ -12,9 +12,9 @@ from wordturn.formats.caching import Loader
 from wordturn.formats.detect import read_path
 from wordturn.formats.reading import Block, Reading
 from wordturn.formats.repositories import Folder, HubModel
+from wordturn.limits import check_count
 from wordturn.support.download import HttpError
 from wordturn.support.files import PathLike
-from wordturn.support.limits import check_count
 from wordturn.support.wording import suggestion
 from wordturn.vectors import Vectors, head
 

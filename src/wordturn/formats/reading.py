@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordturn.errors import FileError
+from wordturn.limits import MAX_DIMENSIONS, MAX_WORD_BYTES, MAX_WORDS
 from wordturn.support.arrays import Floats
 from wordturn.support.files import unreadable
-from wordturn.support.limits import MAX_DIMENSIONS, MAX_WORD_BYTES, MAX_WORDS
 from wordturn.support.wording import counted, quoted, some
 from wordturn.vectors import describe_duplicates
 

@@ -14,8 +14,8 @@ from wordturn.formats import wordlists
 from wordturn.formats.dialect import BadRowError, Dialect
 from wordturn.formats.reading import Block, Reading
 from wordturn.formats.source import HEAD, Source
+from wordturn.limits import MAX_LINE_BYTES
 from wordturn.support.arrays import Floats, Ints
-from wordturn.support.limits import MAX_LINE_BYTES
 from wordturn.support.text import line_too_long, wide_encoding
 from wordturn.support.wording import quoted
 

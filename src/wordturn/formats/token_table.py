@@ -17,8 +17,8 @@ from numpy.typing import NDArray
 from wordturn.errors import FileError
 from wordturn.formats import tokenizers
 from wordturn.formats.reading import Block, Reading
+from wordturn.limits import MAX_TEXT_BYTES
 from wordturn.support import progress
-from wordturn.support.limits import MAX_TEXT_BYTES
 
 _TABLE_NAMES = (
     "word_embeddings.weight",

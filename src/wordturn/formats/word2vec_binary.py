@@ -12,8 +12,8 @@ import numpy as np
 
 from wordturn.formats.reading import Block, Reading
 from wordturn.formats.source import Source
+from wordturn.limits import MAX_WORD_BYTES
 from wordturn.support.arrays import Bools, Floats
-from wordturn.support.limits import MAX_WORD_BYTES
 from wordturn.support.wording import quoted
 
 _CONTROL = re.compile(rb"[\0-\x1f]")

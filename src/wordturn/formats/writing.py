@@ -12,10 +12,10 @@ import numpy as np
 from wordturn.errors import ArgumentError, FileError
 from wordturn.formats import store
 from wordturn.formats.reading import Reading
+from wordturn.limits import MAX_WORD_BYTES
 from wordturn.support import progress
 from wordturn.support.arrays import Floats
 from wordturn.support.files import PathLike, atomic_write, check_destination
-from wordturn.support.limits import MAX_WORD_BYTES
 from wordturn.support.wording import counted, some
 from wordturn.vectors import Vectors, origin_of, trusted
 

@@ -13,12 +13,12 @@ from wordturn.evaluation.analogies import Evaluation, Run
 from wordturn.evaluation.comparison import Compared
 from wordturn.evaluation.listing import question_rows
 from wordturn.evaluation.summary import Row
+from wordturn.limits import check_count
 from wordturn.report import analogy_tables, page
 from wordturn.report.base import Content, Layout, Report, write_lines
 from wordturn.report.table import ABSENT, Column, Table, decimal, label
 from wordturn.report.templating import render
 from wordturn.support.files import PathLike
-from wordturn.support.limits import check_count
 
 _PREVIEW = 20
 

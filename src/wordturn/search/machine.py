@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from wordturn.support.limits import check_count
+from wordturn.limits import check_count
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from wordturn.errors import FileError, warn
-from wordturn.support.limits import MAX_WORD_BYTES
+from wordturn.limits import MAX_WORD_BYTES
 from wordturn.support.text import Line
 from wordturn.support.wording import quoted
 

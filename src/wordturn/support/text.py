@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wordturn.errors import FileError, warn
+from wordturn.limits import MAX_LINE_BYTES, MAX_TEXT_BYTES
 from wordturn.support.files import unreadable
-from wordturn.support.limits import MAX_LINE_BYTES, MAX_TEXT_BYTES
 from wordturn.support.mistakes import refuse_wrong_file
 
 _MARKS = [

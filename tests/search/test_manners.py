@@ -1,18 +1,20 @@
 """Threads, interrupts, and a read-only install."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import oracle
 import pytest
 from threadpoolctl import threadpool_info
 
 import wordturn as wt
-from wordturn.search import kernel
+from wordturn.search.cpu import kernel
 
 QUESTIONS = {"all": oracle.random_questions(0)}
 
@@ -83,7 +85,7 @@ def test_ctrl_c_stops_the_workers(vectors, on_each_tile):
             os.kill(os.getpid(), signal.SIGINT)
         if len(tiles) >= 5:
             noticed.wait(30)
-            threading.Event().wait(0.01)
+            threading.Event().wait(0.05)
 
     on_each_tile(tile)
     previous = signal.signal(signal.SIGINT, interrupt)
@@ -92,7 +94,7 @@ def test_ctrl_c_stops_the_workers(vectors, on_each_tile):
             wt.evaluate(vectors, QUESTIONS, threads=2)
     finally:
         signal.signal(signal.SIGINT, previous)
-    assert len(tiles) < 100
+    assert 5 <= len(tiles) <= 40  # A whole scan has 98.
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("wordturn")]
 
 
@@ -108,9 +110,30 @@ def test_it_works_where_no_compiled_code_can_be_kept():
         "def refuse(*a, **k): raise PermissionError\n"
         "tempfile.TemporaryFile = refuse\n"  # Numba's test for a writable folder.
         "print(wordturn.nearest({'a': [1, 0], 'b': [1, 1]}, 'a')[0].word)\n"
-        "print(wordturn.search.kernel.scan_tile.stats.cache_path)"
+        "print(wordturn.search.cpu.kernel.scan_tile.stats.cache_path)"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == [
         "b",
         "None",
     ]
+
+
+def test_compiled_code_is_not_reused_after_a_change_to_what_it_inlines(tmp_path):
+    package = tmp_path / "wordturn"
+    shutil.copytree(Path(wt.__file__).parent, package, ignore=shutil.ignore_patterns("*.nb?"))
+    (package / "search" / "form.py").write_text(
+        "from wordturn.search.cpu.bounds import GATED\n"
+        "from wordturn.support.jit import compiled\n"
+        "@compiled\n"
+        "def gated(): return GATED\n"
+    )
+
+    def run():
+        script = "from wordturn.search.form import gated; print(gated())"
+        environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+        return int(subprocess.check_output([sys.executable, "-c", script], env=environment))
+
+    assert run() == 3
+    queries = package / "search" / "queries.py"
+    queries.write_text(queries.read_text("utf-8").replace("GATED = 3", "GATED = 33"), "utf-8")
+    assert run() == 33

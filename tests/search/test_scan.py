@@ -1,7 +1,6 @@
 """The scan against brute force, however the work is divided."""
 
 import tracemalloc
-from dataclasses import replace
 
 import numpy as np
 import oracle
@@ -11,62 +10,56 @@ from hypothesis import strategies as st
 from threadpoolctl import threadpool_limits
 
 import wordturn as wt
-from wordturn.evaluation.analogies import Plan, evaluate
-from wordturn.methods import get_method, get_methods
-from wordturn.search import Machine
-
-
-def plan_for(questions, methods, **options):
-    dataset = wt.Dataset.from_questions({"all": questions})
-    return Plan([dataset], get_methods(methods), get_method("offset"), wt.Protocol(), **options)
+from wordturn.search import NO_ROW, Form, Machine, Queries, Sets, rank_answers
 
 
 @threadpool_limits.wrap(1)  # Threads only slow the oracle's small matrices.
-def assert_matches_oracle(vectors, questions, plan):
+def assert_matches_oracle(vectors, questions, methods, k=10, **options):
     units = oracle.unit(vectors.matrix)
-    for run in evaluate(vectors, plan).runs:
-        for index, question in enumerate(questions):
-            a, b, c, d = (int(word[1:]) for word in question)
-            values = oracle.scores(run.method, units, *units[[a, b, c]])
-            order = oracle.ranking(values, (a, b, c))
-            top = order[: plan.top]
-            assert run.marks.top_rows[index, : len(top)].tolist() == top, run.method
-            assert run.marks.rank[index] == (order.index(d) + 1 if d in order else np.inf)
-            np.testing.assert_allclose(
-                run.marks.top_scores[index, : len(top)], values[top], 1e-7, 1e-9
-            )
+    rows = wt.evaluate(vectors, {"all": questions}, methods, k=k, **options).questions.rows
+    assert len(rows) == len(questions) * len(methods)
+    for row in rows:
+        a, b, c, d = (int(row[letter][1:]) for letter in "abcd")
+        values = oracle.scores(row["method"], units, *units[[a, b, c]])
+        order = oracle.ranking(values, (a, b, c))
+        assert row["top"] == [f"w{best}" for best in order[:k]], row["method"]
+        assert row["rank"] == (order.index(d) + 1 if d in order else None)
+        np.testing.assert_allclose(row["top_scores"], values[order[:k]], 1e-7, 1e-9)
 
 
-@settings(max_examples=25, phases=[Phase.generate])  # Shrinking a seed only takes time.
+def named(matrix):
+    return wt.Vectors([f"w{row}" for row in range(len(matrix))], matrix)
+
+
+@settings(max_examples=12, phases=[Phase.generate])  # Shrinking a seed only takes time.
 @given(
     seed=st.integers(0, 2**32),
-    rows=st.integers(64, 700),
+    rows=st.integers(64, 700) | st.integers(2000, 4500),
     dimensions=st.integers(4, 35),
-    tile=st.integers(1, 5000),
     threads=st.integers(1, 5),
     top=st.sampled_from([1, 10, 70]),
     dtype=st.sampled_from([np.float32, np.float64]),
 )
-def test_every_method_equals_brute_force(seed, rows, dimensions, tile, threads, top, dtype):
+def test_every_method_equals_brute_force(seed, rows, dimensions, threads, top, dtype):
     vectors, questions = (
         oracle.random_vectors(seed, rows, dimensions, dtype),
         oracle.random_questions(seed, 12),
     )
-    machine = Machine(threads, tile=tile)
-    assert_matches_oracle(
-        vectors, questions, plan_for(questions, oracle.METHODS, top=top, machine=machine)
-    )
+    assert_matches_oracle(vectors, questions, oracle.METHODS, top, threads=threads)
 
 
 @pytest.mark.parametrize("spread", [1e-2, 0.1, 1])
 def test_exact_when_all_words_crowd_together(spread):
     """Thousands of scores then lie within the error of the cheap arithmetic."""
     matrix = 1 + spread * np.random.default_rng(0).normal(size=(5000, 300))
-    vectors = wt.Vectors([f"w{row}" for row in range(5000)], matrix.astype(np.float32))
-    questions = oracle.random_questions(0, 6)
-    assert_matches_oracle(
-        vectors, questions, plan_for(questions, ["offset", "midpoint", "cosmul", "direction"])
-    )
+    methods = ["offset", "midpoint", "cosmul", "direction"]
+    assert_matches_oracle(named(matrix.astype(np.float32)), oracle.random_questions(0, 6), methods)
+
+
+def test_a_score_of_exactly_zero_is_not_ahead_of_itself():
+    matrix = np.random.default_rng(0).normal(size=(5000, 20)).astype(np.float32)
+    matrix[-1] = -matrix[2]
+    assert_matches_oracle(named(matrix), [("w0", "w1", "w2", "w4999")], ["cosmul"])
 
 
 def test_rows_without_a_direction_are_never_candidates():
@@ -75,24 +68,33 @@ def test_rows_without_a_direction_are_never_candidates():
     matrix[[70, 128, 299]], matrix[100, 2], matrix[101, 0] = 0, np.nan, np.inf
     matrix[102] *= 1e36
     matrix[103] *= 1e-36
-    questions = oracle.random_questions(3)
-    plan = plan_for(questions, ["offset", "cosmul", "direction"], top=300)
-    assert_matches_oracle(wt.Vectors(vectors.words, matrix), questions, plan)
+    methods = ["offset", "cosmul", "direction"]
+    assert_matches_oracle(named(matrix), oracle.random_questions(3), methods, k=300)
 
 
-def test_answers_do_not_depend_on_the_machine(glove):
-    plan = replace(
-        plan_for([("a", "b", "c", "d")], "paper"),
-        datasets=[wt.load_dataset("google")],
-        protocol=wt.Protocol(limit=20_000),
-    )
+@pytest.mark.parametrize(
+    "machine", [Machine(3, tile=1), Machine(2, tile=200), Machine(1, tile=5000)]
+)
+def test_answers_do_not_depend_on_tiles_or_threads(glove, machine):
+    rng, count = np.random.default_rng(0), 400
+    vectors, slots = named(glove.matrix[:10_000]), rng.integers(100, size=(count, 3))
+    forms, weights = rng.choice(list(Form), count), rng.uniform(0.001, 2, (count, 3))
+    queries = Queries(oracle.unit(vectors.matrix[:100]), slots, weights, forms)
+    answers, barred = Sets.from_table(rng.integers(10_000, size=(count, 2))), Sets.from_table(slots)
     one, other = (
-        evaluate(glove, replace(plan, machine=machine))
-        for machine in (Machine(1, tile=3000), Machine(3, tile=200))
+        rank_answers(vectors, queries, answers, barred, 13, each) for each in (Machine(1), machine)
     )
-    for first, second in zip(one.runs, other.runs, strict=True):
-        for field in ("rank", "top_rows", "top_scores"):
-            np.testing.assert_array_equal(getattr(first.marks, field), getattr(second.marks, field))
+    assert (one.top_rows != NO_ROW).all()
+    for field in ("rank", "top_rows", "top_scores"):
+        np.testing.assert_array_equal(getattr(one, field), getattr(other, field))
+
+
+def test_joined_queries_share_probes_that_are_equal():
+    first, second = oracle.unit(np.random.default_rng(0).normal(size=(2, 3, 5)))
+    parts = [Queries.toward(probes.copy()) for probes in (first, second, first, second)]
+    joined = Queries.join(parts)
+    assert len(joined.probes) == 6
+    np.testing.assert_array_equal(joined.probes[joined.slots[:, 2]], [*first, *second] * 2)
 
 
 def test_ties_on_paper_go_to_the_lower_row():

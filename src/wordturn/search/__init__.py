@@ -3,8 +3,8 @@
 Importing this package is cheap: numba loads when a search runs.
 """
 
-from wordturn.search.job import NO_ROW, Form, Found, Queries, Sets
 from wordturn.search.machine import Machine, single_threaded_blas
+from wordturn.search.queries import NO_ROW, Form, Found, Queries, Sets
 from wordturn.search.ranking import nearest_rows, paired_dots, rank_answers
 
 __all__ = [

@@ -1,6 +1,8 @@
 """The one way that wordturn compiles a function. Importing this module imports numba."""
 
+import ast
 import hashlib
+import sys
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -17,8 +19,8 @@ _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrap
 def compiled(function: Function) -> Function:
     """Compile on first call, and keep the machine code on disk if any place is writable."""
     # Numba names its cache after the function, and checks only the function's own file. Without
-    # this, an upgrade that changed just a helper would go on running the old code.
-    function.__qualname__ += _digest_of_sources(Path(function.__code__.co_filename).parent)
+    # this, an upgrade that changed just a helper or a constant would go on running the old code.
+    function.__qualname__ += _digest_of_sources(function.__module__)
     try:
         return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
     except RuntimeError:
@@ -33,6 +35,14 @@ def inlined(function: Function) -> Function:
 
 
 @cache
-def _digest_of_sources(folder: Path) -> str:
-    sources = b"".join(path.read_bytes() for path in [Path(__file__), *sorted(folder.glob("*.py"))])
-    return f"_{hashlib.sha256(sources).hexdigest()[:10]}"
+def _digest_of_sources(module: str) -> str:
+    """A digest of a module and of all that it imports from wordturn, directly or not."""
+    digest, names = hashlib.sha256(), [module]
+    for name in names:  # The list grows as imports are found.
+        source = Path(str(sys.modules[name].__file__)).read_bytes()
+        digest.update(source)
+        for node in ast.parse(source).body:
+            if isinstance(node, ast.ImportFrom) and str(node.module).startswith("wordturn."):
+                found = {str(node.module), *(f"{node.module}.{x.name}" for x in node.names)}
+                names += sorted((found & sys.modules.keys()) - set(names))
+    return f"_{digest.hexdigest()[:10]}"

@@ -1,63 +1,57 @@
 """The compiled inner loops of the scan.
 
-BLAS gives float32 cosines of every probe with a tile of candidates. From those, each query's
-scores are bracketed within a proven error. A bracket that is clear of the query's target and below
-its k-th best needs nothing more; the rare rest are scored again in float64. So low precision
-decides nothing that is close, and no answer depends on tiles, threads or the BLAS build.
+BLAS gives float32 cosines of every probe with a tile of candidates. From those come bounds on each
+query's scores. A candidate whose bounds are clear of the query's target and below its top-k
+threshold needs nothing more; the rare rest are scored again in float64. So low precision decides
+nothing that is close, and no answer depends on tiles, threads or the BLAS build.
 """
 
 import math
 
-from wordturn.search import lanes
-from wordturn.search.brackets import (
-    COARSE_UNIT,
-    LINEAR,
-    bounds,
-    sift_any_form,
-    sift_linear,
-    unpack,
-)
-from wordturn.search.exact import dot, exact_score
-from wordturn.search.job import NO_ROW, Job, Partial, Tile
-from wordturn.search.lanes import WIDTH
+from wordturn.search.cpu import simd
+from wordturn.search.cpu.bounds import LINEAR, bounds, screen_any_form, screen_linear, unpack
+from wordturn.search.cpu.exact import dot, exact_score
+from wordturn.search.cpu.layout import COARSE_UNIT, Job, Tile
+from wordturn.search.cpu.simd import WIDTH
+from wordturn.search.queries import NO_ROW, Partial
 from wordturn.support.arrays import Floats, Ints
 from wordturn.support.jit import compiled, inlined
 
 
 @compiled
 def scan_tile(job: Job, tile: Tile, matrix: Floats, start: int, found: Partial) -> None:
-    """Add the tile that begins at row `start` to `found`, and raise the job's floors."""
+    """Add the tile that begins at row `start` to `found`, and raise the job's thresholds."""
     _coarsen(tile)
     last = found.top_scores.shape[1] - 1
     for query in range(len(job.forms)):
         if job.forms[query] == LINEAR:
-            ahead, listed = sift_linear(job, query, tile)
+            ahead, listed = screen_linear(job, query, tile)
         else:
-            ahead, listed = sift_any_form(job, query, tile)
+            ahead, listed = screen_any_form(job, query, tile)
         for index in range(listed):
             row = start + tile.unsure[index]
             score = exact_score(job, query, matrix, row)
             ahead += _beats(score, row, job.target_scores[query], job.target_rows[query])
-            floor = job.floors[query]
-            if score >= floor:
+            threshold = job.thresholds[query]
+            if score >= threshold:
                 _offer(found, query, score, row)
-                job.floors[query] = max(floor, found.top_scores[query, last])
+                job.thresholds[query] = max(threshold, found.top_scores[query, last])
         found.ahead[query] += ahead
 
 
 @compiled
-def seed_floors(job: Job, cosines: Floats, k: int) -> None:
-    """Raise each floor to a score that k candidates of this tile surely reach."""
+def seed_thresholds(job: Job, cosines: Floats, k: int) -> None:
+    """Raise each threshold to a score that k candidates of this tile surely reach."""
     for query in range(len(job.forms)):
-        best, values = lanes.singles(-math.inf), unpack(job, query)
+        best, values = simd.singles(-math.inf), unpack(job, query)
         for column in range(0, cosines.shape[1], WIDTH):
-            best = lanes.larger(best, bounds(values, cosines, column)[0])
-        floor = job.floors[query]
+            best = simd.larger(best, bounds(values, cosines, column)[0])
+        threshold = job.thresholds[query]
         for index in range(WIDTH):
-            score = lanes.lane(best, index)
-            if score > floor and lanes.count_bits(lanes.at_least(best, score)) >= k:
-                floor = score
-        job.floors[query] = floor
+            score = simd.lane(best, index)
+            if score > threshold and simd.count_bits(simd.at_least(best, score)) >= k:
+                threshold = score
+        job.thresholds[query] = threshold
 
 
 @compiled
@@ -98,10 +92,10 @@ def _coarsen(tile: Tile) -> None:
     cosines = tile.cosines
     for probe in range(len(cosines)):
         for column in range(0, cosines.shape[1], WIDTH):
-            scaled = lanes.load(cosines, probe, column) * COARSE_UNIT
-            lanes.store_coarse(tile.coarse, probe, column, scaled)
+            scaled = simd.load(cosines, probe, column) * COARSE_UNIT
+            simd.store_coarse(tile.coarse, probe, column, scaled)
     for block in range(len(tile.candidates)):
-        tile.candidates[block] = lanes.at_least(lanes.load(cosines, 0, block * WIDTH), -math.inf)
+        tile.candidates[block] = simd.at_least(simd.load(cosines, 0, block * WIDTH), -math.inf)
 
 
 @inlined

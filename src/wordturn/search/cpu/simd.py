@@ -1,9 +1,9 @@
 """Explicit SIMD values for numba, so that the kernel reads as arithmetic.
 
-A `Lanes` value is a short vector held in registers. LLVM maps it to whatever the processor has
-(SSE, AVX, NEON). Float64 arithmetic is plain IEEE in the order written, so an exact
-score does not depend on where or on which machine it was computed. Numba's own vectoriser
-needs `fastmath` for a sum, which gives that up, and it cannot turn a comparison into a bit mask.
+A `Vector` is a short array held in registers, whose elements are called lanes. LLVM maps it to
+whatever the processor has (SSE, AVX, NEON). Float64 arithmetic is plain IEEE in the order written.
+Numba's own vectoriser needs `fastmath` for a sum, which gives that order up, and it cannot turn a
+comparison into a bit mask.
 """
 
 import operator
@@ -23,21 +23,21 @@ EXACT_WIDTH = 8
 intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
 
 
-class Lanes(types.Type):  # type: ignore[misc]
+class Vector(types.Type):  # type: ignore[misc]
     def __init__(self, element: Any, count: int) -> None:
         self.element, self.count = element, count
-        super().__init__(name=f"Lanes({element} x {count})")
+        super().__init__(name=f"Vector({element} x {count})")
 
 
-@register_model(Lanes)
-class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, kind: Lanes) -> None:
+@register_model(Vector)
+class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: Vector) -> None:
         element = manager.lookup(kind.element).get_value_type()
         super().__init__(manager, kind, ir.VectorType(element, kind.count))
 
 
-def _widest(*kinds: Any) -> Lanes | None:
-    return next((kind for kind in kinds if isinstance(kind, Lanes)), None)
+def _widest(*kinds: Any) -> Vector | None:
+    return next((kind for kind in kinds if isinstance(kind, Vector)), None)
 
 
 def _spread(context: Any, builder: Any, signature: Any, values: Any) -> list[Any]:
@@ -48,7 +48,7 @@ def _spread(context: Any, builder: Any, signature: Any, values: Any) -> list[Any
     lane_zero = ir.VectorType(cgutils.int32_t, lanes.count)(None)
     operands = []
     for kind, value in zip(signature.args, values, strict=True):
-        if not isinstance(kind, Lanes):
+        if not isinstance(kind, Vector):
             number = context.cast(builder, value, kind, lanes.element)
             first = builder.insert_element(blank, number, cgutils.int32_t(0))
             value = builder.shuffle_vector(first, blank, lane_zero)
@@ -87,20 +87,20 @@ for _operator, _instruction in [
     (operator.truediv, ir.IRBuilder.fdiv),
 ]:
     type_callable(_operator)(lambda context: lambda x, y: _widest(x, y))
-    for _operands in [(Lanes, Lanes), (Lanes, types.Number), (types.Number, Lanes)]:
+    for _operands in [(Vector, Vector), (Vector, types.Number), (types.Number, Vector)]:
         lower_builtin(_operator, *_operands)(_lanewise(_instruction))
 
 
 @intrinsic
 def singles(_: Any, number: Any) -> Any:
     """Float32 lanes that all hold `number`."""
-    return Lanes(types.float32, WIDTH)(number), _lanewise(lambda builder, x: x)
+    return Vector(types.float32, WIDTH)(number), _lanewise(lambda builder, x: x)
 
 
 @intrinsic
 def doubles(_: Any, number: Any) -> Any:
     """Float64 lanes that all hold `number`."""
-    return Lanes(types.float64, EXACT_WIDTH)(number), _lanewise(lambda builder, x: x)
+    return Vector(types.float64, EXACT_WIDTH)(number), _lanewise(lambda builder, x: x)
 
 
 def _address(context: Any, builder: Any, matrix: Any, values: Any, vector: Any) -> Any:
@@ -110,7 +110,7 @@ def _address(context: Any, builder: Any, matrix: Any, values: Any, vector: Any) 
     return builder.bitcast(first, vector.as_pointer())
 
 
-def _load(lanes: Lanes, matrix: Any) -> Any:
+def _load(lanes: Vector, matrix: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         stored = ir.VectorType(context.get_value_type(matrix.dtype), lanes.count)
         loaded = builder.load(_address(context, builder, matrix, values, stored), align=1)
@@ -126,19 +126,19 @@ def _load(lanes: Lanes, matrix: Any) -> Any:
 @intrinsic
 def load(_: Any, matrix: Any, row: Any, column: Any) -> Any:
     """`matrix[row, column : column + WIDTH]`. The caller keeps it in bounds."""
-    return _load(Lanes(types.float32, WIDTH), matrix)
+    return _load(Vector(types.float32, WIDTH), matrix)
 
 
 @intrinsic
 def load_coarse(_: Any, matrix: Any, row: Any, column: Any) -> Any:
     """`matrix[row, column : column + WIDTH]` of int16. The caller keeps it in bounds."""
-    return _load(Lanes(types.int16, WIDTH), matrix)
+    return _load(Vector(types.int16, WIDTH), matrix)
 
 
 @intrinsic
 def load_exact(_: Any, matrix: Any, row: Any, column: Any) -> Any:
     """`matrix[row, column : column + EXACT_WIDTH]` as float64. The caller keeps it in bounds."""
-    return _load(Lanes(types.float64, EXACT_WIDTH), matrix)
+    return _load(Vector(types.float64, EXACT_WIDTH), matrix)
 
 
 @intrinsic
@@ -216,22 +216,23 @@ def add_high_product(_: Any, total: Any, x: Any, factor: Any) -> Any:
     return x(total, x, factor), _lanewise(emit)
 
 
-def _mask(compare: Callable[..., Any], relation: str) -> Callable[..., Any]:
-    return _lanewise(
-        lambda builder, x, y: builder.bitcast(compare(builder, relation, x, y), ir.IntType(WIDTH))
+def _mask(x: Vector, y: Any, relation: str) -> Any:
+    compare = ir.IRBuilder.icmp_signed if x.element == types.int16 else ir.IRBuilder.fcmp_ordered
+    return types.int64(x, y), _lanewise(
+        lambda builder, p, q: builder.bitcast(compare(builder, relation, p, q), ir.IntType(WIDTH))
     )
 
 
 @intrinsic
 def at_least(_: Any, x: Any, y: Any) -> Any:
-    """A bit mask of the float32 lanes where `x >= y`. NaN never is."""
-    return types.int64(x, y), _mask(ir.IRBuilder.fcmp_ordered, ">=")
+    """A bit mask of the lanes where `x >= y`. NaN never is."""
+    return _mask(x, y, ">=")
 
 
 @intrinsic
 def above(_: Any, x: Any, y: Any) -> Any:
-    """A bit mask of the int16 lanes where `x > y`."""
-    return types.int64(x, y), _mask(ir.IRBuilder.icmp_signed, ">")
+    """A bit mask of the lanes where `x > y`. NaN never is."""
+    return _mask(x, y, ">")
 
 
 @intrinsic

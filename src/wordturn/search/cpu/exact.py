@@ -1,19 +1,20 @@
-"""Float64 scores, which settle whatever is close. The same bits come out on every machine."""
+"""Float64 scores, which settle whatever the bounds cannot.
+
+Sums run in a fixed order, so a score does not depend on the tile, the thread or the SIMD width.
+The gated form calls the system's `exp`, whose last bit may differ between machines.
+"""
 
 import math
 from typing import Any
 
 import numpy as np
 
-from wordturn.search import lanes
-from wordturn.search.brackets import DIRECTION, LINEAR, RATIO
-from wordturn.search.job import Job
-from wordturn.search.lanes import EXACT_WIDTH
+from wordturn.search.cpu import simd
+from wordturn.search.cpu.bounds import DIRECTION, GRID, LINEAR, RATIO
+from wordturn.search.cpu.layout import Job
+from wordturn.search.cpu.simd import EXACT_WIDTH
 from wordturn.support.arrays import Floats
 from wordturn.support.jit import inlined
-
-# Scores are rounded to multiples of 2⁻⁴⁰, so that those equal on paper tie despite float64 noise.
-_GRID = 2.0**40
 
 
 @inlined
@@ -22,12 +23,12 @@ def exact_score(job: Job, query: int, matrix: Floats, row: int) -> float:
     probes = job.probes
     i, j, k = job.slots[query, 0], job.slots[query, 1], job.slots[query, 2]
     whole = matrix.shape[1] - matrix.shape[1] % EXACT_WIDTH
-    sum_a = sum_b = sum_c = sum_squares = lanes.doubles(0.0)
+    sum_a = sum_b = sum_c = sum_squares = simd.doubles(0.0)
     for column in range(0, whole, EXACT_WIDTH):
-        x = lanes.load_exact(matrix, row, column)
-        sum_a = sum_a + x * lanes.load_exact(probes, i, column)
-        sum_b = sum_b + x * lanes.load_exact(probes, j, column)
-        sum_c = sum_c + x * lanes.load_exact(probes, k, column)
+        x = simd.load_exact(matrix, row, column)
+        sum_a = sum_a + x * simd.load_exact(probes, i, column)
+        sum_b = sum_b + x * simd.load_exact(probes, j, column)
+        sum_c = sum_c + x * simd.load_exact(probes, k, column)
         sum_squares = sum_squares + x * x
     a, b, c, squares = _total(sum_a), _total(sum_b), _total(sum_c), _total(sum_squares)
     for column in range(whole, matrix.shape[1]):
@@ -46,7 +47,8 @@ def exact_score(job: Job, query: int, matrix: Floats, row: int) -> float:
     if form == LINEAR:
         score = w0 * a + w1 * b + w2 * c
     elif form == RATIO:
-        score = (1 + b) * (1 + c) / (2 + 2 * a + 4 * w0)
+        # Rounding can take a cosine just below −1, and a small w0 would magnify that.
+        score = max(1 + b, 0.0) * max(1 + c, 0.0) / (2 * max(1 + a, 0.0) + 4 * w0)
     elif form == DIRECTION and c < 0.999:
         score = (b - a - w1) * w0 / math.sqrt(2 - 2 * c)
     elif form == DIRECTION:
@@ -59,15 +61,15 @@ def exact_score(job: Job, query: int, matrix: Floats, row: int) -> float:
         score = along * w0 / math.sqrt(squares) if squares > 1e-24 else 0.0
     else:
         score = c / (1 + math.exp(-w0 * a - w1))
-    return float(np.rint(score * _GRID) / _GRID)
+    return float(np.rint(score / GRID) * GRID)
 
 
 @inlined
 def dot(matrix: Floats, i: int, j: int) -> float:
     whole = matrix.shape[1] - matrix.shape[1] % EXACT_WIDTH
-    sums = lanes.doubles(0.0)
+    sums = simd.doubles(0.0)
     for column in range(0, whole, EXACT_WIDTH):
-        sums = sums + lanes.load_exact(matrix, i, column) * lanes.load_exact(matrix, j, column)
+        sums = sums + simd.load_exact(matrix, i, column) * simd.load_exact(matrix, j, column)
     total = _total(sums)
     for column in range(whole, matrix.shape[1]):
         total += np.float64(matrix[i, column]) * np.float64(matrix[j, column])
@@ -78,5 +80,5 @@ def dot(matrix: Floats, i: int, j: int) -> float:
 def _total(x: Any) -> float:
     total = 0.0
     for index in range(EXACT_WIDTH):
-        total += lanes.lane(x, index)
+        total += simd.lane(x, index)
     return total

@@ -1,4 +1,4 @@
-"""What a search is asked, and what it finds."""
+"""What a search is asked and what it finds, in terms that hold for any processor."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -27,7 +27,10 @@ class Form(IntEnum):
 
 @dataclass(frozen=True)
 class Queries:
-    """Things to score every candidate by. Queries share probes, which is the source of speed."""
+    """Ways to score every candidate word, each from its cosines with three unit vectors, *probes*.
+
+    Queries share probes, so one dot product serves many of them.
+    """
 
     probes: Floats
     """Unit vectors in float64, shape (p, d)."""
@@ -47,16 +50,25 @@ class Queries:
 
     @classmethod
     def join(cls, parts: Sequence["Queries"]) -> "Queries":
-        """All the parts' queries in order. Parts that hold the same probe array share it."""
-        distinct = {id(part.probes): part.probes for part in parts}
-        starts = np.cumsum([0, *map(len, distinct.values())])
-        start_of = dict(zip(distinct, starts, strict=False))
+        """All the parts' queries in order. Parts with equal probes share one copy of them."""
+        probes: list[Floats] = []
+        slots = []
+        for part in parts:
+            equal = [np.array_equal(part.probes, earlier) for earlier in probes]
+            if not any(equal):
+                probes.append(part.probes)
+            slots.append(part.slots + sum(map(len, probes[: [*equal, True].index(True)])))
         return cls(
-            np.concatenate(list(distinct.values())),
-            np.concatenate([part.slots + start_of[id(part.probes)] for part in parts]),
+            np.concatenate(probes),
+            np.concatenate(slots),
             np.concatenate([part.weights for part in parts]),
             np.concatenate([part.forms for part in parts]),
         )
+
+    def take(self, chosen: Ints) -> "Queries":
+        """The chosen queries, with only the probes that they use."""
+        used, slots = np.unique(self.slots[chosen], return_inverse=True)
+        return Queries(self.probes[used], slots, self.weights[chosen], self.forms[chosen])
 
     @property
     def defined(self) -> Bools:
@@ -133,34 +145,17 @@ def _keys(queries: Ints, rows: Ints) -> Ints:
     return (queries.astype(np.int64) << 32) | rows
 
 
-class Job(NamedTuple):
-    """Queries in the exact layout that the kernel is compiled for."""
+@dataclass(frozen=True)
+class Problem:
+    """All that one pass over the vocabulary is asked. Every query is defined."""
 
-    probes: Floats
-    slots: Ints
-    weights: Floats
-    forms: Ints
-    coarse_weights: Ints
-    coarse_scales: Floats
+    queries: Queries
     target_scores: Floats
-    """Candidates ahead of this score and row are counted. Infinity counts nothing."""
+    """The pass counts the candidates ahead of this score and row. Infinity counts nothing."""
     target_rows: Ints
-    floors: Floats
-    """Lower bounds on each query's k-th best score over the whole vocabulary."""
-    error: float
-    """A bound on the error of a float32 cosine."""
-
-
-class Tile(NamedTuple):
-    """One thread's working memory for a run of candidates."""
-
-    cosines: Floats
-    """Float32, a row for each probe and a column for each candidate."""
-    coarse: Ints
-    """The same in int16."""
-    candidates: Ints
-    """For each block of columns, a bit mask of those that hold a usable word."""
-    unsure: Ints
+    thresholds: Floats
+    """The top-k thresholds: lower bounds on each query's k-th best score."""
+    k: int
 
 
 class Partial(NamedTuple):

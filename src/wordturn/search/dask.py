@@ -1,14 +1,15 @@
 """The same scan on Dask workers, each of which maps the store for itself."""
 
+import pickle
 import warnings
-from uuid import uuid4
 
 import numpy as np
 
 from wordturn.errors import ArgumentError, FileError, WordturnError
-from wordturn.search import kernel, scan
-from wordturn.search.job import Job, Partial
+from wordturn.search.cpu import kernel, tiles
+from wordturn.search.cpu.layout import lay_out
 from wordturn.search.machine import Machine
+from wordturn.search.queries import Partial, Problem
 from wordturn.support import progress
 from wordturn.support.arrays import Floats, read_only
 from wordturn.vectors import MappedMatrix, Vectors, origin_of
@@ -17,7 +18,7 @@ from wordturn.vectors import MappedMatrix, Vectors, origin_of
 _SHARDS_PER_THREAD = 4
 
 
-def scan_there(job: Job, vectors: Vectors, k: int, machine: Machine) -> Partial:
+def scan_there(problem: Problem, vectors: Vectors, machine: Machine) -> Partial:
     import distributed
 
     mapped = origin_of(vectors).mapped
@@ -33,21 +34,22 @@ def scan_there(job: Job, vectors: Vectors, k: int, machine: Machine) -> Partial:
         raise WordturnError(
             "The Dask scheduler has had no worker for 30 s. Start one with `dask worker ADDRESS`."
         ) from error
-    width = scan.tile_width(job, machine.tile)
+    width = tiles.tile_width(len(problem.queries.probes), machine.tile)
     starts = range(0, len(vectors), width)
     step = -(-len(starts) // (_SHARDS_PER_THREAD * max(sum(client.nthreads().values()), 1)))
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")
-        # As a task, unlike scattered data, the job outlives every worker that holds it.
-        shared = client.submit(_Parcel(job), key=f"wordturn-job-{uuid4().hex}")
+        # As a task, unlike scattered data, the problem outlives every worker that holds it.
+        # As bytes, it is not searched for other tasks, and each shard gets a copy to write to.
+        shared = client.submit(bytes, pickle.dumps(problem), pure=False)
     shards = distributed.as_completed(loop=client.loop)
     shards.update(
         client.submit(
-            _scan_shard, shared, mapped, len(vectors), k, starts[first : first + step], pure=False
+            _scan_shard, shared, mapped, len(vectors), starts[first : first + step], pure=False
         )
         for first in range(0, len(starts), step)
     )
-    found = Partial.empty(len(job.forms), k)
+    found = Partial.empty(len(problem.queries), problem.k)
     try:
         with progress.task("Scanning on the cluster", -(-len(starts) // step)) as advance:
             for shard in shards:
@@ -63,20 +65,9 @@ def scan_there(job: Job, vectors: Vectors, k: int, machine: Machine) -> Partial:
     return found
 
 
-class _Parcel:
-    """Keeps Dask from looking inside the job, which is a tuple, for tasks."""
-
-    def __init__(self, job: Job) -> None:
-        self.job = job
-
-    def __call__(self) -> "_Parcel":
-        return self
-
-
-def _scan_shard(parcel: _Parcel, mapped: MappedMatrix, rows: int, k: int, starts: range) -> Partial:
-    # Arrays can arrive read-only, and the kernel writes to the floors.
-    job = Job._make(part.copy() if isinstance(part, np.ndarray) else part for part in parcel.job)
-    return scan.scan_tiles(job, _map(mapped)[:rows], k, starts.step, starts)
+def _scan_shard(pickled: bytes, mapped: MappedMatrix, rows: int, starts: range) -> Partial:
+    problem = pickle.loads(pickled)
+    return tiles.scan_tiles(lay_out(problem), _map(mapped)[:rows], problem.k, starts.step, starts)
 
 
 def _map(mapped: MappedMatrix) -> Floats:

@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from wordturn.search import kernel
-from wordturn.search.job import Job, Partial, Tile
-from wordturn.search.lanes import WIDTH
+from wordturn.search.cpu import kernel
+from wordturn.search.cpu.layout import Job, Tile, lay_out
+from wordturn.search.cpu.simd import WIDTH
 from wordturn.search.machine import Machine, single_threaded_blas
+from wordturn.search.queries import Partial, Problem, Sets
 from wordturn.support import progress
 from wordturn.support.arrays import Floats, Ints, read_only
 
@@ -40,9 +41,9 @@ class _Tiles:
         return self._tile
 
 
-def tile_width(job: Job, wanted: int) -> int:
-    """A whole number of lanes, narrowed if there are so many probes that memory would suffer."""
-    affordable = max(_MOST_COSINE_BYTES // (4 * len(job.probes)), 2 * WIDTH)
+def tile_width(probes: int, wanted: int) -> int:
+    """A whole number of SIMD blocks, and fewer if there are so many probes that memory suffers."""
+    affordable = max(_MOST_COSINE_BYTES // (4 * probes), 2 * WIDTH)
     return max(min(wanted, affordable, _WIDEST_TILE) // WIDTH, 1) * WIDTH
 
 
@@ -56,13 +57,13 @@ def scan_tiles(job: Job, matrix: Floats, k: int, width: int, starts: Iterable[in
     return found
 
 
-def scan_here(job: Job, matrix: Floats, k: int, machine: Machine) -> Partial:
+def scan_here(problem: Problem, matrix: Floats, machine: Machine) -> Partial:
     """Scan every row, with threads that take tiles as they come free.
 
-    The threads share `job.floors` without a lock. Any value that one writes is a true lower
+    The threads share `job.thresholds` without a lock. Any value that one writes is a true lower
     bound, so a lost write costs a little time and nothing else.
     """
-    width = tile_width(job, machine.tile)
+    job, width = lay_out(problem), tile_width(len(problem.queries.probes), machine.tile)
     starts = range(0, len(matrix), width)
     pending, taking = iter(starts), threading.Lock()
     go, stop = threading.Event(), threading.Event()
@@ -86,7 +87,7 @@ def scan_here(job: Job, matrix: Floats, k: int, machine: Machine) -> Partial:
     ):
         try:
             shares = [
-                pool.submit(scan_tiles, job, matrix, k, width, take(advance))
+                pool.submit(scan_tiles, job, matrix, problem.k, width, take(advance))
                 for _ in range(workers)
             ]
             go.set()
@@ -103,25 +104,33 @@ def scan_here(job: Job, matrix: Floats, k: int, machine: Machine) -> Partial:
     return found
 
 
-def warm_up(job: Job, matrix: Floats) -> None:
+def warm_up(problem: Problem, matrix: Floats) -> None:
     """Compile in the calling thread, where Ctrl-C can interrupt it, by scanning for no query."""
+    job = lay_out(problem)
     idle = job._replace(probes=job.probes[:1], forms=job.forms[:0])
     found = scan_tiles(idle, matrix, 1, WIDTH, [0])
     kernel.merge(found, found)
 
 
-def seed_floors(job: Job, matrix: Floats, likely_rows: Ints, k: int) -> None:
+def exact_scores(problem: Problem, matrix: Floats, sets: Sets) -> Floats:
+    """The score of each row of the sets, under its own query."""
+    scores = np.empty(len(sets.keys))
+    kernel.score_pairs(lay_out(problem), matrix, sets.queries, sets.rows, scores)
+    return scores
+
+
+def seed_thresholds(problem: Problem, matrix: Floats, likely_rows: Ints) -> None:
     """Start each top list's threshold from rows that probably score well.
 
     From nothing, a list changes about k·ln(rows / k) times, and each change costs a float64 score.
     """
-    rows = np.unique(likely_rows)
+    rows, job, k = np.unique(likely_rows), lay_out(problem), problem.k
     if k > min(WIDTH, len(rows)):
         return
-    width = tile_width(job, len(rows) + WIDTH - 1)
+    width = tile_width(len(job.probes), len(rows) + WIDTH - 1)
     tiles = _Tiles(job, read_only(matrix[rows]), width)
     for start in range(0, min(len(rows), _MOST_SEEDS), width):
-        kernel.seed_floors(job, tiles.at(start).cosines, k)
+        kernel.seed_thresholds(job, tiles.at(start).cosines, k)
 
 
 def _aligned(rows: int, columns: int, kind: type[np.generic]) -> Any:

@@ -3,8 +3,8 @@ import pytest
 from scipy.special import ndtr
 
 import wordturn as wt
-from wordturn.evaluation.lookup import NO_PAIR
-from wordturn.evaluation.statistics import Resampler
+from wordturn.statistics import Resampler
+from wordturn.tasks.analogy.lookup import NO_PAIR
 
 
 def crossed(categories, size):

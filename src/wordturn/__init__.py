@@ -4,10 +4,6 @@ Only the names listed here are public. They keep working in every later release.
 """
 
 from wordturn._version import __version__
-from wordturn.api.analogies import compare, evaluate
-from wordturn.api.growth import align, expand, holdout
-from wordturn.api.paper import plot, reproduce, semeval
-from wordturn.api.words import info, nearest, save, solve
 from wordturn.datasets import load_dataset
 from wordturn.errors import (
     ArgumentError,
@@ -19,15 +15,22 @@ from wordturn.errors import (
     WordturnError,
     WordturnWarning,
 )
-from wordturn.evaluation.solving import Neighbour
 from wordturn.formats import load
 from wordturn.geometry import Rotation
-from wordturn.methods import Method
+from wordturn.methods.base import Method
 from wordturn.protocol import Protocol
 from wordturn.questions import Dataset
 from wordturn.report.base import Report
-from wordturn.report.results import Results
-from wordturn.report.word_tables import Alignment, Expansion
+from wordturn.tasks.align import Alignment, align
+from wordturn.tasks.analogy.compare import compare
+from wordturn.tasks.analogy.results import Results, evaluate
+from wordturn.tasks.convert import save
+from wordturn.tasks.expand import Expansion, expand, holdout
+from wordturn.tasks.info import info
+from wordturn.tasks.plot import plot
+from wordturn.tasks.reproduce import reproduce
+from wordturn.tasks.semeval import semeval
+from wordturn.tasks.solve import Neighbour, nearest, solve
 from wordturn.vectors import Vectors
 
 __all__ = [

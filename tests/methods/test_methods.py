@@ -5,7 +5,7 @@ import scipy.linalg
 from sklearn.linear_model import LogisticRegression
 
 import wordturn as wt
-from wordturn.methods import Examples, learned
+from wordturn.methods import learned
 
 PAIRS = [(row, row + 10) for row in range(7)]
 QUESTIONS = {"all": [tuple(f"w{n}" for n in (*x, *y)) for x in PAIRS for y in PAIRS if x != y]}
@@ -23,7 +23,7 @@ def learned_scores(method, vectors, held):
             np.vstack([sources, pull]), np.vstack([targets, pull])
         )[0]
         return (units * (c @ fitted)).sum(axis=1)
-    noise = learned.random_words(Examples(vectors, *np.transpose(PAIRS)), 0)
+    noise = learned.random_words(learned.Examples(vectors, *np.transpose(PAIRS)), 0)
     assert len(noise) == len(PAIRS)
     c_value = float(method.partition("=")[2] or 1)
     has_alpha = "alpha" in LogisticRegression().get_params()

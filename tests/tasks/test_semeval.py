@@ -5,7 +5,7 @@ import pytest
 
 import wordturn as wt
 from wordturn.datasets import load_semeval
-from wordturn.evaluation import semeval
+from wordturn.tasks.semeval import rating
 
 
 def ratings_in(path):
@@ -24,8 +24,7 @@ def test_the_scorer_gives_the_published_baselines(data, system, expected):
         load_semeval(None, "test"),
     )
     scores = [
-        semeval.score_ratings(r, ratings_in(next(folder.glob(f"*-{r.code}.txt"))))
-        for r in relations
+        rating.score_ratings(r, ratings_in(next(folder.glob(f"*-{r.code}.txt")))) for r in relations
     ]
     assert len(scores) == 69
     assert tuple(np.mean(scores, axis=0).round(3)) == expected
@@ -34,7 +33,7 @@ def test_the_scorer_gives_the_published_baselines(data, system, expected):
 def test_gold_ratings_equal_the_official_ones(data):
     for relation in load_semeval(None, "all"):
         official = ratings_in(next(data.glob(f"semeval2012-gold/*/*-{relation.code}.txt")))
-        assert semeval.gold_ratings(relation) == official
+        assert rating.gold_ratings(relation) == official
 
 
 @pytest.mark.parametrize("split", ["all", "test"])

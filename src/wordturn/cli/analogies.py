@@ -6,16 +6,18 @@ from typing import Annotated, Any
 
 from typer import Argument, BadParameter, Option
 
-from wordturn.api import analogies, words
+import wordturn as wt
 from wordturn.cli import options as o
 from wordturn.cli.console import tell
 from wordturn.cli.outputs import Outputs
 from wordturn.datasets import load_datasets
 from wordturn.errors import WordturnError
 from wordturn.formats import load
-from wordturn.methods import PAPER, get_methods
+from wordturn.methods.base import PAPER
+from wordturn.methods.names import get_methods
 from wordturn.protocol import Protocol
 from wordturn.support.wording import import_extra
+from wordturn.tasks.solve import solve_side_by_side
 
 DEFAULT_VECTORS = "hf:sentence-transformers/all-MiniLM-L6-v2"
 
@@ -77,7 +79,7 @@ def evaluate(
     with _cluster(scheduler) as client:
         # Workers need a store, and a limited read makes none.
         table = load(vectors, limit=None if client else rules.limit, cache=not no_cache)
-        results = analogies.evaluate(
+        results = wt.evaluate(
             table,
             datasets,
             methods,
@@ -110,7 +112,7 @@ def solve(
     outputs = Outputs(json).check([vectors])
     get_methods(method or PAPER)
     table = load(vectors, limit=limit, cache=not no_cache)
-    outputs.deliver(words.solve_side_by_side(table, (a, b, c), method or PAPER, k, bar, threads))
+    outputs.deliver(solve_side_by_side(table, (a, b, c), method or PAPER, k, bar, threads))
 
 
 def compare(
@@ -168,7 +170,7 @@ def compare(
     datasets = load_datasets(dataset or "google")
     systems = [load(name, limit=rules.limit, cache=not no_cache) for name in vectors]
     outputs.deliver(
-        analogies.compare(
+        wt.compare(
             systems,
             datasets,
             methods,

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from wordturn.api import words
+import wordturn as wt
 from wordturn.cli import options as o
 from wordturn.cli.console import tell
 from wordturn.cli.outputs import Outputs
@@ -34,9 +34,7 @@ def info(
     no_cache: o.NoCache = False,
 ) -> None:
     """Describe a vector file."""
-    Outputs(json).check([vectors]).deliver(
-        words.info(load(vectors, limit=limit, cache=not no_cache))
-    )
+    Outputs(json).check([vectors]).deliver(wt.info(load(vectors, limit=limit, cache=not no_cache)))
 
 
 def convert(
@@ -60,7 +58,7 @@ def convert(
     Outputs(other=output).check([vectors])
     form = choose_format(output, to.value if to else None)
     table = load(vectors, limit=limit, cache=not no_cache)
-    words.save(table, output, format=form, underscores=underscores)
+    wt.save(table, output, format=form, underscores=underscores)
     tell(f"Wrote {output} ({form}): {counted(len(table), 'word')} × {table.dimensions}")
 
 

@@ -1,18 +1,18 @@
 """`expand` and `align`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, BadParameter, Option
 
-from wordturn.api import growth
+import wordturn as wt
 from wordturn.cli import options as o
 from wordturn.cli.outputs import Outputs
 from wordturn.datasets import load_datasets
 from wordturn.formats import load
 from wordturn.formats.writing import choose_format
 from wordturn.report.base import inputs_of
-from wordturn.report.word_tables import Expansion
+from wordturn.tasks.expand import HELD_OUT, Expansion
 
 Output = Annotated[
     Path | None,
@@ -48,9 +48,9 @@ def expand(
     outputs = _checked(Outputs(json, save, other=output), [vectors, analogies])
     datasets, table = load_datasets(analogies), load(vectors, limit=limit, cache=not no_cache)
     if holdout:
-        outputs.deliver(growth.holdout(table, datasets, method or growth.HELD_OUT, threads=threads))
+        outputs.deliver(wt.holdout(table, datasets, method or HELD_OUT, threads=threads))
     else:
-        _deliver(outputs, growth.expand(table, datasets, *(method or []), threads=threads))
+        _deliver(outputs, wt.expand(table, datasets, *(method or []), threads=threads))
 
 
 def align(
@@ -83,9 +83,7 @@ def align(
     except ValueError:
         held = test
     left, right = (load(name, limit=limit, cache=not no_cache) for name in (source, target))
-    _deliver(
-        outputs, growth.align(left, right, dictionary, test=held, prefix=prefix, threads=threads)
-    )
+    _deliver(outputs, wt.align(left, right, dictionary, test=held, prefix=prefix, threads=threads))
 
 
 def _checked(outputs: Outputs, inputs: list[str | Path]) -> Outputs:
@@ -94,7 +92,7 @@ def _checked(outputs: Outputs, inputs: list[str | Path]) -> Outputs:
     return outputs.check(inputs)
 
 
-def _deliver(outputs: Outputs, result: Expansion) -> None:
+def _deliver(outputs: Outputs, result: Expansion[Any]) -> None:
     if outputs.check(inputs_of(result)).other:
         result.save_vectors(outputs.other or "")
     outputs.deliver(result)

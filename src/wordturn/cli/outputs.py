@@ -6,13 +6,14 @@ import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from wordturn.cli.console import tell
 from wordturn.errors import ArgumentError
 from wordturn.report import base, terminal
 from wordturn.report.base import Report
-from wordturn.report.results import Results
 from wordturn.support.files import check_destination
+from wordturn.tasks.analogy.results import Results
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class Outputs:
                 raise ArgumentError(f"{path} is named for two outputs. Give each its own file.")
         return self
 
-    def deliver(self, report: Report) -> None:
+    def deliver(self, report: Report[Any]) -> None:
         self.check(base.inputs_of(report))
         # Files first: a closed pipe must not cost them.
         for path in self.save or []:

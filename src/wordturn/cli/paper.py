@@ -6,12 +6,12 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from wordturn.api import paper
+import wordturn as wt
 from wordturn.cli import options as o
 from wordturn.cli.console import tell
 from wordturn.cli.outputs import Outputs
-from wordturn.evaluation.semeval import METHODS
 from wordturn.formats import load
+from wordturn.tasks.semeval.rating import METHODS
 
 
 class Split(StrEnum):
@@ -39,7 +39,7 @@ def semeval(
     """
     outputs = Outputs(json, save).check([vectors])
     table = load(vectors, limit=limit, cache=not no_cache)
-    outputs.deliver(paper.semeval(table, method or METHODS, data=data, split=split.value))
+    outputs.deliver(wt.semeval(table, method or METHODS, data=data, split=split.value))
 
 
 def plot(
@@ -63,7 +63,7 @@ def plot(
     """Draw A : B :: C : D on the unit sphere."""
     Outputs(other=output).check([vectors])
     table = load(vectors, limit=limit, cache=not no_cache)
-    paper.plot(table, a, b, c, d, methods=method, circle=circle, path=output)
+    wt.plot(table, a, b, c, d, methods=method, circle=circle, path=output)
     tell(f"Wrote {output}")
 
 
@@ -80,6 +80,4 @@ def reproduce(
     The paper used google-news.
     """
     outputs = Outputs(json, save).check([vectors])
-    outputs.deliver(
-        paper.reproduce(load(vectors, limit=limit, cache=not no_cache), threads=threads)
-    )
+    outputs.deliver(wt.reproduce(load(vectors, limit=limit, cache=not no_cache), threads=threads))

@@ -1,76 +1,99 @@
-"""The two kinds of method. Each says what to score, and leaves the scanning to `search`."""
+"""A method as a record, and the weights and predictions that follow from one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from wordturn.errors import ArgumentError
-from wordturn.search import Form, Queries
-from wordturn.support.arrays import Floats, Ints, lengths, unit
-from wordturn.vectors import Vectors
+from wordturn.methods import learned, offsets, rotations
+from wordturn.methods.offsets import Weigh
+from wordturn.search import Form
+from wordturn.support.arrays import Floats, lengths, unit
 
-Weights = tuple[ArrayLike, ArrayLike, ArrayLike]
-Weigh = Callable[[Floats, Floats, Floats], Weights]
+Kind = Literal[
+    "offset", "rotation", "midpoint", "three-point", "cosmul", "direction", "only-c", "ignore-a",
+    "add-opposite", "damped", "average", "lrcos", "procrustes", "custom",
+]  # fmt: skip
 
-NEGLIGIBLE = 1e-9
-"""A squared length, computed from cosines, below which a direction is lost to rounding."""
+FACTORIES: dict[Kind, Callable[..., Any]] = {
+    "offset": offsets.offset,
+    "rotation": rotations.rotation,
+    "midpoint": rotations.midpoint,
+    "three-point": rotations.three_point,
+    "cosmul": offsets.cosmul,
+    "direction": offsets.direction,
+    "only-c": offsets.only_c,
+    "ignore-a": offsets.ignore_a,
+    "add-opposite": offsets.add_opposite,
+    "damped": offsets.damped,
+    "average": learned.average,
+    "lrcos": learned.lrcos,
+    "procrustes": learned.procrustes,
+}
+"""Each takes its kind's parameters, and returns a `Weigh`, or a `Fit` if the kind is learned."""
+FORMS: dict[Kind, Form] = {"cosmul": Form.RATIO, "direction": Form.DIRECTION, "lrcos": Form.GATED}
+
+PAPER: tuple[Kind, ...] = ("offset", "rotation", "midpoint", "three-point")
+CONTROLS: tuple[Kind, ...] = ("only-c", "ignore-a", "add-opposite", "damped")
+LEARNED: tuple[Kind, ...] = ("average", "lrcos", "procrustes")
 
 
 @dataclass(frozen=True)
 class Method:
-    """A way to predict d as α·a + β·b + γ·c, from the unit vectors of a, b and c.
+    """Your own way to predict d as α·a + β·b + γ·c, from the unit vectors of a, b and c.
 
-    `weights` takes three arrays, the cosines a·b, a·c and b·c of every question, and returns
-    α, β and γ, each an array or a number. NaN marks a question as undefined.
+    Parameters
+    ----------
+    name : str
+        The label in results. No other method of the same run, the baseline included, may have it.
+    weights : callable
+        Takes three arrays, the cosines a·b, a·c and b·c of every question, and returns α, β and
+        γ, each an array or a number. NaN marks a question as undefined.
 
+    Examples
+    --------
     >>> trusting = Method("trusting", lambda ab, ac, bc: (-ac, ac, 1))
     """
 
     name: str
     weights: Weigh
-    _form: Form = field(default=Form.LINEAR, repr=False, kw_only=True)
-
-
-class Examples(NamedTuple):
-    """The known pairs of one category."""
-
-    vectors: Vectors
-    source_rows: Ints
-    target_rows: Ints
 
 
 @dataclass(frozen=True)
-class LearnedMethod:
-    """A method that answers each pair of a category from all the others."""
+class MethodRecord:
+    """What a method is. Code goes by the kind and parameters; the name is only a label."""
 
     name: str
-    fit: Callable[[Examples], Queries]
-    """Gives one query for each pair, learned without that pair."""
+    kind: Kind
+    parameters: Mapping[str, float] = field(default_factory=dict)
     form: Form = Form.LINEAR
+    custom: Weigh | None = None
+    """A user's function. Results drop it, so that they pickle."""
+
+    @property
+    def is_learned(self) -> bool:
+        """Whether it answers each pair of a category from all the others."""
+        return self.kind in LEARNED
+
+    @property
+    def predicts_vector(self) -> bool:
+        """Whether it has a prediction to compare with d, or only scores candidates."""
+        return self.form is Form.LINEAR
+
+    @property
+    def function(self) -> Any:
+        return self.custom or FACTORIES[self.kind](**self.parameters)
 
 
-AnyMethod = Method | LearnedMethod
-
-
-def form_of(method: AnyMethod) -> Form:
-    return method._form if isinstance(method, Method) else method.form
-
-
-def predicts_vector(method: AnyMethod) -> bool:
-    """Whether the method has a prediction to compare with d, or only scores candidates."""
-    return form_of(method) is Form.LINEAR
-
-
-def weigh(method: Method, ab: Floats, ac: Floats, bc: Floats) -> Floats:
+def weigh(method: MethodRecord, ab: Floats, ac: Floats, bc: Floats) -> Floats:
     """A method's weights, shape (n, 3), scaled so that a prediction has unit length.
 
     They are NaN for a question that is undefined.
     """
     with np.errstate(divide="ignore", invalid="ignore"):
-        given = method.weights(ab.copy(), ac.copy(), bc.copy())
+        given = method.function(ab.copy(), ac.copy(), bc.copy())
     try:
         x, y, z = (np.broadcast_to(np.asarray(part, np.float64), ab.shape) for part in given)
     except (TypeError, ValueError) as error:
@@ -80,7 +103,7 @@ def weigh(method: Method, ab: Floats, ac: Floats, bc: Floats) -> Floats:
         ) from error
     weights = np.column_stack([x, y, z])
     weights[~np.isfinite(x + y + z + ab + ac + bc)] = np.nan
-    if not predicts_vector(method):
+    if not method.predicts_vector:
         return weights
     x, y, z = weights.T
     squared = x * x + y * y + z * z + 2 * (x * y * ab + x * z * ac + y * z * bc)
@@ -90,23 +113,23 @@ def weigh(method: Method, ab: Floats, ac: Floats, bc: Floats) -> Floats:
     return scaled
 
 
-def weigh_vectors(method: Method, a: Floats, b: Floats, c: Floats) -> Floats:
+def weigh_vectors(method: MethodRecord, a: Floats, b: Floats, c: Floats) -> Floats:
     """`weigh`, from unit vectors of shape (n, d)."""
     return weigh(method, np.vecdot(a, b), np.vecdot(a, c), np.vecdot(b, c))
 
 
-def predict(method: Method, a: Floats, b: Floats, c: Floats) -> Floats:
+def predict(method: MethodRecord, a: Floats, b: Floats, c: Floats) -> Floats:
     """Unit predictions from unit vectors of shape (n, d); NaN where undefined."""
     weights = weigh_vectors(method, a, b, c)
     return weights[:, :1] * a + weights[:, 1:2] * b + weights[:, 2:] * c
 
 
-def predict_raw(method: Method, a: Floats, b: Floats, c: Floats) -> Floats:
+def predict_raw(method: MethodRecord, a: Floats, b: Floats, c: Floats) -> Floats:
     """Unnormalised predictions from unnormalised vectors (§6).
 
     `offset` adds the raw vectors. Any other method gives the direction, at length |c|·|b|/|a|.
     """
-    if method.name == "offset":
+    if method.kind == "offset":
         return c - a + b
     length = lengths(c) * lengths(b) / lengths(a)
     return predict(method, unit(a), unit(b), unit(c)) * length[:, None]

@@ -1,17 +1,29 @@
 """Methods that learn a relation from a category's other pairs."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
 from wordturn.errors import ArgumentError
 from wordturn.geometry import orthogonal_map
-from wordturn.methods.base import NEGLIGIBLE, Examples
+from wordturn.methods.offsets import NEGLIGIBLE
 from wordturn.search import Form, Queries
-from wordturn.support.arrays import Floats, has_direction, lengths, unit
+from wordturn.support.arrays import Floats, Ints, has_direction, lengths, unit
 from wordturn.support.wording import import_extra
+from wordturn.vectors import Vectors
+
+
+class Examples(NamedTuple):
+    """The known pairs of one category."""
+
+    vectors: Vectors
+    source_rows: Ints
+    target_rows: Ints
+
 
 Fit = Callable[[Examples], Queries]
+"""Gives one query for each pair, learned without that pair."""
 
 
 def average() -> Fit:

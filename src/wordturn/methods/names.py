@@ -1,81 +1,69 @@
-"""The table of method names, and the `name:parameter=value` notation."""
+"""From what a user names, as `name:parameter=value`, to a method's record."""
 
 import inspect
 import math
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Iterable
 
 from wordturn.errors import ArgumentError
-from wordturn.methods import learned, offsets, rotations
-from wordturn.methods.base import AnyMethod, LearnedMethod, Method, predicts_vector
+from wordturn.methods.base import CONTROLS, FACTORIES, FORMS, PAPER, Kind, Method, MethodRecord
 from wordturn.search import Form
 from wordturn.support.wording import suggestion
 
 MethodLike = str | Method
+MethodsLike = MethodLike | Iterable[MethodLike]
 
-_FROM_ONE_PAIR: dict[str, Callable[..., Any]] = {
-    "offset": offsets.offset,
-    "rotation": rotations.rotation,
-    "midpoint": rotations.midpoint,
-    "three-point": rotations.three_point,
-    "cosmul": offsets.cosmul,
-    "direction": offsets.direction,
-    "only-c": offsets.only_c,
-    "ignore-a": offsets.ignore_a,
-    "add-opposite": offsets.add_opposite,
-    "damped": offsets.damped,
-}
-_LEARNED: dict[str, Callable[..., Any]] = {
-    "average": learned.average,
-    "lrcos": learned.lrcos,
-    "procrustes": learned.procrustes,
-}
-_FACTORIES = _FROM_ONE_PAIR | _LEARNED
-_FORMS = {"cosmul": Form.RATIO, "direction": Form.DIRECTION, "lrcos": Form.GATED}
-_ALIASES = {"3cosadd": "offset", "3cosmul": "cosmul", "3cosavg": "average"}
-
-PAPER = ("offset", "rotation", "midpoint", "three-point")
-CONTROLS = ("only-c", "ignore-a", "add-opposite", "damped")
+_KINDS: dict[str, Kind] = {"3cosadd": "offset", "3cosmul": "cosmul", "3cosavg": "average"}
+_KINDS |= {kind: kind for kind in FACTORIES}
 _BUNDLES = {"paper": PAPER, "controls": CONTROLS}
 
 
-def get_method(spec: MethodLike) -> AnyMethod:
+def get_method(spec: MethodLike) -> MethodRecord:
     """The method that `spec` names, such as `midpoint` or `rotation:fraction=0.5`."""
     if isinstance(spec, Method):
-        return spec
+        return MethodRecord(spec.name, "custom", custom=spec.weights)
     name, _, settings = str(spec).strip().lower().partition(":")
-    name = _ALIASES.get(name, name)
-    if name not in _FACTORIES:
+    if name not in _KINDS:
         raise ArgumentError(
-            f"There is no method {name!r}.{suggestion(name, list(_FACTORIES))} "
-            f"The methods are {', '.join(_FACTORIES)}."
+            f"There is no method {name!r}.{suggestion(name, list(FACTORIES))} "
+            f"The methods are {', '.join(FACTORIES)}."
         )
-    values = _parse_settings(name, settings)
+    kind = _KINDS[name]
+    values = _parse_settings(kind, settings)
+    FACTORIES[kind](**values)  # A bad value or a missing extra should show before a long load.
     shown = ",".join(f"{key}={value:.15g}" for key, value in values.items())
-    label, made = f"{name}:{shown}" if shown else name, _FACTORIES[name](**values)
-    form = _FORMS.get(name, Form.LINEAR)
-    return LearnedMethod(label, made, form) if name in _LEARNED else Method(label, made, _form=form)
+    label = f"{kind}:{shown}" if shown else kind
+    return MethodRecord(label, kind, values, FORMS.get(kind, Form.LINEAR))
 
 
-def get_methods(specs: MethodLike | Iterable[MethodLike]) -> list[AnyMethod]:
+def get_methods(specs: MethodsLike) -> list[MethodRecord]:
     """The distinct methods that are named, in order. `paper` and `controls` name four each."""
-    methods: dict[str, AnyMethod] = {}
-    given: dict[str, MethodLike] = {}
+    methods: dict[str, MethodRecord] = {}
     for spec in [specs] if isinstance(specs, str | Method) else specs:
         for single in _BUNDLES.get(spec, [spec]) if isinstance(spec, str) else [spec]:
             method = get_method(single)
-            earlier = given.setdefault(method.name, single)
-            if earlier is not single and Method in (type(earlier), type(single)):
+            if methods.setdefault(method.name, method) != method:
                 raise ArgumentError(f"Two methods are named {method.name!r}. Rename yours.")
-            methods.setdefault(method.name, method)
     if not methods:
         raise ArgumentError("No method was given. Name at least one, such as 'offset'.")
     return list(methods.values())
 
 
-def from_one_pair(method: AnyMethod, task: str) -> Method:
+def get_baseline(spec: MethodLike, methods: Iterable[MethodRecord]) -> MethodRecord:
+    """The method to measure gains against. A name may be that of a user's own method."""
+    named = {method.name: method for method in methods}
+    own = isinstance(spec, str) and spec not in _KINDS
+    baseline = named[str(spec)] if own and spec in named else get_method(spec)
+    if named.get(baseline.name, baseline) != baseline:
+        raise ArgumentError(
+            f"Two methods are named {baseline.name!r}: the baseline, and a different one among "
+            "the methods. Rename yours, or choose another baseline."
+        )
+    return baseline
+
+
+def from_one_pair(method: MethodRecord, task: str) -> MethodRecord:
     """Refuse a learned method for a task that has no category to learn from."""
-    if isinstance(method, LearnedMethod):
+    if method.is_learned:
         raise ArgumentError(
             f"{method.name} learns from a whole category of pairs, so {task} cannot use it. "
             "Choose a method such as offset or rotation."
@@ -83,10 +71,10 @@ def from_one_pair(method: AnyMethod, task: str) -> Method:
     return method
 
 
-def predicting(method: AnyMethod, task: str) -> Method:
+def predicting(method: MethodRecord, task: str) -> MethodRecord:
     """Refuse a method that does not predict a vector from one example pair."""
     method = from_one_pair(method, task)
-    if not predicts_vector(method):
+    if not method.predicts_vector:
         raise ArgumentError(
             f"{method.name} scores words without predicting a vector, so {task} cannot use it. "
             "Choose a method such as offset or rotation."
@@ -94,8 +82,9 @@ def predicting(method: AnyMethod, task: str) -> Method:
     return method
 
 
-def _parse_settings(name: str, settings: str) -> dict[str, float]:
-    parameters = inspect.signature(_FACTORIES[name]).parameters
+def _parse_settings(name: Kind, settings: str) -> dict[str, float]:
+    """The parameters that differ from their defaults."""
+    parameters = inspect.signature(FACTORIES[name]).parameters
     values: dict[str, float] = {}
     for setting in filter(None, settings.split(",")):
         key, _, text = setting.rpartition("=")

@@ -1,10 +1,19 @@
 """The vector offset, the other scores made from one example pair, and the controls."""
 
+from collections.abc import Callable
+
 import numpy as np
+from numpy.typing import ArrayLike
 
 from wordturn.errors import ArgumentError
-from wordturn.methods.base import NEGLIGIBLE, Weigh, Weights
 from wordturn.support.arrays import Floats
+
+Weights = tuple[ArrayLike, ArrayLike, ArrayLike]
+Weigh = Callable[[Floats, Floats, Floats], Weights]
+"""From the cosines a·b, a·c and b·c of every question to the weights of a, b and c."""
+
+NEGLIGIBLE = 1e-9
+"""A squared length, computed from cosines, below which a direction is lost to rounding."""
 
 
 def _fixed(*weights: float) -> Weigh:

@@ -6,7 +6,7 @@ weights a question, whatever the dimension.
 
 import numpy as np
 
-from wordturn.methods.base import NEGLIGIBLE, Weigh, Weights
+from wordturn.methods.offsets import NEGLIGIBLE, Weigh, Weights
 from wordturn.support.arrays import Floats
 
 A, B, C = np.eye(3)[:, :, None]

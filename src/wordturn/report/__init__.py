@@ -1,1 +1,1 @@
-"""Showing results: terminal, JSON, CSV, Markdown, LaTeX, HTML and figures."""
+"""Showing a result as text, JSON, CSV, Markdown, LaTeX, HTML or a figure. It knows no task."""

@@ -1,59 +1,69 @@
-"""What every command returns: rows for programs, and tables for people."""
+"""What every task returns: rows for programs, and tables for people."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from wordturn.errors import ArgumentError
 from wordturn.report import markup, records, terminal
-from wordturn.report.table import Table
-from wordturn.report.templating import render
+from wordturn.report.table import Layout, Row
 from wordturn.support.files import PathLike, atomic_write, check_destination
 from wordturn.support.wording import import_extra
 
 SUFFIXES = (".json", ".jsonl", ".csv", ".md", ".tex", ".txt")
 
 
-@dataclass(frozen=True)
-class Layout:
-    """A result as people read it."""
-
-    facts: Sequence[tuple[str, str]]
-    tables: Sequence[Table]
-    notes: Sequence[str] = ()
+RowType = TypeVar("RowType", bound=Row)
 
 
-@dataclass(frozen=True)
-class Content:
-    """Where a report's parts come from. Each is worked out only when it is asked for."""
+class Report(Generic[RowType]):
+    """The result of a task. Print it, show it in a notebook, read its `rows`, or `save` it.
 
-    signature: str
-    rows: Callable[[], Iterable[dict[str, Any]]]
-    layout: Callable[[], Layout]
-    extra: Callable[[], dict[str, Any]] = dict
-    inputs: Sequence[Path] = field(default_factory=tuple)
+    It holds only data, so it pickles and returns from a process pool.
 
+    Examples
+    --------
+    >>> import wordturn as wt
+    >>> wt.info({"up": [0, 1], "right": [1, 0]}).rows[0]["words"]
+    2
+    """
 
-class Report:
-    """A result. Print it, show it in a notebook, read its `rows`, or `save` it."""
+    def __init__(
+        self,
+        signature: str,
+        inputs: Sequence[Path],
+        rows: Sequence[RowType] = (),
+        layout: Layout = Layout(()),  # noqa: B008
+        **extra: Any,
+    ) -> None:
+        """`inputs` are files that saving must not overwrite; `extra` are further JSON keys."""
+        self._signature, self._inputs = signature, inputs
+        self._parts = rows, layout, extra
 
-    def __init__(self, content: Content) -> None:
-        self._content = content
+    # A result whose parts are costly overrides these three, to derive them when asked.
+
+    def _rows(self) -> Iterable[RowType]:
+        return self._parts[0]
+
+    def _layout(self) -> Layout:
+        return self._parts[1]
+
+    def _extra(self) -> Mapping[str, Any]:
+        return self._parts[2]
 
     @property
     def signature(self) -> str:
         """The version, vectors, data and rules that gave this result."""
-        return self._content.signature
+        return self._signature
 
     @cached_property
-    def rows(self) -> list[dict[str, Any]]:
+    def rows(self) -> list[RowType]:
         """The figures, as in the JSON. Rates are fractions; what does not apply is None."""
-        return list(self._content.rows())
+        return list(self._rows())
 
     def to_json(self) -> str:
-        return records.json_document(self.signature, self.rows, self._content.extra())
+        return records.json_document(self.signature, self.rows, self._extra())
 
     def to_pandas(self) -> Any:
         """`rows` as a data frame, with the signature in its `attrs`."""
@@ -62,7 +72,7 @@ class Report:
         return frame
 
     def to_markdown(self) -> str:
-        layout, text = self._content.layout(), markup.markdown_text
+        layout, text = self._layout(), markup.markdown_text
         facts = "\n".join(f"- **{name}:** {text(value)}" for name, value in layout.facts)
         tables = map(markup.markdown, layout.tables)
         parts = [facts, *tables, *map(text, layout.notes), f"Signature: {text(self.signature)}"]
@@ -70,7 +80,7 @@ class Report:
 
     def to_latex(self) -> str:
         """Table floats to `\\input` into a document that uses the booktabs package."""
-        layout = self._content.layout()
+        layout = self._layout()
         comments = [*map(": ".join, layout.facts), *layout.notes, self.signature]
         preface = "\n".join(f"% {markup.latex_text(comment)}" for comment in comments)
         tables = map(markup.latex, layout.tables)
@@ -81,21 +91,17 @@ class Report:
         write(self, path, suffix_of(path))
 
     def __str__(self) -> str:
-        return as_text(self, terminal.WIDTH)
+        return as_text(self)
 
     def __repr__(self) -> str:
         return str(self)
 
     def _repr_html_(self) -> str:
-        return render("notebook.html", layout=self._content.layout(), signature=self.signature)
+        return markup.render("notebook.html", layout=self._layout(), signature=self.signature)
 
 
-def as_text(report: Report, width: int) -> str:
-    layout = report._content.layout()
-    parts = [terminal.facts(layout.facts, width)] if layout.facts else []
-    parts += [text for table in layout.tables for text in terminal.tables(table, width)]
-    parts += [terminal.paragraph(note, width) for note in layout.notes]
-    return "\n\n".join([*parts, terminal.signature(report.signature, width)])
+def as_text(report: Report[Any], width: int = terminal.WIDTH) -> str:
+    return terminal.page(report._layout(), report.signature, width)
 
 
 def suffix_of(path: PathLike) -> str:
@@ -107,12 +113,12 @@ def suffix_of(path: PathLike) -> str:
     return suffix
 
 
-def inputs_of(report: Report) -> Sequence[Path]:
-    return report._content.inputs
+def inputs_of(report: Report[Any]) -> Sequence[Path]:
+    return report._inputs
 
 
-def write(report: Report, path: PathLike, suffix: str) -> None:
-    signature, rows = report.signature, report._content.rows
+def write(report: Report[Any], path: PathLike, suffix: str) -> None:
+    signature, rows = report.signature, report._rows
     writers: dict[str, Callable[[], Iterable[str]]] = {
         ".json": lambda: [report.to_json()],
         ".jsonl": lambda: records.json_lines(signature, rows()),
@@ -124,7 +130,7 @@ def write(report: Report, path: PathLike, suffix: str) -> None:
     write_lines(report, path, writers[suffix]())
 
 
-def write_lines(report: Report, path: PathLike, lines: Iterable[str]) -> None:
+def write_lines(report: Report[Any], path: PathLike, lines: Iterable[str]) -> None:
     check_destination(path, inputs_of(report))
     with atomic_write(path) as file:
         file.writelines(line.encode("utf-8", "backslashreplace") for line in lines)

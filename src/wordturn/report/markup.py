@@ -1,7 +1,9 @@
-"""Tables in Markdown and LaTeX. Every cell is escaped, so a word stays a word."""
+"""Markdown, LaTeX and HTML. Every value is escaped, so a word stays a word."""
 
 import re
 from collections.abc import Sequence
+from functools import cache
+from typing import Any
 
 from wordturn.report.table import Table
 from wordturn.support.wording import visible
@@ -86,3 +88,24 @@ def _latex_float(table: Table, rows: Sequence[Sequence[str]]) -> str:
             r"\end{table}",
         ]
     )
+
+
+def render(template: str, package: str = "wordturn.report", **values: Any) -> str:
+    """Fill in a template from `package`'s templates folder. It may import the shared ones."""
+    return str(_environment(package).get_template(template).render(**values))
+
+
+@cache
+def _environment(package: str) -> Any:
+    import jinja2
+
+    environment = jinja2.Environment(
+        loader=jinja2.ChoiceLoader(list(map(jinja2.PackageLoader, [package, "wordturn.report"]))),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: visible(value) if type(value) is str else value,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+    return environment

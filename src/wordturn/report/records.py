@@ -4,25 +4,25 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import Any
+
+from wordturn.report.table import Row
 
 FORMAT = 1
 
-Record = Mapping[str, Any]
 
-
-def json_document(signature: str, rows: Iterable[Record], extra: Record) -> str:
+def json_document(signature: str, rows: Iterable[Row], extra: Row) -> str:
     document = {"format": FORMAT, "signature": signature, "rows": list(rows), **extra}
     return json.dumps(document, indent=1, allow_nan=False) + "\n"
 
 
-def json_lines(signature: str, rows: Iterable[Record]) -> Iterator[str]:
+def json_lines(signature: str, rows: Iterable[Row]) -> Iterator[str]:
     for row in rows:
         yield json.dumps({**row, "format": FORMAT, "signature": signature}, allow_nan=False) + "\n"
 
 
-def csv_lines(signature: str, rows: Iterable[Record]) -> Iterator[str]:
+def csv_lines(signature: str, rows: Iterable[Row]) -> Iterator[str]:
     buffer = io.StringIO()
     writer = csv.writer(buffer)
     for number, row in enumerate(rows):

@@ -1,4 +1,4 @@
-"""A table of text, ready for any medium, and the way each kind of figure is written."""
+"""Tables of text, ready for any medium, and the way each kind of number is written."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -8,8 +8,12 @@ from typing import Any, NamedTuple
 from rich.cells import cell_len
 
 from wordturn.support.wording import visible
+from wordturn.vectors import Vectors
 
 ABSENT = "-"
+
+Row = Mapping[str, Any]
+"""Any task's row, for code that reads it by keys that it computes."""
 
 
 class Column(NamedTuple):
@@ -69,6 +73,15 @@ class Table:
             )
 
 
+@dataclass(frozen=True)
+class Layout:
+    """A result as people read it."""
+
+    facts: Sequence[tuple[str, str]]
+    tables: Sequence[Table] = ()
+    notes: Sequence[str] = ()
+
+
 def percent(value: float | None) -> str:
     return ABSENT if value is None else f"{value:.1%}"
 
@@ -90,10 +103,14 @@ def p_value(value: float | None) -> str:
     return ABSENT if value is None else "<0.001" if value < 0.001 else f"{value:.3f}"
 
 
-def share(row: Mapping[str, Any], part: str = "covered", whole: str = "questions") -> str:
+def size(vectors: Vectors) -> str:
+    return f"{vectors.name}, {len(vectors):,} words × {vectors.dimensions}"
+
+
+def share(row: Row, part: str = "covered", whole: str = "questions") -> str:
     return f"{row[part]}/{row[whole]}"
 
 
-def interval(row: Mapping[str, Any], key: str, scale: float = 100, layout: str = ".1f") -> str:
+def interval(row: Row, key: str, scale: float = 100, layout: str = ".1f") -> str:
     low, high = row[f"{key}_low"], row[f"{key}_high"]
     return ABSENT if low is None else f"[{scale * low:{layout}}, {scale * high:{layout}}]"

@@ -7,11 +7,18 @@ from itertools import zip_longest
 
 from rich.cells import cell_len, chop_cells
 
-from wordturn.report.table import Table
+from wordturn.report.table import Layout, Table
 from wordturn.support.wording import visible
 
 WIDTH = 80
 _LONGEST_CELL = 31
+
+
+def page(layout: Layout, signed: str, width: int = WIDTH) -> str:
+    parts = [facts(layout.facts, width)] if layout.facts else []
+    parts += [text for table in layout.tables for text in tables(table, width)]
+    parts += [paragraph(note, width) for note in layout.notes]
+    return "\n\n".join([*parts, signature(signed, width)])
 
 
 def paragraph(text: str, width: int = WIDTH, indent: str = "") -> str:

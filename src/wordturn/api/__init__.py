@@ -1,1 +1,0 @@
-"""The public functions. They take what users have, and return reports."""

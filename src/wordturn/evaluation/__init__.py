@@ -1,1 +1,0 @@
-"""Scoring vectors on analogies and on SemEval, with uncertainty."""

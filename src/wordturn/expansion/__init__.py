@@ -1,1 +1,0 @@
-"""Growing a vocabulary with new words and with foreign ones (Pitis 2016, §6)."""

@@ -1,0 +1,94 @@
+"""Intervals and paired tests that resample word pairs.
+
+Questions are not independent: each is made of two pairs, and a hard pair makes all its questions
+hard. So every question's residual is added to both of its pairs, and the pairs are resampled.
+That counts a question's own noise twice, so the spread is then scaled to the cluster-robust
+variance for dyadic data.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from wordturn.support.arrays import Floats, Ints
+
+RESAMPLES = 2000
+SEED = 0
+FEWEST_PAIRS = 5
+_MOST_PAIRS_DRAWN = 4000
+
+
+class Estimate(NamedTuple):
+    """A mean, its 95% interval, and the two-sided p-value for its being 0."""
+
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+    p: float | None = None
+
+
+class Resampler:
+    """Estimates means over a fixed list of questions, given as (example pair, asked pair).
+
+    A question with no example pair has a negative number there.
+    """
+
+    def __init__(self, pairs: Ints) -> None:
+        pairs = np.where(pairs < 0, pairs[:, 1:], pairs)
+        distinct, ids = np.unique(pairs, return_inverse=True)
+        self._size = len(distinct)
+        first, second = np.sort(ids.reshape(-1, 2), axis=1).T
+        dyads, self._dyad_of = np.unique(first * self._size + second, return_inverse=True)
+        self._first, self._second = np.divmod(dyads, max(self._size, 1))
+        self._two_sided = self._first != self._second
+
+    def estimate(self, values: Floats, strata: Ints | None = None) -> Estimate:
+        """The mean of the values that are not NaN, or with `strata` the mean of their means."""
+        known = ~np.isnan(values)
+        if not known.any():
+            return Estimate()
+        values = values[known]
+        stratum = np.zeros(len(values), np.int64) if strata is None else strata[known]
+        sizes = np.bincount(stratum)
+        means = np.bincount(stratum, values) / np.maximum(sizes, 1)
+        mean = float(means[sizes > 0].mean())
+        if self._size < FEWEST_PAIRS:
+            return Estimate(mean)
+        influence = (values - means[stratum]) / (sizes[stratum] * np.count_nonzero(sizes))
+        by_dyad = np.bincount(self._dyad_of[known], influence, len(self._first))
+        replicates = mean + self._deviations(by_dyad.astype(np.float64))
+        low, high = np.quantile(replicates, [0.025, 0.975])
+        tail = min((replicates <= 0).sum(), (replicates >= 0).sum())
+        return Estimate(
+            mean, float(low), float(high), min(float(2 * tail + 1) / (RESAMPLES + 1), 1)
+        )
+
+    def _deviations(self, by_dyad: Floats) -> Floats:
+        shared = by_dyad * self._two_sided
+        by_pair = np.bincount(self._first, by_dyad, self._size)
+        by_pair += np.bincount(self._second, shared, self._size)
+        resampled = float(by_pair @ by_pair)
+        # No less than if the dyads were independent.
+        variance = max(resampled - shared @ shared, by_dyad @ by_dyad)
+        if self._size > _MOST_PAIRS_DRAWN or resampled < 1e-6 * variance or variance == 0:
+            # With this many pairs the resampled sum is normal, and drawing it would only cost.
+            draws = np.random.default_rng(SEED).standard_normal(RESAMPLES)
+        else:
+            draws = _extra_copies(self._size) @ by_pair / np.sqrt(resampled)
+        deviations: Floats = draws * np.sqrt(variance) * self._small_sample_factor()
+        return deviations
+
+    def _small_sample_factor(self) -> float:
+        """Widen as Student's t would: a bootstrap of few pairs is too narrow."""
+        from scipy.special import ndtri, stdtrit
+
+        freedom = self._size - 1 - int(self._two_sided.any())
+        return float(np.sqrt(self._size / freedom) * stdtrit(freedom, 0.975) / ndtri(0.975))
+
+
+@lru_cache(maxsize=8)
+def _extra_copies(pairs: int) -> Floats:
+    """How many times each resample draws each pair, less one."""
+    drawn = np.random.default_rng(SEED).integers(pairs, size=(RESAMPLES, pairs))
+    return np.array([np.bincount(resample, minlength=pairs) for resample in drawn]) - 1.0

@@ -1,0 +1,188 @@
+"""`evaluate`, and its result."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any, TypedDict, TypeVar
+
+import numpy as np
+
+from wordturn.datasets import DatasetLike
+from wordturn.errors import ArgumentError
+from wordturn.formats import VectorsLike, as_vectors
+from wordturn.limits import check_count
+from wordturn.methods.base import PAPER
+from wordturn.methods.names import MethodLike, MethodsLike
+from wordturn.protocol import Protocol
+from wordturn.report.base import Report, write_lines
+from wordturn.report.table import Layout
+from wordturn.search import Machine
+from wordturn.support.files import PathLike
+from wordturn.tasks.analogy import html, summary, tables
+from wordturn.tasks.analogy.evaluation import Evaluation, look_up_all, make_plan, run, signature
+from wordturn.tasks.analogy.listing import QuestionRow, Questions
+from wordturn.tasks.analogy.lookup import Lookup
+from wordturn.tasks.analogy.summary import ScoreRow
+
+Option = TypeVar("Option")
+
+
+class MissingWord(TypedDict):
+    vectors: str
+    dataset: str
+    word: str
+    questions: int
+
+
+def evaluate(
+    vectors: VectorsLike,
+    datasets: DatasetLike | Iterable[DatasetLike] = "google",
+    methods: MethodsLike = PAPER,
+    *,
+    protocol: str | Protocol = "standard",
+    baseline: MethodLike = "offset",
+    limit: int | None = None,
+    k: int = 10,
+    raw: bool = False,
+    threads: int | None = None,
+    client: Any = None,
+) -> "Results":
+    """Score analogy methods on datasets, exactly, in one pass over the vocabulary.
+
+    Parameters
+    ----------
+    vectors : Vectors, path or model
+        Anything that `load` takes.
+    datasets : str, path, Dataset or mapping, or a list of them
+        Anything that `load_dataset` takes.
+    methods : str or Method, or a list of them
+        Names such as ``"rotation"`` or ``"damped:fraction=0.3"``. The default is the paper's four.
+    protocol : str or Protocol
+        The evaluation rules.
+    baseline : str or Method
+        The method that gains are measured against.
+    limit : int, optional
+        Use only the first rows, for questions and candidates alike.
+    k : int
+        Also report top-k accuracy, and keep this many words for each question.
+    raw : bool
+        Also measure predictions of the unnormalised vector.
+    threads : int, optional
+        The default is every core.
+    client : distributed.Client, optional
+        Scan on this Dask cluster.
+
+    Returns
+    -------
+    Results
+        A row for each dataset, category and method.
+
+    Examples
+    --------
+    >>> toy = {"man": [1, 0, 0], "woman": [1, 1, 0], "king": [1, 0, 1], "queen": [1, 1, 1]}
+    >>> questions = {"family": [("man", "woman", "king", "queen")]}
+    >>> evaluate(toy, questions, ["offset", "rotation"]).accuracy(method="rotation")
+    1.0
+    """
+    machine = Machine(threads, client)
+    plan = make_plan(datasets, methods, protocol, baseline, limit, k, raw)
+    table = as_vectors(vectors, plan.protocol.limit)
+    lookups = look_up_all(table, plan)
+    return Results([run(table, lookups, plan, machine)], [lookups])
+
+
+class Results(Report[ScoreRow]):
+    """Scores by dataset, category and method, and every question behind them.
+
+    `evaluate` and `compare` return one. It is a `Report`, with the additions below.
+    """
+
+    def __init__(
+        self, evaluations: Sequence[Evaluation], own: Sequence[Sequence[Lookup]], **signed: str
+    ) -> None:
+        """`own` is what each set of vectors would cover alone, by dataset."""
+        files = [file for evaluation in evaluations for file in evaluation.files]
+        super().__init__(signature(evaluations, **signed), files)
+        self._evaluations, self._own_lookups = evaluations, own
+
+    @property
+    def groups(self) -> list[ScoreRow]:
+        """Rows for groups of categories, such as Google's `semantic` and `syntactic`."""
+        return [row for row in self._summary if "group" in row]
+
+    @property
+    def missing_words(self) -> list[MissingWord]:
+        """The words that the vectors lack, and how many questions each is in."""
+        return [
+            MissingWord(vectors=one.name, dataset=lookup.dataset.name, word=word, questions=count)
+            for one, lookups in zip(self._evaluations, self._own_lookups, strict=True)
+            for lookup in lookups
+            for word, count in lookup.missing_words().items()
+        ]
+
+    @cached_property
+    def questions(self) -> Report[QuestionRow]:
+        """A row for each method and question: prediction, top words, rank, similarity."""
+        return Questions(self.signature, self._inputs, self._evaluations)
+
+    def accuracy(
+        self,
+        k: int = 1,
+        *,
+        method: str | None = None,
+        dataset: str | None = None,
+        vectors: str | None = None,
+    ) -> float:
+        """The share of questions answered within the best `k` words.
+
+        Parameters
+        ----------
+        k : int
+            Any k, since ranks are exact.
+        method, dataset, vectors : str, optional
+            Choose among several results. Each defaults to the first.
+
+        Returns
+        -------
+        float
+            From 0 to 1.
+        """
+        check_count("k", k)
+        evaluation = _choose("vectors", vectors, {e.name: e for e in self._evaluations})
+        data = _choose("dataset", dataset, {d.name: d for d in evaluation.plan.datasets})
+        one = _choose("method", method, {r.method.name: r for r in evaluation.runs_on(data)})
+        asked = one.lookup.questions if evaluation.plan.protocol.unknown_wrong else one.defined
+        return int(np.count_nonzero(one.scores.right_at(k))) / len(asked)
+
+    def to_html(self) -> str:
+        """One self-contained page, with charts and a searchable table of the questions."""
+        return html.build(
+            self._evaluations, self._summary, self._layout(), self.missing_words, self.signature
+        )
+
+    def save(self, path: PathLike) -> None:
+        """Write `.html`, `.json`, `.jsonl`, `.csv`, `.md`, `.tex` or `.txt`, as the name ends."""
+        if str(path).lower().endswith(".html"):
+            write_lines(self, path, [self.to_html()])
+        else:
+            super().save(path)
+
+    @cached_property
+    def _summary(self) -> list[ScoreRow]:
+        return summary.summarise(self._evaluations[0])
+
+    def _rows(self) -> list[ScoreRow]:
+        return [row for row in self._summary if "group" not in row]
+
+    def _layout(self) -> Layout:
+        return tables.evaluation_layout(self._evaluations[0], self._summary)
+
+    def _extra(self) -> dict[str, Any]:
+        return {"groups": self.groups, "missing_words": self.missing_words}
+
+
+def _choose(kind: str, name: str | None, options: dict[str, Option]) -> Option:
+    if name is not None and name not in options:
+        raise ArgumentError(
+            f"These results have no {kind} {name!r}; they have {', '.join(options)}."
+        )
+    return next(iter(options.values())) if name is None else options[name]

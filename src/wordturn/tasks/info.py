@@ -1,0 +1,102 @@
+"""`info`: what a set of vectors is like."""
+
+from typing import TypedDict
+
+import numpy as np
+
+from wordturn.casing import KEYS
+from wordturn.formats import VectorsLike, as_vectors
+from wordturn.report.base import Report
+from wordturn.report.table import Layout
+from wordturn.signature import describe_vectors, sign
+from wordturn.support.arrays import has_direction, lengths
+from wordturn.support.wording import counted, some
+from wordturn.vectors import Vectors, origin_of
+
+
+class InfoRow(TypedDict):
+    name: str
+    format: str
+    words: int
+    dimensions: int
+    matrix_bytes: int
+    duplicates: int
+    zero_vectors: int
+    non_finite_vectors: int
+    least_norm: float | None
+    median_norm: float | None
+    greatest_norm: float | None
+    words_with_capitals: int
+    case_variants: int
+    first_words: list[str]
+
+
+def info(vectors: VectorsLike) -> Report[InfoRow]:
+    """Describe vectors: their format, size, duplicates, zero vectors and casing.
+
+    Parameters
+    ----------
+    vectors : Vectors, path or model
+        Anything that `load` takes.
+
+    Returns
+    -------
+    Report
+        One row.
+
+    Examples
+    --------
+    >>> info({"up": [0, 1], "nowhere": [0, 0]}).rows[0]["zero_vectors"]
+    1
+    """
+    table = as_vectors(vectors)
+    row, signature = _describe(table), sign(vectors=describe_vectors(table))
+    return Report(signature, origin_of(table).files, [row], _layout(row))
+
+
+def _describe(vectors: Vectors) -> InfoRow:
+    origin, words = origin_of(vectors), vectors.words
+    norms = lengths(vectors.matrix)
+    usable = norms[has_direction(norms)]
+    return {
+        "name": vectors.name,
+        "format": origin.format,
+        "words": len(words),
+        "dimensions": vectors.dimensions,
+        "matrix_bytes": vectors.matrix.nbytes,
+        "duplicates": origin.duplicates,
+        "zero_vectors": int((norms == 0).sum()),
+        "non_finite_vectors": int((~np.isfinite(norms)).sum()),
+        "least_norm": float(usable.min()) if usable.size else None,
+        "median_norm": float(np.median(usable)) if usable.size else None,
+        "greatest_norm": float(usable.max()) if usable.size else None,
+        "words_with_capitals": sum(word != word.lower() for word in words),
+        "case_variants": len(words) - len(set(map(KEYS["fold"], words))),
+        "first_words": words[:8],
+    }
+
+
+def _layout(row: InfoRow) -> Layout:
+    words, capitals = row["words"], row["words_with_capitals"]
+    casing = (
+        "no capitals"
+        if not capitals
+        else f"{counted(capitals, 'word')} with capitals ({capitals / words:.1%})"
+    )
+    norms = [f"{n or 0:.4g}" for n in (row["least_norm"], row["median_norm"], row["greatest_norm"])]
+    facts = [
+        ("Name", row["name"]),
+        ("Format", row["format"]),
+        (
+            "Size",
+            f"{words:,} words × {row['dimensions']:,} dimensions, "
+            f"{row['matrix_bytes'] / 1e6:,.1f} MB",
+        ),
+        ("Duplicates", f"{row['duplicates']:,} left out"),
+        ("Zero vectors", f"{row['zero_vectors']:,}"),
+        ("Not finite", f"{row['non_finite_vectors']:,}"),
+        ("Lengths", "least {}, median {}, greatest {}".format(*norms)),
+        ("Casing", f"{casing}; {row['case_variants']:,} differ from an earlier word only in case"),
+        ("First words", some(row["first_words"], len(row["first_words"]))),
+    ]
+    return Layout(facts)

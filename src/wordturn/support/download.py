@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from wordturn.errors import DownloadError
@@ -46,10 +47,12 @@ def stream(
         ) from error
 
 
-def download(url: str, checksum: str, target: Path, advance: Advance) -> None:
+def download(url: str, checksum: str, target: Path, advance: Advance = lambda n: None) -> None:
     """Save `url` as `target` if it has the `algorithm:hex` checksum."""
     algorithm, expected = checksum.split(":")
     digest = hashlib.new(algorithm, usedforsecurity=False)
+    with suppress(OSError):
+        target.parent.mkdir(parents=True, exist_ok=True)
     with atomic_write(target) as file:
         for chunk in stream(url):
             file.write(chunk)

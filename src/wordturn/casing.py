@@ -1,5 +1,6 @@
 """The ways in which two spellings can count as one word."""
 
+import re
 import string
 import unicodedata
 from collections.abc import Callable
@@ -14,8 +15,13 @@ def nfc(word: str) -> str:
     return unicodedata.normalize("NFC", word)
 
 
+def as_text(word: str) -> str:
+    """A phrase as running text has it: word2vec's `New_York` becomes `New York`."""
+    return re.sub(r"(?<=[^_\s])_(?=[^_\s])", " ", word)
+
+
 def _fold(word: str) -> str:
-    return word.lower() if word.isascii() else nfc(nfc(word).casefold())
+    return (word.lower() if word.isascii() else nfc(nfc(word).casefold())).replace(" ", "_")
 
 
 def _ascii_upper(word: str) -> str:

@@ -4,10 +4,9 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
 from wordturn.errors import ArgumentError
 from wordturn.formats.loading import load
+from wordturn.support.arrays import as_array
 from wordturn.vectors import Vectors, head
 
 VectorsLike = Any
@@ -24,9 +23,9 @@ def as_vectors(given: VectorsLike, limit: int | None = None) -> Vectors:
 def _adapt(given: Any) -> Vectors:
     name = type(given).__name__
     if isinstance(given, Mapping):
-        return Vectors(given, [_array(vector) for vector in given.values()], name=name)
+        return Vectors(given, [as_array(vector) for vector in given.values()], name=name)
     if isinstance(given, tuple) and len(given) == 2:
-        return Vectors(given[0], _array(given[1]))
+        return Vectors(given[0], as_array(given[1]))
     keyed = getattr(given, "wv", given)
     if hasattr(keyed, "index_to_key"):
         words = [key for key in keyed.index_to_key if key is not None]
@@ -50,12 +49,4 @@ def _from_spacy(table: Any, strings: Any) -> Vectors:
     # Several keys can share a row. Each becomes a word, and a tie goes to the one added first.
     keys = sorted(table.key2row, key=table.key2row.__getitem__)
     rows = [table.key2row[key] for key in keys]
-    return Vectors([strings[key] for key in keys], _array(table.data)[rows], name="spaCy")
-
-
-def _array(value: Any) -> Any:
-    if hasattr(value, "detach"):  # A PyTorch tensor, perhaps in training on a GPU.
-        value = value.detach().cpu().float().numpy()
-    elif hasattr(value, "__cuda_array_interface__"):
-        value = value.get()
-    return value if isinstance(value, list) else np.asarray(value)
+    return Vectors([strings[key] for key in keys], as_array(table.data)[rows], name="spaCy")

@@ -38,3 +38,12 @@ def mean_or_none(values: NDArray[Any]) -> float | None:
     """The mean of the values that are not NaN; None, never 0, if there are none."""
     known = values[~np.isnan(values)]
     return float(known.mean()) if known.size else None
+
+
+def as_array(value: Any) -> Any:
+    """Another library's array as NumPy's. A list is left for the caller to check."""
+    if hasattr(value, "detach"):  # A PyTorch tensor, perhaps in training on a GPU.
+        value = value.detach().cpu().float().numpy()
+    elif hasattr(value, "__cuda_array_interface__"):
+        value = value.get()
+    return value if isinstance(value, list) else np.asarray(value)

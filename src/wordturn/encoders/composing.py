@@ -1,0 +1,103 @@
+"""The vocabulary that a task works on: the stored rows or a chosen few, then composed ones."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from wordturn.casing import KEYS, Case
+from wordturn.encoders.phrases import PhraseComposer
+from wordturn.errors import CoverageError, warn
+from wordturn.support.arrays import Floats, has_direction, lengths
+from wordturn.support.wording import counted, some
+from wordturn.vectors import Composer, Vectors, amended, find_rows, origin_of, subset, trusted
+
+
+def with_words(
+    vectors: Vectors,
+    words: Iterable[str],
+    case: Case = "fold",
+    *,
+    compose: bool = False,
+    candidates: Sequence[str] | None = None,
+) -> Vectors:
+    """The vectors in which a task should look up `words`. Any limit is applied before this.
+
+    With `compose`, or from an encoder, each word that has no row under the case rule gets one at
+    the end, if it can be composed. With `candidates`, those and `words` are the whole vocabulary.
+    """
+    composer = _composer(vectors, case)
+    compose = compose or composer.always
+    if not compose and candidates is None:
+        return vectors
+    # The task's own words come first, so that their spelling is the one that is composed.
+    wanted = [*sorted(set(words)), *(candidates or ())]
+    row_of = find_rows(vectors, wanted, case)
+    missing = _distinct([word for word in wanted if word not in row_of], case)
+    if candidates is not None:
+        rows = np.array(sorted(set(row_of.values())), np.int64)
+        vectors = amended(subset(vectors, rows), candidates=len(candidates))
+    if compose and missing:
+        vectors = _extended(vectors, missing, composer(missing))
+    if candidates is not None:
+        _check_candidates(vectors, candidates, case, compose)
+    return vectors
+
+
+def composed_words(vectors: Vectors) -> frozenset[str]:
+    """The words whose rows `with_words` composed, as they are spelled in `vectors.words`."""
+    return origin_of(vectors).composed
+
+
+def composable(vectors: Vectors, words: Iterable[str], case: Case = "fold") -> set[str]:
+    """Those of the words that have no row, and would get one with `compose=True`."""
+    wanted, composer = set(words), _composer(vectors, case)
+    missing = sorted(wanted - find_rows(vectors, wanted, case).keys())
+    # An encoder needs no flag, so the flag would add nothing.
+    if not missing or composer.always:
+        return set()
+    made = has_direction(lengths(composer(missing)))
+    return {word for word, ok in zip(missing, made, strict=True) if ok}
+
+
+def _composer(vectors: Vectors, case: Case) -> Composer:
+    return origin_of(vectors).composer or PhraseComposer(vectors, case)
+
+
+def _distinct(words: list[str], case: Case) -> list[str]:
+    """The first spelling of each word."""
+    first: dict[str, str] = {}
+    for word in words:
+        first.setdefault(KEYS[case](word), word)
+    return list(first.values())
+
+
+def _extended(vectors: Vectors, words: list[str], rows: Floats) -> Vectors:
+    made = has_direction(lengths(rows))
+    added = [word for word, ok in zip(words, made, strict=True) if ok]
+    if not added:
+        return vectors
+    matrix = rows[made]
+    if len(vectors):
+        matrix = np.concatenate([vectors.matrix, matrix.astype(vectors.matrix.dtype)])
+    origin = origin_of(vectors)
+    origin = replace(origin, digest=None, composed=origin.composed.union(added))
+    return trusted(vectors.words + added, matrix, vectors.name, origin)
+
+
+def _check_candidates(
+    vectors: Vectors, candidates: Sequence[str], case: Case, compose: bool
+) -> None:
+    found = find_rows(vectors, candidates, case)
+    lost = [word for word in dict.fromkeys(candidates) if word not in found]
+    remedy = "" if compose else " --compose (compose=True) makes vectors for words that have none."
+    if not found:
+        raise CoverageError(
+            f"{vectors.name} has none of the {counted(len(lost), 'candidate')} ({some(lost)}). "
+            f"Check that the vectors and the word list are in one language.{remedy}"
+        )
+    if lost:
+        warn(
+            f"{vectors.name} has no vector for {len(lost):,} of the "
+            f"{counted(len(found) + len(lost), 'candidate')} ({some(lost)}).{remedy}"
+        )

@@ -1,0 +1,52 @@
+"""How a word finds its row under a case rule."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from wordturn.casing import Case, nfc
+from wordturn.errors import UndefinedError
+from wordturn.support.arrays import Ints, has_direction, lengths
+from wordturn.support.wording import quoted
+from wordturn.vectors.table import Vectors, matches, unknown_word
+
+
+def find_variants(vectors: Vectors, words: Iterable[str], case: Case) -> dict[str, list[int]]:
+    """For each word that has any, the rows that equal it under the case rule, in order."""
+    return {
+        word: sorted(set(row_of.values())) for word, row_of in matches(vectors, words, case).items()
+    }
+
+
+def find_rows(vectors: Vectors, words: Iterable[str], case: Case = "fold") -> dict[str, int]:
+    """The row of each word that has one: that of its own spelling, or else its first variant's.
+
+    The rules that imitate gensim and word2vec always take the first variant, as those tools do.
+    """
+    wanted = set(words)
+    if case in ("upper", "ascii-upper"):
+        return {word: rows[0] for word, rows in find_variants(vectors, wanted, case).items()}
+    found = {word: row_of[word] for word, row_of in matches(vectors, wanted, None).items()}
+    for word, row_of in matches(vectors, wanted - found.keys(), case).items():
+        # "New York" prefers "New_York" to "new_york".
+        alike = [row for key, row in row_of.items() if _spelling(key) == _spelling(word)]
+        found[word] = min(alike or row_of.values())
+    return found
+
+
+def require_rows(vectors: Vectors, words: Sequence[str], case: Case = "fold") -> Ints:
+    """The rows of words that must all be known, and have a direction."""
+    found = find_rows(vectors, words, case)
+    for word in words:
+        if word not in found:
+            raise unknown_word(vectors, word)
+        if not has_direction(lengths(vectors.matrix[found[word]])):
+            raise UndefinedError(
+                f"The vector of {quoted(word)} in {vectors.name} is zero or not finite, "
+                "so it has no direction. Choose another word."
+            )
+    return np.array([found[word] for word in words])
+
+
+def _spelling(word: str) -> str:
+    return nfc(word).replace(" ", "_")

@@ -1,0 +1,56 @@
+"""What a set of vectors carries besides its words and its matrix."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Protocol
+
+from numpy.typing import NDArray
+
+from wordturn.support.arrays import Floats
+
+Attachments = Mapping[str, bytes | NDArray[Any]]
+
+
+class Composer(Protocol):
+    """Makes vectors for words that have no row. A composer must pickle."""
+
+    @property
+    def always(self) -> bool:
+        """Whether it is used without being asked for, as an encoder is."""
+
+    def __call__(self, words: Sequence[str]) -> Floats:
+        """A float32 row for each word, of NaN where no vector can be made."""
+
+
+@dataclass(frozen=True)
+class MappedMatrix:
+    """A float32 matrix in a file, described well enough for another machine to map it."""
+
+    path: Path
+    offset: int
+    shape: tuple[int, int]
+    header: bytes
+    """The file's first bytes, which differ between any two conversions."""
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where vectors came from, and what else their source knows."""
+
+    format: str = "memory"
+    files: tuple[Path, ...] = ()
+    duplicates: int = 0
+    mapped: MappedMatrix | None = None
+    """The file whose first rows are the first rows of these vectors. Composed rows may follow."""
+    digest: str | None = None
+    """A store's hash of exactly these words and rows. Any change to either drops it."""
+    attachments: Attachments = field(default_factory=dict, repr=False, compare=False)
+    """What a store keeps besides the rows, from which the composer and aliases are rebuilt."""
+    composer: Composer | None = None
+    aliases: Mapping[str, str] | None = field(default=None, repr=False)
+    """Further keys, each with the word whose row it shares. They are never candidates."""
+    composed: frozenset[str] = field(default=frozenset(), repr=False)
+    """The words whose rows a composer made."""
+    candidates: int | None = None
+    """The length of the word list to which the vocabulary was restricted, if it was."""

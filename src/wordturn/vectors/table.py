@@ -1,0 +1,226 @@
+"""A vocabulary and its matrix."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from wordturn.casing import KEYS, Case
+from wordturn.errors import ArgumentError, UnknownWordError, warn
+from wordturn.limits import MAX_DIMENSIONS, check_count
+from wordturn.support.arrays import Floats, Ints, read_only
+from wordturn.support.wording import counted, quoted, some, suggestion
+from wordturn.vectors.index import Index
+from wordturn.vectors.origin import Origin
+
+Compute = Callable[[list[str]], "Vectors"]
+
+
+class Vectors:
+    """Distinct words, and a matrix with one row for each, as stored (not normalised).
+
+    Parameters
+    ----------
+    words : iterable of str
+        The words, in row order. Of a repeated word the first row is kept, with a warning.
+    matrix : array_like, shape (words, dimensions)
+        A float32 or float64 matrix in C order is shared, not copied.
+    name : str
+        What tables and signatures call these vectors.
+
+    Examples
+    --------
+    >>> vectors = Vectors(["king", "queen"], [[1, 0], [3, 4]])
+    >>> vectors["queen"].tolist(), len(vectors), "king" in vectors
+    ([3.0, 4.0], 2, True)
+    """
+
+    _compute: Compute | None = None
+    """What will make the matrix, until it is first needed."""
+
+    def __init__(self, words: Iterable[str], matrix: ArrayLike, *, name: str = "vectors") -> None:
+        listed = [word if type(word) is str else str(word) for word in words]
+        array = _as_matrix(matrix, len(listed))
+        repeated: list[str] = []
+        if len(set(listed)) < len(listed):
+            first: dict[str, int] = {}
+            repeated = [w for row, w in enumerate(listed) if first.setdefault(w, row) != row]
+            warn(describe_duplicates(name, repeated))
+            listed, array = list(first), array[list(first.values())]
+        self._adopt(listed, array, name, Origin(duplicates=len(repeated)))
+
+    def _adopt(self, words: list[str], matrix: Floats, name: str, origin: Origin) -> None:
+        self._words, self._name, self._origin = words, name, origin
+        self._matrix = read_only(matrix) if isinstance(matrix, np.ndarray) else matrix
+
+    @property
+    def words(self) -> list[str]:
+        """The words in row order. Do not change the list."""
+        return self._words
+
+    @property
+    def matrix(self) -> Floats:
+        """The read-only matrix, which may be memory-mapped. An encoder computes it on first use."""
+        if self._compute is not None:
+            made = self._compute(self._words)
+            stored = {"mapped": made._origin.mapped, "digest": made._origin.digest}
+            self._adopt(self._words, made.matrix, self._name, amended(self, **stored)._origin)
+            self._compute = None
+        return self._matrix
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    @property
+    def dimensions(self) -> int:
+        return int(self._matrix.shape[1])
+
+    def __len__(self) -> int:
+        return len(self._words)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._words)
+
+    def __contains__(self, word: object) -> bool:
+        return self._row(word) is not None
+
+    def __getitem__(self, word: str) -> Floats:
+        """The vector of exactly this spelling, as stored."""
+        if (row := self._row(word)) is None:
+            raise unknown_word(self, word)
+        vector: Floats = self.matrix[row]
+        return vector
+
+    def __repr__(self) -> str:
+        return f"<Vectors {self._name!r}: {len(self):,} words × {self.dimensions}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return trusted, (self._words, self._matrix, self._name, self._origin, self._compute)
+
+    def _row(self, word: Any) -> int | None:
+        return self._rows.get(word, self._rows.get((self._origin.aliases or {}).get(word, word)))
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        """For lookups one word at a time, at which a dict beats an `Index`."""
+        return {word: row for row, word in enumerate(self._words)}
+
+    @cached_property
+    def _keys(self) -> list[str]:
+        return [*self._words, *self._origin.aliases] if self._origin.aliases else self._words
+
+    @cached_property
+    def _indexes(self) -> dict[Case | None, Index]:
+        return {}
+
+
+# What follows serves the rest of the package, and is kept off the class to keep that small.
+
+
+def trusted(
+    words: list[str], matrix: Floats, name: str, origin: Origin, compute: Compute | None = None
+) -> Vectors:
+    """Vectors from parts that are already checked."""
+    vectors = Vectors.__new__(Vectors)
+    vectors._adopt(words, matrix, name, origin)
+    vectors._compute = compute
+    return vectors
+
+
+def lazy(words: list[str], dimensions: int, compute: Compute, name: str, origin: Origin) -> Vectors:
+    """Vectors whose matrix is that of `compute(words)`, which is called when it is first needed.
+
+    `head` and `subset` leave them lazy, so `compute` is asked only for the words that remain.
+    """
+    return trusted(words, np.empty((0, dimensions), np.float32), name, origin, compute)
+
+
+def origin_of(vectors: Vectors) -> Origin:
+    return vectors._origin
+
+
+def amended(vectors: Vectors, *, name: str | None = None, **origin: Any) -> Vectors:
+    """The same words and rows, under another name or with some fields of the origin changed."""
+    changed = replace(vectors._origin, **origin)
+    return trusted(vectors.words, vectors._matrix, name or vectors.name, changed, vectors._compute)
+
+
+def head(vectors: Vectors, limit: int | None) -> Vectors:
+    """The first `limit` rows, with no copy of the matrix."""
+    check_count("limit", limit)
+    if limit is None or limit >= len(vectors):
+        return vectors
+    words, origin = vectors.words[:limit], replace(vectors._origin, digest=None)
+    return trusted(words, vectors._matrix[:limit], vectors.name, origin, vectors._compute)
+
+
+def subset(vectors: Vectors, rows: Ints) -> Vectors:
+    """The given rows, which must be distinct and ascending."""
+    if len(rows) == len(vectors):
+        return vectors
+    words = [vectors.words[row] for row in rows.tolist()]
+    composed = vectors._origin.composed.intersection(words)
+    origin = replace(vectors._origin, mapped=None, digest=None, composed=composed)
+    matrix = vectors._matrix if vectors._compute else vectors._matrix[rows]
+    return trusted(words, matrix, vectors.name, origin, vectors._compute)
+
+
+def matches(vectors: Vectors, words: Iterable[str], case: Case | None) -> dict[str, dict[str, int]]:
+    """For each word that has any, the keys that equal it under the case rule, with their rows.
+
+    A key is a word or an alias. With no rule, only the very same spelling is equal.
+    """
+    if not (wanted := list(words)):
+        return {}
+    places = _index(vectors, case).find(wanted)
+    keys, size, aliases = vectors._keys, len(vectors), vectors._origin.aliases or {}
+    row_of = {place: place for found in places.values() for place in found if place < size}
+    shared = {p: aliases[keys[p]] for found in places.values() for p in found if p >= size}
+    if shared:
+        # An alias counts only while its word is there, which a limit may have cut off.
+        owners = _index(vectors, None).find(shared.values())
+        row_of |= {p: owners[w][0] for p, w in shared.items() if owners.get(w, [size])[0] < size}
+    rows = {
+        w: {keys[p]: row_of[p] for p in found[::-1] if p in row_of} for w, found in places.items()
+    }
+    return {word: found for word, found in rows.items() if found}
+
+
+def _index(vectors: Vectors, case: Case | None) -> Index:
+    if case not in vectors._indexes:
+        vectors._indexes[case] = Index(vectors._keys, KEYS[case] if case else None)
+    return vectors._indexes[case]
+
+
+def describe_duplicates(name: str, repeated: Sequence[str]) -> str:
+    return (
+        f"{name}: {counted(len(repeated), 'duplicate row')} left out ({some(repeated)}). "
+        "The first vector of each word is used."
+    )
+
+
+def unknown_word(vectors: Vectors, word: str) -> UnknownWordError:
+    advice = suggestion(str(word), vectors.words) or " No word there is spelled like it."
+    return UnknownWordError(f"{quoted(str(word))} is not in {vectors.name}.{advice}")
+
+
+def _as_matrix(matrix: ArrayLike, rows: int) -> Floats:
+    try:
+        array = np.asarray(matrix)
+    except (TypeError, ValueError) as error:
+        raise ArgumentError(f"Expected a matrix of numbers, with equal rows: {error}") from error
+    if array.dtype.kind not in "fiub":
+        raise ArgumentError(f"Expected a matrix of real numbers; got dtype {array.dtype}.")
+    if rows == 0:
+        raise ArgumentError("Expected at least one word; got none.")
+    if array.ndim != 2 or len(array) != rows or not 1 <= array.shape[1] <= MAX_DIMENSIONS:
+        raise ArgumentError(
+            f"Expected a matrix of shape ({rows}, d), a row for each word, "
+            f"with d from 1 to {MAX_DIMENSIONS:,}; got shape {array.shape}."
+        )
+    wide = array.dtype.kind == "f" and array.dtype.itemsize > 4
+    return np.ascontiguousarray(array, dtype=np.float64 if wide else np.float32)

@@ -1,57 +1,119 @@
 import gzip
 import hashlib
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import samples
+import trustme
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from loopback import Server, server_fixture, waits_fixture  # noqa: F401
 
 import wordturn as wt
 from wordturn.datasets import catalogue
-from wordturn.formats import published
+from wordturn.formats import caching, published
+from wordturn.support import download
 
 BATS = {f"BATS_3.0/group {n}/C{n} [x+y].txt": b"a\tb\nc\td/e\n" for n in (1, 2)}
+FIRST, LAST = (f"/{path}" for path in BATS)
 MODEL = gzip.compress(samples.binary())
+TRIES = download.RETRIES + 1
 
 
 def files_in(cache):
-    return [path for path in cache.rglob("*") if path.is_file()]
+    return sorted(path.name for path in cache.rglob("*") if path.is_file())
+
+
+def publish(server, monkeypatch):
+    server.files |= {f"/{path}": content for path, content in BATS.items()} | {"/tiny.gz": MODEL}
+    for name, entry in catalogue.CATALOGUE.items():
+        if entry.address:
+            moved = entry._replace(address=f"{server.url}/{entry.path}")
+            monkeypatch.setitem(catalogue.CATALOGUE, name, moved)
+    monkeypatch.setattr(published, "ADDRESS", server.url + "/{0}.gz")
 
 
 @pytest.fixture(autouse=True)
 def mirror(server, cache, monkeypatch):
     monkeypatch.delenv("WORDTURN_DATA", raising=False)
-    server.files |= {f"/{path}": content for path, content in BATS.items()} | {"/tiny.gz": MODEL}
-    monkeypatch.setitem(
-        catalogue.CATALOGUE,
-        "bats",
-        catalogue.CATALOGUE["bats"]._replace(address=f"{server.url}/BATS_3.0"),
-    )
     sums = {path: hashlib.sha256(content).hexdigest() for path, content in BATS.items()}
-    monkeypatch.setattr(catalogue, "checksums", lambda entry: sums)
-    monkeypatch.setattr(published, "ADDRESS", server.url + "/{0}.gz")
-    monkeypatch.setitem(
-        published.MODELS,
-        "tiny",
-        published.Model("tiny", len(MODEL), hashlib.md5(MODEL).hexdigest()),
-    )
+    real = catalogue.checksums
+    monkeypatch.setattr(catalogue, "checksums", lambda p: sums if p == "BATS_3.0" else real(p))
+    tiny = published.Model("tiny", len(MODEL), hashlib.md5(MODEL).hexdigest())
+    monkeypatch.setitem(published.MODELS, "tiny", tiny)
+    publish(server, monkeypatch)
 
 
-def test_downloads_happen_once(server):
+def test_downloads_happen_once(server, cache):
     for _ in range(2):
         assert len(wt.load_dataset("bats")) == 4
         samples.assert_same(wt.load("tiny"))
     assert len(server.log) == 3
+    assert files_in(cache) == ["C1 [x+y].txt", "C2 [x+y].txt", "tiny.gz"]
 
 
-@pytest.mark.parametrize(
-    "fault", ["transfer was cut", "checksum is wrong", "answered 404", "cannot be reached"]
-)
-def test_a_failed_download_leaves_nothing(server, cache, fault):
-    for path in ("/tiny.gz", f"/{list(BATS)[-1]}"):
-        if fault == "transfer was cut":
-            server.cut.add(path)
-        elif fault == "checksum is wrong":
-            server.files[path] += b"\n"
-        else:
+def test_simultaneous_downloads_share_one_transfer(server):
+    with ThreadPoolExecutor(4) as pool:
+        for vectors in pool.map(wt.load, ["tiny"] * 4):
+            samples.assert_same(vectors)
+    assert server.log == [("/tiny.gz", len(MODEL))]
+
+
+def test_a_rate_limit_is_waited_out(server, waits):
+    server.faults[LAST] = [{"status": 429, "wait": "7"}, {"status": 503, "wait": "3600"}]
+    assert len(wt.load_dataset("bats")) == 4
+    assert waits == [7, download.LONGEST_WAIT]
+
+
+def test_a_lasting_rate_limit_is_named_and_verified_files_are_kept(server):
+    server.faults[LAST] = [{"status": 429, "wait": "30"}] * TRIES
+    with pytest.raises(wt.DownloadError, match=r"rate limit\. Try again in 30 s.*WORDTURN_DATA"):
+        wt.load_dataset("bats")
+    assert len(wt.load_dataset("bats")) == 4
+    assert [path for path, _ in server.log] == [FIRST, LAST]
+
+
+def test_a_cut_download_goes_on_for_as_long_as_bytes_arrive(server):
+    server.faults["/tiny.gz"] = [{"cut": 5}] * (2 * TRIES)
+    samples.assert_same(wt.load("tiny"))
+    assert sum(size for _, size in server.log) == len(MODEL)
+
+
+@pytest.mark.parametrize("ranges", [True, False])
+def test_a_later_run_resumes(server, cache, ranges):
+    server.ranges = ranges
+    server.faults["/tiny.gz"] = [{"cut": len(MODEL) - 9}] + [{"cut": 0}] * TRIES
+    with pytest.raises(wt.DownloadError, match=r"transfer was cut.*by hand"):
+        wt.load("tiny")
+    assert [entry.name for entry in caching.entries()] == ["tiny.gz (unfinished, can be resumed)"]
+    samples.assert_same(wt.load("tiny"))
+    assert server.log[-1] == ("/tiny.gz", 9 if ranges else len(MODEL))
+    assert files_in(cache) == ["tiny.gz"]
+
+
+@pytest.mark.parametrize("kept", [MODEL, MODEL + b"more", b"other bytes"], ids=len)
+def test_whatever_an_earlier_run_left_the_file_comes_out_right(server, cache, kept):
+    (cache / "wordturn-downloads").mkdir(parents=True)
+    (cache / "wordturn-downloads" / ".tiny.gz.part").write_bytes(kept)
+    samples.assert_same(wt.load("tiny"))
+    assert bool(server.log) == (kept != MODEL)
+
+
+@settings(max_examples=25)
+@given(st.integers(0, 50), st.none() | st.integers(1, 50), st.lists(st.integers(0, 60), max_size=4))
+def test_a_range_has_the_right_bytes_wherever_it_is_cut(server, start, length, cuts):
+    stop = length and start + length
+    for server.ranges in (True, False):
+        server.faults["/tiny.gz"] = [{"cut": cut} for cut in cuts]
+        chunks = download.stream(f"{server.url}/tiny.gz", None, start, stop)
+        assert b"".join(chunks) == MODEL[start:stop]
+
+
+@pytest.mark.parametrize("fault", ["checksum is wrong", "answered 404", "cannot be reached"])
+def test_a_failure_is_named_and_leaves_no_bad_file(server, cache, fault):
+    for path in ("/tiny.gz", FIRST):
+        server.files[path] += b"\n"
+        if fault == "answered 404":
             del server.files[path]
     if fault == "cannot be reached":
         server.stop()
@@ -59,7 +121,26 @@ def test_a_failed_download_leaves_nothing(server, cache, fault):
         wt.load_dataset("bats")
     with pytest.raises(wt.DownloadError, match=f"{fault}.*by hand"):
         wt.load("tiny")
-    assert len(files_in(cache)) <= 1
+    assert not files_in(cache)
+
+
+@pytest.mark.parametrize("variable", ["SSL_CERT_FILE", "REQUESTS_CA_BUNDLE"])
+def test_a_certificate_is_refused_until_its_authority_is_named(
+    request, tmp_path, monkeypatch, variable
+):
+    authority = trustme.CA()
+    authority.cert_pem.write_to_path(tmp_path / "authority.pem")
+    right, wrong = (Server(authority.issue_cert(host)) for host in ("127.0.0.1", "other.test"))
+    request.addfinalizer(right.stop)
+    request.addfinalizer(wrong.stop)
+    publish(right, monkeypatch)
+    with pytest.raises(wt.DownloadError, match=r"certificate is not trusted.*SSL_CERT_FILE"):
+        wt.load("tiny")
+    monkeypatch.setenv(variable, str(tmp_path / "authority.pem"))
+    samples.assert_same(wt.load("tiny"))
+    publish(wrong, monkeypatch)
+    with pytest.raises(wt.DownloadError, match="certificate is not trusted"):
+        wt.load_dataset("bats")
 
 
 def test_copies_at_hand_are_used(server, tmp_path, monkeypatch):
@@ -83,13 +164,7 @@ def test_without_a_cache(cache):
         assert len(wt.load_dataset("bats")) == 4
 
 
-def test_reproduce_goes_on_without_a_dataset(server, glove_file, monkeypatch):
-    for name in ("msr", "semeval"):
-        monkeypatch.setitem(
-            catalogue.CATALOGUE,
-            name,
-            catalogue.CATALOGUE[name]._replace(path=name, address=f"{server.url}/absent"),
-        )
+def test_reproduce_goes_on_without_a_dataset(glove_file):
     report = wt.reproduce(wt.load(glove_file, limit=3000))
     assert {row["dataset"] for row in report.rows} == {"google"}
     assert report.to_json().count("is left out. Cannot download") == 2

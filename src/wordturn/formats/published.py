@@ -12,7 +12,7 @@ from wordturn.support import cache, progress
 from wordturn.support.download import HttpError, download
 from wordturn.support.files import WriteError
 
-ADDRESS = "https://github.com/RaRe-Technologies/gensim-data/releases/download/{0}/{0}.gz"
+ADDRESS = "https://github.com/piskvorky/gensim-data/releases/download/{0}/{0}.gz"
 
 
 class Model(NamedTuple):
@@ -35,6 +35,7 @@ MODELS = {
     "glove-6b-300d": Model(
         "glove-wiki-gigaword-300", 394362229, "29e9329ac2241937d55b852e8284e89b"
     ),
+    # This is wiki-news-300d-1M-subword, which scores differently from the plain variant.
     "fasttext-wiki-news": Model(
         "fasttext-wiki-news-subwords-300", 1005007116, "de2bb3a20c46ce65c9c131e1ad9a77af"
     ),
@@ -54,7 +55,7 @@ def fetched(name: str, use_cache: bool) -> Iterator[tuple[Path, bool]]:
             return
     if use_cache:
         try:
-            _download(name, cache.make_shelf("downloads") / file_name)
+            _download(name, kept)
         except WriteError as error:
             warn(cache.describe_failure(error))
         else:
@@ -70,10 +71,10 @@ def _download(name: str, target: Path) -> None:
     url = ADDRESS.format(model.release)
     try:
         with progress.task(
-            f"Downloading {name} ({model.size / 1e6:,.0f} MB)", model.size
+            f"Downloading {model.release} ({model.size / 1e6:,.0f} MB)", model.size
         ) as advance:
             download(url, f"md5:{model.md5}", target, advance)
     except HttpError as error:
         raise DownloadError(
-            f"Cannot download {name}: {error}. Try again, or fetch {url} by hand and give its path."
+            f"Cannot download {name}: {error}, or fetch {url} by hand and give its path."
         ) from error

@@ -16,11 +16,17 @@ PARTIAL_SUFFIX = ".partial"
 
 
 class WriteError(FileError):
-    """The destination refused the bytes. A cache can shrug this off, unlike a failed read."""
+    """The destination refused the bytes. Unlike a failed read, this need not stop a load."""
 
 
 def unreadable(path: PathLike, error: OSError) -> FileError:
     return FileError(f"Cannot read {path}: {error.strerror}. Check the path.")
+
+
+def unwritable(path: PathLike, error: OSError) -> WriteError:
+    return WriteError(
+        f"Cannot write {path}: {error.strerror or error}. Choose another place, or fix this one."
+    )
 
 
 @contextmanager
@@ -47,10 +53,7 @@ def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
             with suppress(OSError):
                 partial.unlink()
     except OSError as error:
-        raise WriteError(
-            f"Cannot write {given}: {error.strerror or error}. Choose another place, or fix this "
-            "one."
-        ) from error
+        raise unwritable(given, error) from error
 
 
 @contextmanager

@@ -1,0 +1,21 @@
+import pytest
+from loopback import server_fixture, waits_fixture  # noqa: F401
+
+from wordturn.datasets.catalogue import CATALOGUE, checksums, locate
+
+
+@pytest.mark.parametrize("name", [name for name, entry in CATALOGUE.items() if entry.address])
+def test_the_reference_copy_downloads_under_the_pinned_checksums(
+    name, data, server, cache, monkeypatch
+):
+    entry = CATALOGUE[name]
+    assert locate(name) == data / entry.path
+    files = {file: (data / file).read_bytes() for file in checksums(entry.path)}
+    server.files |= {f"/{file}": content for file, content in files.items()}
+    monkeypatch.setitem(CATALOGUE, name, entry._replace(address=f"{server.url}/{entry.path}"))
+    monkeypatch.delenv("WORDTURN_DATA")
+    assert locate(name).exists()
+    assert len(server.log) == len(files)
+    if name not in ("bats", "semeval"):
+        lines = [line for content in files.values() for line in content.splitlines()]
+        assert sum(not line.startswith(b":") for line in lines) == entry.size

@@ -1,13 +1,18 @@
 """The string that says what a result was computed from."""
 
 import hashlib
-from collections.abc import Iterable
+import json
+from collections.abc import Iterable, Sequence
 
 import numpy as np
+import xxhash
 
 from wordturn._version import __version__
 from wordturn.questions import Dataset, fingerprint
-from wordturn.vectors import Vectors
+from wordturn.support.arrays import Floats
+from wordturn.vectors import Vectors, origin_of
+
+_BLOCK_VALUES = 2**18
 
 
 def sign(**parts: object) -> str:
@@ -15,11 +20,40 @@ def sign(**parts: object) -> str:
 
 
 def describe_vectors(vectors: Vectors) -> str:
-    """Name, shape, and a hash of up to 1,024 evenly spaced rows, which tells trainings apart."""
-    rows = np.unique(np.linspace(0, len(vectors) - 1, 1024).astype(np.int64))
-    digest = hashlib.sha256(ascii([vectors.words[row] for row in rows]).encode())
-    digest.update(vectors.matrix[rows].astype("<f8").tobytes())
-    return f"{vectors.name}[{len(vectors)}x{vectors.dimensions}]#{digest.hexdigest()[:8]}"
+    """Name, shape and hash, followed by anything else that decides which words have a vector."""
+    # An encoder learns its digest when it computes its matrix, so the matrix is asked for first.
+    matrix, origin, words = vectors.matrix, origin_of(vectors), vectors.words
+    stored = len(words) - len(origin.composed)
+    digest = origin.digest or content_hash(words[:stored], matrix)
+    parts = [f"{vectors.name}[{stored}x{vectors.dimensions}]#{digest[:8]}"]
+    if origin.aliases:
+        shared = xxhash.xxh3_128_hexdigest(json.dumps(dict(origin.aliases)).encode())
+        parts.append(f"aliases[{len(origin.aliases)}]#{shared[:8]}")
+    if origin.composed:
+        composed = content_hash(words[stored:], matrix[stored:])
+        parts.append(f"composed[{len(origin.composed)}]#{composed[:8]}")
+    if origin.candidates is not None:
+        parts.append(f"candidates[{origin.candidates}]")
+    return "&".join(parts)
+
+
+def content_hash(words: Sequence[str], matrix: Floats) -> str:
+    """XXH3-128 of the words' rows and then of the words, in the bytes that a store holds."""
+    digest = xxhash.xxh3_128()
+    step = _BLOCK_VALUES // matrix.shape[1] + 1
+    for start in range(0, len(words), step):
+        rows = np.ascontiguousarray(matrix[start : min(start + step, len(words))])
+        with np.errstate(all="ignore"):
+            narrow = rows.astype("<f4", copy=False)
+        # Numbers hash alike in either width, unless float32 cannot hold them.
+        fits = narrow is rows or np.array_equal(narrow, rows, equal_nan=True)
+        digest.update((narrow if fits else rows).data)
+    digest.update(encode_words(words))
+    return digest.hexdigest()
+
+
+def encode_words(words: Sequence[str]) -> bytes:
+    return json.dumps(words, separators=(",", ":")).encode()
 
 
 def describe_datasets(datasets: Iterable[Dataset]) -> str:

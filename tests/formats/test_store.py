@@ -4,6 +4,7 @@ import errno
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,8 @@ import samples
 from samples import MATRIX, WORDS, assert_same
 
 import wordturn as wt
-from wordturn.formats import loading
+from wordturn.formats import caching, loading, store
+from wordturn.formats.reading import Reading
 from wordturn.vectors import origin_of
 
 
@@ -32,12 +34,51 @@ def test_a_version_1_store_still_opens():
     assert_same(vectors, ["king", "new york", "東京"], [[1, 0.5], [0, -2], [0.25, 3]])
 
 
+ATTACHMENTS = {"bytes": b"\0{}", "rows": np.arange(6, dtype="<f4").reshape(2, 3), "none": b""}
+
+
+def assert_attached(vectors):
+    np.testing.assert_equal(dict(origin_of(vectors).attachments), ATTACHMENTS)
+
+
+def test_a_version_2_store_still_opens():
+    path = Path(__file__).parent / "data" / "version-2.wt"
+    assert_same(wt.load(path), ["king", "new york", "東京"], [[1, 0.5], [0, -2], [0.25, 3]])
+    assert_attached(wt.load(path))
+    store.verify(path)
+
+
+def test_attachments_arrive_through_the_cache_and_without_it(cache):
+    def read(reading):
+        reading.attachments |= ATTACHMENTS
+        yield WORDS, MATRIX
+
+    loader = caching.Loader("key", "name", "place", read)
+    for vectors in (loader.through_cache(), loader.from_cache(3), loader.into_memory(3)):
+        assert_attached(vectors)
+    assert not origin_of(loader.from_cache(None)).attachments["rows"].flags.writeable
+
+
+def test_no_changed_or_missing_byte_goes_unnoticed(tmp_path):
+    path = tmp_path / "v.wt"
+    attached = {"text": b"x" * 64, "rows": np.ones((2, 3), "<f4")}
+    rows = np.arange(16, dtype="<f4").reshape(2, 8)  # These sizes leave no padding.
+    store.write(path, [(["a", "b"], rows)], Reading("v", attachments=attached))
+    whole = path.read_bytes()
+    for place in [*range(64), *range(4096, len(whole))]:
+        flipped = whole[:place] + bytes([whole[place] ^ 0x80]) + whole[place + 1 :]
+        for content in (flipped, whole[:place], whole[:place] + whole[place + 1 :]):
+            path.write_bytes(content)
+            with pytest.raises(wt.FileError, match=r"damaged|has changed|newer"):
+                store.verify(path)
+
+
 def test_a_newer_store_asks_for_an_upgrade(tmp_path):
     wt.save((WORDS, MATRIX), tmp_path / "v.wt")
     with (tmp_path / "v.wt").open("r+b") as file:
         file.seek(8)
-        file.write(b"\2")
-    with pytest.raises(wt.FileError, match=r"version 2 .* Upgrade"):
+        file.write(b"\3")
+    with pytest.raises(wt.FileError, match=r"version 3 .* Upgrade"):
         wt.load(tmp_path / "v.wt")
 
 
@@ -84,6 +125,45 @@ def test_a_damaged_store_in_the_cache_is_replaced(source, cache):
     wt.load(source)
     os.truncate(files_in(cache)[0], 4100)
     assert_same(wt.load(source))
+
+
+def test_stale_stores_go_and_current_ones_stay(source, cache, monkeypatch):
+    paths = {name: source.with_name(name) for name in ("gone", "changed", "damaged", "kept", "old")}
+    stores = {}
+    for name, path in paths.items():
+        path.write_bytes(samples.binary())
+        with monkeypatch.context() as patch:
+            if name == "old":
+                patch.setattr(store, "__version__", "0.0.1")
+            before = set(files_in(cache))
+            wt.load(path)
+            (stores[name],) = set(files_in(cache)) - before
+    paths["gone"].unlink()
+    paths["changed"].write_bytes(samples.binary() + b"\n")
+    os.truncate(stores["damaged"], 100)
+    new = origin_of(wt.load(source)).mapped.path
+    assert set(files_in(cache)) == {stores["kept"], new}
+
+
+def test_only_wordturns_own_leftovers_go(source, cache):
+    def leave(name, hours):
+        (cache / name).parent.mkdir(parents=True, exist_ok=True)
+        (cache / name).write_bytes(b"x")
+        os.utime(cache / name, (time.time() - 3600 * hours,) * 2)
+        return cache / name
+
+    leave("wordturn-stores/.a.wt.0123456789ab.partial", 2)
+    leave("wordturn-downloads/.a.gz.0123456789ab.partial", 2)
+    leave("wordturn-encodings/model@abc/v0.0.1-abc-0.npy", 0)
+    kept = {
+        leave("wordturn-stores/.b.wt.0123456789ab.partial", 0),
+        leave("wordturn-stores/mine.wt", 9999),
+        leave("wordturn-downloads/.model.gz.part", 9999),
+        leave(f"wordturn-encodings/model@abc/v{wt.__version__}-abc-0.npy", 9999),
+        leave(".mine.partial", 9999),
+    }
+    caching.prune()
+    assert set(files_in(cache)) == kept
 
 
 def test_an_unwritable_cache_costs_a_warning(source, cache):

@@ -66,6 +66,8 @@ def cache(
     action: Annotated[Action, Argument(help="List what is there, or remove it all.")] = Action.LIST,
 ) -> None:
     """List or clear the cache."""
+    if action is Action.LIST:
+        caching.prune()
     entries = caching.entries()
     total = f"{counted(len(entries), 'item')}, {sum(entry.size for entry in entries) / 1e6:,.1f} MB"
     if action is Action.CLEAR:

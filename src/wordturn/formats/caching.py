@@ -2,8 +2,6 @@
 
 import hashlib
 import os
-import shutil
-import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -17,10 +15,11 @@ from wordturn.errors import FileError, warn
 from wordturn.formats import store
 from wordturn.formats.reading import Block, Reading, stamp
 from wordturn.support import cache
+from wordturn.support.download import RESUMABLE_SUFFIX
 from wordturn.support.files import PARTIAL_SUFFIX, WriteError
 from wordturn.vectors import Origin, Vectors, head, trusted
 
-_ABANDONED_AFTER = 24 * 3600
+_STORE_NAMES = "[0-9a-f]" * 24 + store.SUFFIX
 
 
 @dataclass(frozen=True)
@@ -36,16 +35,14 @@ class Loader:
 
     @property
     def _store(self) -> Path:
-        # A new release may have mended a reader, so it does not trust an older one's conversions.
-        digest = hashlib.sha256(os.fsencode(f"{__version__} {self.key}")).hexdigest()[:24]
+        digest = hashlib.sha256(os.fsencode(self.key)).hexdigest()[:24]
         return cache.shelf("stores") / f"{digest}{store.SUFFIX}"
 
     def from_cache(self, limit: int | None, revision: str | None = None) -> Vectors | None:
         """The cached store, if it is whole and its source has not changed."""
         with suppress(FileError, OSError):
             vectors, description = store.open_store(self._store, self.name)
-            unchanged = all(tuple(old) == stamp(Path(old[0])) for old in description.stamps)
-            if unchanged and revision in (None, description.revision):
+            if _is_current(description) and revision in (None, description.revision):
                 _warn_of(description.notes)
                 return head(vectors, limit)
         return None
@@ -53,7 +50,8 @@ class Loader:
     def through_cache(self) -> Vectors:
         """Convert to a store and open that. A cache that fails costs a warning."""
         reading = Reading(self.place)
-        _remove_abandoned(cache.make_shelf("stores"))
+        prune()
+        cache.make_shelf("stores")
         try:
             store.write(self._store, reading.checked(self.read(reading)), reading)
         except WriteError as error:
@@ -73,7 +71,33 @@ class Loader:
         _warn_of(reading.notes)
         matrix = np.frombuffer(numbers, "<f4").reshape(len(words), -1)
         files = tuple(Path(used[0]) for used in reading.stamps)
-        return trusted(words, matrix, self.name, Origin(reading.format, files, reading.duplicates))
+        origin = Origin(reading.format, files, reading.duplicates, attachments=reading.attachments)
+        return trusted(words, matrix, self.name, origin)
+
+
+def prune() -> None:
+    """Remove the stores that will never be used again, and other leftovers."""
+    cache.remove_leftovers()
+    with suppress(OSError):
+        for path in cache.shelf("stores").glob(_STORE_NAMES):
+            with suppress(OSError):
+                if _is_stale(path):
+                    path.unlink()
+
+
+def _is_stale(path: Path) -> bool:
+    try:
+        return not _is_current(store.describe(path))
+    except FileError as error:
+        # A store that this user may not read can be another user's good one.
+        return not isinstance(error.__cause__, OSError)
+
+
+def _is_current(description: store.Description) -> bool:
+    # Another release may read the source differently, so its conversions are not trusted.
+    return description.release == __version__ and all(
+        Path(old[0]).exists() and tuple(old) == stamp(Path(old[0])) for old in description.stamps
+    )
 
 
 class Entry(NamedTuple):
@@ -101,10 +125,7 @@ def entries() -> list[Entry]:
 
 def remove(entry: Entry) -> None:
     try:
-        if entry.path.is_dir():
-            shutil.rmtree(entry.path)
-        else:
-            entry.path.unlink(missing_ok=True)
+        cache.remove(entry.path)
     except OSError as error:
         raise FileError(
             f"Cannot remove {entry.path}: {error.strerror}. Remove it by hand."
@@ -114,21 +135,15 @@ def remove(entry: Entry) -> None:
 def _describe(path: Path) -> str:
     if path.suffix == PARTIAL_SUFFIX:
         return "(unfinished)"
+    if path.suffix == RESUMABLE_SUFFIX:
+        return f"{path.stem[1:]} (unfinished, can be resumed)"
     if path.suffix != store.SUFFIX:
         return path.name
     try:
-        description = store.open_store(path)[1]
+        description = store.describe(path)
     except FileError:
         return "(unreadable)"
-    return description.stamps[0][0] if description.revision is None else description.name
-
-
-def _remove_abandoned(folder: Path) -> None:
-    """A killed conversion cannot clean up after itself."""
-    with suppress(OSError):
-        for path in folder.glob(f".*{PARTIAL_SUFFIX}"):
-            if path.stat().st_mtime < time.time() - _ABANDONED_AFTER:
-                path.unlink()
+    return description.stamps[0][0] if description.stamps else description.name
 
 
 def _warn_of(notes: list[str]) -> None:

@@ -42,6 +42,8 @@ class Reading:
     revision: str | None = None
     stamps: list[Stamp] = field(default_factory=list)
     duplicates: int = 0
+    attachments: dict[str, bytes | NDArray[Any]] = field(default_factory=dict)
+    """What a store keeps beside the words and rows, such as a tokenizer."""
     _notes: dict[str, str] = field(default_factory=dict)
     _utf8_lead: int = 0
 

@@ -1,38 +1,62 @@
 """wordturn's own format: one file that is memory-mapped, and so opens at once.
 
-docs/formats.md gives the layout. A change to it needs a new VERSION, and a reader for this one.
+docs/cache.md gives the layout. A change to it needs a new VERSION, and a reader for this one.
 """
 
 import json
 import os
 import struct
-import uuid
 import zlib
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from math import prod
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple, TypedDict
 
 import numpy as np
+import xxhash
+from numpy.typing import NDArray
 
-from wordturn.errors import FileError
+from wordturn._version import __version__
+from wordturn.errors import ArgumentError, FileError
 from wordturn.formats.reading import Reading, Stamp
+from wordturn.signature import content_hash, encode_words
 from wordturn.support.arrays import Floats
 from wordturn.support.files import PathLike, atomic_write, unreadable, writing_behind
-from wordturn.vectors import MappedMatrix, Origin, Vectors, trusted
+from wordturn.vectors import MappedMatrix, Origin, Vectors, origin_of, trusted
 
 MAGIC = b"\x89WTURN\r\n"
-VERSION = 1
+VERSION = 2
 SUFFIX = ".wt"
 
-# Magic, version, checksum, rows, dimensions, bytes of description, bytes of words, identity.
 _HEADER = struct.Struct("<8sII4Q16s")
 _MATRIX_START = 4096
+_ALIGNMENT = 64
+
+
+class _Header(NamedTuple):
+    magic: bytes
+    version: int
+    checksum: int
+    rows: int
+    dimensions: int
+    described_bytes: int
+    listed_bytes: int
+    digest: bytes
+    """The hash of the matrix and the words. Version 1 has random bytes here."""
+
+
+class _Attachment(TypedDict):
+    dtype: str | None
+    """None for plain bytes."""
+    shape: list[int]
+    hash: str
 
 
 @dataclass(frozen=True)
 class Description:
-    """What a cached store remembers of its source."""
+    """What a store remembers of its source, and what it holds besides words and rows."""
 
     name: str
     format: str
@@ -40,17 +64,16 @@ class Description:
     duplicates: int
     stamps: list[Stamp]
     revision: str | None
-
-    @classmethod
-    def of(cls, reading: Reading) -> "Description":
-        parts = reading.notes, reading.duplicates, reading.stamps, reading.revision
-        return cls(reading.name, reading.format, *parts)
+    release: str | None = None
+    """The version of wordturn that wrote the store."""
+    attachments: dict[str, _Attachment] = field(default_factory=dict)
 
 
 def write(path: PathLike, blocks: Iterable[tuple[list[str], Floats]], reading: Reading) -> None:
-    """Write blocks as they come, so that the matrix is never in memory."""
+    """Write and hash blocks as they come, so that the matrix is never in memory."""
     words: list[str] = []
     dimensions = 0
+    digest = xxhash.xxh3_128()
     with atomic_write(path) as file:
         file.seek(_MATRIX_START)
         with writing_behind(file) as write_behind:
@@ -58,61 +81,124 @@ def write(path: PathLike, blocks: Iterable[tuple[list[str], Floats]], reading: R
                 words += block_words
                 dimensions = rows.shape[1]
                 write_behind(rows.data)
-        described = json.dumps(vars(Description.of(reading))).encode()
-        listed = json.dumps(words, separators=(",", ":")).encode()
+                digest.update(rows.data)
+        attachments = {name: _attach(file, value) for name, value in reading.attachments.items()}
+        source = reading.name, reading.format, reading.notes, reading.duplicates, reading.stamps
+        description = Description(*source, reading.revision, __version__, attachments)
+        described, listed = json.dumps(vars(description)).encode(), encode_words(words)
         file.writelines([described, listed])
+        digest.update(listed)
         sizes = len(words), dimensions, len(described), len(listed)
+        checksum = _checksum(sizes, described, listed)
         file.seek(0)
-        file.write(
-            _HEADER.pack(
-                MAGIC, VERSION, _checksum(sizes, described, listed), *sizes, uuid.uuid4().bytes
-            )
-        )
+        file.write(_HEADER.pack(MAGIC, VERSION, checksum, *sizes, digest.digest()))
 
 
 def open_store(path: Path, name: str | None = None) -> tuple[Vectors, Description]:
     """Map a store. Given a `name`, it stands in for its source, as a cached store does."""
-    try:
-        with path.open("rb") as file:
-            header, shape, description, words = _read_parts(path, file)
-            matrix = np.memmap(file, "<f4", "r", _MATRIX_START, shape)
-    except OSError as error:
-        raise unreadable(path, error) from error
-    mapped = MappedMatrix(path.absolute(), _MATRIX_START, shape, header)
-    if name is None:
-        origin = Origin(f"wordturn store, version {VERSION}", (path,), 0, mapped)
-    else:
-        files = tuple(Path(stamp[0]) for stamp in description.stamps)
-        origin = Origin(description.format, files, description.duplicates, mapped)
+    with _opened(path) as (file, header, described):
+        listed_start = file.tell()
+        listed = file.read()
+        if header.checksum != _checksum(header[3:7], described, listed):
+            raise ValueError("wrong checksum")
+        description, words = Description(**json.loads(described)), json.loads(listed)
+        if not isinstance(words, list) or not 0 < header.rows == len(words):
+            raise ValueError("wrong number of words")
+        shape = header.rows, header.dimensions
+        matrix = np.memmap(file, "<f4", "r", _MATRIX_START, shape)
+        attachments, end = _map_attachments(file, description, _MATRIX_START + matrix.nbytes)
+        if not header.dimensions or end + len(described) != listed_start:
+            raise ValueError("wrong size")
+    origin = Origin(
+        description.format if name else f"wordturn store, version {header.version}",
+        tuple(Path(stamp[0]) for stamp in description.stamps) if name else (path,),
+        description.duplicates if name else 0,
+        MappedMatrix(path.absolute(), _MATRIX_START, shape, _HEADER.pack(*header)),
+        digest=header.digest.hex() if header.version > 1 else None,
+        attachments=attachments,
+    )
     return trusted(words, matrix, name or path.name, origin), description
 
 
-def _read_parts(
-    path: Path, file: BinaryIO
-) -> tuple[bytes, tuple[int, int], Description, list[str]]:
-    damaged = FileError(f"The store {path} is truncated or damaged. Convert its source again.")
-    header = file.read(_HEADER.size)
-    if len(header) < _HEADER.size or not header.startswith(MAGIC):
-        raise damaged
-    _, version, checksum, *sizes, _ = _HEADER.unpack(header)
-    if version > VERSION:
-        raise FileError(f"{path} is a version {version} store, newer than this wordturn. Upgrade.")
-    rows, dimensions, described_bytes, listed_bytes = sizes
-    matrix_end = _MATRIX_START + 4 * rows * dimensions
-    if os.fstat(file.fileno()).st_size != matrix_end + described_bytes + listed_bytes:
-        raise damaged
-    file.seek(matrix_end)
-    described, listed = file.read(described_bytes), file.read(listed_bytes)
-    if version != VERSION or checksum != _checksum(sizes, described, listed):
-        raise damaged
+def describe(path: Path) -> Description:
+    """A store's description, without the cost of reading its words."""
+    with _opened(path) as (_, _, described):
+        return Description(**json.loads(described))
+
+
+def verify(path: Path) -> None:
+    """Read a whole store, and raise unless every hash in it is right."""
+    vectors, description = open_store(path)
+    origin = origin_of(vectors)
+    if origin.digest is None:
+        raise ArgumentError(
+            f"{path} is a version 1 store, which has no hash to verify. To get one, run "
+            "`wordturn convert` on its source, or on the store itself if you trust it."
+        )
+    found = {"its matrix and words": (origin.digest, content_hash(vectors.words, vectors.matrix))}
+    for name, attachment in description.attachments.items():
+        found[f"its attachment {name!r}"] = attachment["hash"], _hash(origin.attachments[name])
+    for part, (written, actual) in found.items():
+        if written != actual:
+            raise FileError(
+                f"The store {path} has changed since it was written: the hash of {part} was "
+                f"{written[:8]} and is {actual[:8]}. Delete it, and convert its source again."
+            )
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[BinaryIO, _Header, bytes]]:
+    """The file, positioned at its words, with its header and the bytes of its description."""
     try:
-        description, words = Description(**json.loads(described)), json.loads(listed)
-    except (ValueError, TypeError) as error:
-        raise damaged from error
-    if not isinstance(words, list) or not 0 < rows == len(words) or not dimensions:
-        raise damaged
-    return header, (rows, dimensions), description, words
+        with path.open("rb") as file:
+            header = _Header._make(_HEADER.unpack(file.read(_HEADER.size)))
+            if header.magic == MAGIC and header.version > VERSION:
+                raise FileError(
+                    f"{path} is a version {header.version} store, newer than this wordturn. "
+                    "Upgrade."
+                )
+            start = os.fstat(file.fileno()).st_size - header.described_bytes - header.listed_bytes
+            if header.magic != MAGIC or not header.version or start < _MATRIX_START:
+                raise ValueError("wrong header")
+            file.seek(start)
+            yield file, header, file.read(header.described_bytes)
+    except OSError as error:
+        raise unreadable(path, error) from error
+    except (ValueError, TypeError, LookupError, AttributeError, OverflowError, struct.error) as bad:
+        raise FileError(
+            f"The store {path} is truncated or damaged. Convert its source again."
+        ) from bad
 
 
-def _checksum(sizes: Iterable[Any], described: bytes, listed: bytes) -> int:
+def _attach(file: BinaryIO, value: bytes | NDArray[Any]) -> _Attachment:
+    file.write(bytes(-file.tell() % _ALIGNMENT))
+    if isinstance(value, bytes):
+        file.write(value)
+        return {"dtype": None, "shape": [len(value)], "hash": _hash(value)}
+    array = np.ascontiguousarray(value)
+    file.write(array.data)
+    return {"dtype": array.dtype.str, "shape": list(value.shape), "hash": _hash(array)}
+
+
+def _map_attachments(
+    file: BinaryIO, description: Description, position: int
+) -> tuple[dict[str, bytes | NDArray[Any]], int]:
+    """The attachments that start at `position`, and where they end."""
+    found: dict[str, bytes | NDArray[Any]] = {}
+    content = np.memmap(file, np.uint8, "r")
+    for name, attachment in description.attachments.items():
+        position += -position % _ALIGNMENT
+        dtype, shape = attachment["dtype"], attachment["shape"]
+        # NumPy refuses here a type that holds Python objects, and a size beyond the file's.
+        array = np.frombuffer(content.data, dtype or np.uint8, prod(shape), position)
+        found[name] = array.reshape(shape) if dtype else array.tobytes()
+        position += array.nbytes
+    return found, position
+
+
+def _hash(value: bytes | NDArray[Any]) -> str:
+    return xxhash.xxh3_128_hexdigest(value if isinstance(value, bytes) else value.data)
+
+
+def _checksum(sizes: Iterable[int], described: bytes, listed: bytes) -> int:
     return zlib.crc32(listed, zlib.crc32(struct.pack("<4Q", *sizes) + described))

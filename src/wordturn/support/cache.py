@@ -1,14 +1,22 @@
 """Where converted vectors and downloads are kept."""
 
 import os
+import shutil
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal, get_args
 
 import platformdirs
 
-Shelf = Literal["stores", "downloads", "datasets"]
+from wordturn._version import __version__
+from wordturn.support.files import PARTIAL_SUFFIX
+
+Shelf = Literal["stores", "downloads", "datasets", "encodings"]
 SHELVES: tuple[Shelf, ...] = get_args(Shelf)
+
+_ABANDONED_AFTER = 3600
+"""Seconds without a write, after which an unfinished file has no writer."""
 
 
 def root() -> Path:
@@ -26,6 +34,30 @@ def make_shelf(name: Shelf) -> Path:
     with suppress(OSError):
         shelf(name).mkdir(parents=True, exist_ok=True)
     return shelf(name)
+
+
+def remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
+def remove_leftovers() -> None:
+    """Remove what killed processes were writing, and the words that other releases encoded.
+
+    A download that can be resumed has another suffix, and stays.
+    """
+    for name in SHELVES:
+        with suppress(OSError):
+            for path in list(shelf(name).rglob(f".*{PARTIAL_SUFFIX}")):
+                with suppress(OSError):
+                    if path.lstat().st_mtime < time.time() - _ABANDONED_AFTER:
+                        remove(path)
+    with suppress(OSError):
+        for path in shelf("encodings").glob("*@*/v[0-9]*-*.npy"):
+            if not path.name.startswith(f"v{__version__}-"):
+                path.unlink(missing_ok=True)
 
 
 def describe_failure(error: Exception) -> str:

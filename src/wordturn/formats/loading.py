@@ -11,9 +11,8 @@ from wordturn.formats import published, store, token_table
 from wordturn.formats.caching import Loader
 from wordturn.formats.detect import read_path
 from wordturn.formats.reading import Block, Reading
-from wordturn.formats.repositories import Folder, HubModel
+from wordturn.formats.repositories import HubModel
 from wordturn.limits import check_count
-from wordturn.support.download import HttpError
 from wordturn.support.files import PathLike
 from wordturn.support.wording import suggestion
 from wordturn.vectors import Vectors, head
@@ -67,21 +66,13 @@ def _load_path(
 
 def _load_from_hub(spec: str, limit: int | None, cache: bool) -> Vectors:
     model = HubModel(spec.removeprefix("hf:"))
-    revision: str | None = None
+    revision = model.resolve()
 
     def read(reading: Reading) -> Iterator[Block]:
-        snapshot = model.local_snapshot()
-        reading.revision = snapshot.name if snapshot else revision
-        return token_table.read(Folder(snapshot, reading) if snapshot else model, reading)
+        reading.revision = model.commit
+        return token_table.read(model, reading)
 
     loader = Loader(spec, spec, spec, read)
-    try:
-        revision = model.resolve()
-    except HttpError as error:
-        if cache and (cached := loader.from_cache(limit)) is not None:
-            return cached
-        if model.local_snapshot() is None:
-            raise model.explain(error) from error
     if not cache:
         return loader.into_memory(limit)
     # The whole tensor comes down either way, so all of it is kept.

@@ -1,9 +1,12 @@
 """The two places where a model's files can be: a folder, and the Hugging Face hub."""
 
+import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from urllib.parse import quote
 
+from wordturn._version import __version__
 from wordturn.errors import ArgumentError, DownloadError, FileError
 from wordturn.formats.reading import Reading
 from wordturn.formats.source import CHUNK
@@ -12,6 +15,7 @@ from wordturn.support.download import HttpError
 from wordturn.support.files import unreadable
 
 _WEIGHTS = "model.safetensors"
+_LAYOUTS = (_WEIGHTS, f"{_WEIGHTS}.index.json", f"0_StaticEmbedding/{_WEIGHTS}")
 
 
 class Folder:
@@ -22,26 +26,15 @@ class Folder:
         return (self._path / name).is_file()
 
     def read(self, name: str, span: range | None = None) -> Iterator[bytes]:
-        path = self._reading.uses(self._path / name)
-        try:
-            with path.open("rb") as file:
-                size = path.stat().st_size
-                span = range(size) if span is None else span
-                if span.stop > size:
-                    raise FileError(f"{path} is truncated or damaged. Download it again.")
-                file.seek(span.start)
-                if file.peek(30).startswith(b"version https://git-lfs") or (
-                    span.start == 0 and not size
-                ):
-                    raise FileError(f"{path} is a git-LFS pointer or empty. Run `git lfs pull`.")
-                for start in span[::CHUNK]:
-                    yield file.read(min(CHUNK, span.stop - start))
-        except OSError as error:
-            raise unreadable(path, error) from error
+        return _read_file(self._reading.uses(self._path / name), span)
 
 
 class HubModel:
-    """`owner/name` or `owner/name@revision`, read by range requests at one commit."""
+    """`owner/name` or `owner/name@revision`, at one commit.
+
+    A file is read from huggingface_hub's cache if it is there. That library downloads only whole
+    files, so any other is read by range requests, which can fetch one tensor of a large model.
+    """
 
     weights = _WEIGHTS
 
@@ -54,62 +47,93 @@ class HubModel:
         self._model, _, revision = spec.partition("@")
         self._revision = revision or "main"
         self._files: set[str] = set()
+        self._failure: HttpError | None = None
+        self.commit: str | None = None
+        """The commit that is read, once `resolve` has found one on the hub or in its cache."""
 
-    def resolve(self) -> str:
-        """Pin the commit that the revision now points at, and return it."""
-        import json
-        from urllib.parse import quote
-
-        from huggingface_hub import constants
-
-        if constants.HF_HUB_OFFLINE:
-            raise HttpError("HF_HUB_OFFLINE is set")
-        url = f"{constants.ENDPOINT}/api/models/{self._model}/revision/{quote(self._revision, '')}"
+    def resolve(self) -> str | None:
+        """The revision's commit on the hub. None if the hub does not tell: copies must serve."""
         try:
-            about = json.loads(b"".join(download.stream(url, _headers())))
-            self._files = {sibling["rfilename"] for sibling in about["siblings"]}
-            self._revision = str(about["sha"])
-        except (ValueError, LookupError, TypeError) as error:
-            raise HttpError("the answer did not come from the hub") from error
-        return self._revision
-
-    def local_snapshot(self) -> Path | None:
-        """The model's folder in the hub library's own cache, if the weights are there."""
-        from huggingface_hub import try_to_load_from_cache
-
-        def cached(name: str) -> str | None:
-            path = try_to_load_from_cache(self._model, name, revision=self._revision)
-            return path if isinstance(path, str) else None
-
-        weights = cached(_WEIGHTS)
-        return Path(weights).parent if weights and cached("tokenizer.json") else None
+            self.commit, self._files = self._ask()
+        except HttpError as error:
+            self._failure = error
+            for layout in _LAYOUTS:
+                if path := self._cached(layout):
+                    self.commit = path.parents[layout.count("/")].name
+            return None
+        return self.commit
 
     def has(self, name: str) -> bool:
-        return name in self._files
+        if self._failure is None:
+            return name in self._files
+        if self.commit is None:
+            raise self._explain(self._failure)
+        return self._cached(name) is not None
 
     def read(self, name: str, span: range | None = None) -> Iterator[bytes]:
         from huggingface_hub import constants
 
-        url = f"{constants.ENDPOINT}/{self._model}/resolve/{self._revision}/{name}"
-        try:
-            yield from download.stream(url, _headers(), span)
-        except HttpError as error:
-            raise self.explain(error) from error
+        if path := self._cached(name):
+            yield from _read_file(path, span)
+        elif self._failure:
+            raise self._explain(self._failure, f" of {name}")
+        else:
+            url = f"{constants.ENDPOINT}/{self._model}/resolve/{self.commit}/{quote(name)}"
+            bounds = () if span is None else (span.start, span.stop)
+            try:
+                yield from download.stream(url, _headers(), *bounds)
+            except HttpError as error:
+                raise self._explain(error, f" of {name}") from error
 
-    def explain(self, error: HttpError) -> DownloadError:
+    def _ask(self) -> tuple[str, set[str]]:
+        from huggingface_hub import constants
+
+        if constants.HF_HUB_OFFLINE:
+            raise HttpError("HF_HUB_OFFLINE is set", "Unset it")
+        url = f"{constants.ENDPOINT}/api/models/{self._model}/revision/{quote(self._revision, '')}"
+        try:
+            about = json.loads(b"".join(download.stream(url, _headers())))
+            return str(about["sha"]), {sibling["rfilename"] for sibling in about["siblings"]}
+        except (ValueError, LookupError, TypeError) as error:
+            raise HttpError("the answer did not come from the hub", "Check any proxy") from error
+
+    def _cached(self, name: str) -> Path | None:
+        from huggingface_hub import try_to_load_from_cache
+
+        try:
+            path = try_to_load_from_cache(self._model, name, revision=self.commit or self._revision)
+        except (OSError, ValueError):  # The library refuses a name that no model can have.
+            return None
+        return Path(path) if isinstance(path, str) else None
+
+    def _explain(self, error: HttpError, which: str = "") -> DownloadError:
         if error.status in (401, 403, 404):
             remedy = "Check the name. For a private or gated model, set HF_TOKEN."
         else:
             remedy = (
-                "There is no cached copy. Connect to the network and run this once more, or give "
-                "the path of a vector file or of a folder with the model's model.safetensors and "
-                "tokenizer.json."
+                f"There is no cached copy{which}. {error.advice}, or give the path of a vector "
+                "file or of a folder with the model's model.safetensors and tokenizer.json."
             )
-        return DownloadError(f"Cannot download hf:{self._model}: {error}. {remedy}")
+        return DownloadError(f"Cannot download hf:{self._model}: {error.cause}. {remedy}")
 
 
 def _headers() -> dict[str, str]:
-    from huggingface_hub import get_token
+    from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
-    token = get_token()
-    return {"Authorization": f"Bearer {token}"} if token else {}
+    return build_hf_headers(library_name="wordturn", library_version=__version__)
+
+
+def _read_file(path: Path, span: range | None) -> Iterator[bytes]:
+    try:
+        with path.open("rb") as file:
+            size = path.stat().st_size
+            span = range(size) if span is None else span
+            if span.stop > size:
+                raise FileError(f"{path} is truncated or damaged. Download it again.")
+            file.seek(span.start)
+            if not size or file.peek(30).startswith(b"version https://git-lfs"):
+                raise FileError(f"{path} is a git-LFS pointer or empty. Run `git lfs pull`.")
+            for start in span[::CHUNK]:
+                yield file.read(min(CHUNK, span.stop - start))
+    except OSError as error:
+        raise unreadable(path, error) from error

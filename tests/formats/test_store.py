@@ -45,7 +45,7 @@ def test_a_version_2_store_still_opens():
     path = Path(__file__).parent / "data" / "version-2.wt"
     assert_same(wt.load(path), ["king", "new york", "東京"], [[1, 0.5], [0, -2], [0.25, 3]])
     assert_attached(wt.load(path))
-    store.verify(path)
+    assert store.verify(path)
 
 
 def test_attachments_arrive_through_the_cache_and_without_it(cache):

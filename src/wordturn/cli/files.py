@@ -1,4 +1,4 @@
-"""`info`, `convert` and `cache`."""
+"""`info`, `convert`, `datasets` and `cache`."""
 
 from enum import StrEnum
 from pathlib import Path
@@ -14,6 +14,7 @@ from wordturn.formats import caching, load
 from wordturn.formats.writing import choose_format
 from wordturn.support.cache import root
 from wordturn.support.wording import counted, visible
+from wordturn.tasks.datasets import list_datasets
 
 
 class Format(StrEnum):
@@ -29,12 +30,16 @@ class Action(StrEnum):
 
 def info(
     vectors: o.VectorsArgument,
+    verify: Annotated[
+        bool, Option("--verify", help="Check a store against the hash it was written with.")
+    ] = False,
     limit: o.Limit = None,
     json: o.Json = None,
     no_cache: o.NoCache = False,
 ) -> None:
     """Describe a vector file."""
-    Outputs(json).check([vectors]).deliver(wt.info(load(vectors, limit=limit, cache=not no_cache)))
+    outputs = Outputs(json).check([vectors])
+    outputs.deliver(wt.info(load(vectors, limit=limit, cache=not no_cache), verify=verify))
 
 
 def convert(
@@ -60,6 +65,11 @@ def convert(
     table = load(vectors, limit=limit, cache=not no_cache)
     wt.save(table, output, format=form, underscores=underscores)
     tell(f"Wrote {output} ({form}): {counted(len(table), 'word')} × {table.dimensions}")
+
+
+def datasets(json: o.Json = None, save: o.Save = None) -> None:
+    """List the datasets that have names."""
+    Outputs(json, save).check([]).deliver(list_datasets())
 
 
 def cache(

@@ -19,7 +19,7 @@ import xxhash
 from numpy.typing import NDArray
 
 from wordturn._version import __version__
-from wordturn.errors import ArgumentError, FileError
+from wordturn.errors import FileError
 from wordturn.formats.reading import Reading, Stamp
 from wordturn.signature import content_hash, encode_words
 from wordturn.support.arrays import Floats
@@ -126,15 +126,12 @@ def describe(path: Path) -> Description:
         return Description(**json.loads(described))
 
 
-def verify(path: Path) -> None:
-    """Read a whole store, and raise unless every hash in it is right."""
+def verify(path: Path) -> bool:
+    """Whether a store has hashes, as version 1 has not. If any is wrong, this raises."""
     vectors, description = open_store(path)
     origin = origin_of(vectors)
     if origin.digest is None:
-        raise ArgumentError(
-            f"{path} is a version 1 store, which has no hash to verify. To get one, run "
-            "`wordturn convert` on its source, or on the store itself if you trust it."
-        )
+        return False
     found = {"its matrix and words": (origin.digest, content_hash(vectors.words, vectors.matrix))}
     for name, attachment in description.attachments.items():
         found[f"its attachment {name!r}"] = attachment["hash"], _hash(origin.attachments[name])
@@ -144,6 +141,7 @@ def verify(path: Path) -> None:
                 f"The store {path} has changed since it was written: the hash of {part} was "
                 f"{written[:8]} and is {actual[:8]}. Delete it, and convert its source again."
             )
+    return True
 
 
 @contextmanager

@@ -5,7 +5,8 @@ from typing import TypedDict
 import numpy as np
 
 from wordturn.casing import KEYS
-from wordturn.formats import VectorsLike, as_vectors
+from wordturn.errors import warn
+from wordturn.formats import VectorsLike, as_vectors, store
 from wordturn.report.base import Report
 from wordturn.report.table import Layout
 from wordturn.signature import describe_vectors, sign
@@ -29,20 +30,24 @@ class InfoRow(TypedDict):
     words_with_capitals: int
     case_variants: int
     first_words: list[str]
+    verified: bool | None
 
 
-def info(vectors: VectorsLike) -> Report[InfoRow]:
+def info(vectors: VectorsLike, *, verify: bool = False) -> Report[InfoRow]:
     """Describe vectors: their format, size, duplicates, zero vectors and casing.
 
     Parameters
     ----------
     vectors : Vectors, path or model
         Anything that `load` takes.
+    verify : bool
+        Read the whole store that holds the vectors, and raise `FileError` unless it has the hash
+        that it was written with. Where there is no such hash, warn.
 
     Returns
     -------
     Report
-        One row.
+        One row. Its `verified` is True, or None if nothing was checked.
 
     Examples
     --------
@@ -50,11 +55,29 @@ def info(vectors: VectorsLike) -> Report[InfoRow]:
     1
     """
     table = as_vectors(vectors)
-    row, signature = _describe(table), sign(vectors=describe_vectors(table))
+    row = _describe(table, _verify(table) if verify else None)
+    signature = sign(vectors=describe_vectors(table))
     return Report(signature, origin_of(table).files, [row], _layout(row))
 
 
-def _describe(vectors: Vectors) -> InfoRow:
+def _verify(vectors: Vectors) -> bool | None:
+    mapped = origin_of(vectors).mapped
+    if mapped is None or not mapped.header.startswith(store.MAGIC):
+        warn(
+            f"{vectors.name} is not in a store, so it has no hash to verify. To get one, run "
+            "`wordturn convert VECTORS FILE.wt`."
+        )
+    elif store.verify(mapped.path):
+        return True
+    else:
+        warn(
+            f"{mapped.path} is a version 1 store, which has no hash to verify. To get one, run "
+            "`wordturn convert VECTORS NEW.wt` on its source, or on this store if you trust it."
+        )
+    return None
+
+
+def _describe(vectors: Vectors, verified: bool | None) -> InfoRow:
     origin, words = origin_of(vectors), vectors.words
     norms = lengths(vectors.matrix)
     usable = norms[has_direction(norms)]
@@ -73,6 +96,7 @@ def _describe(vectors: Vectors) -> InfoRow:
         "words_with_capitals": sum(word != word.lower() for word in words),
         "case_variants": len(words) - len(set(map(KEYS["fold"], words))),
         "first_words": words[:8],
+        "verified": verified,
     }
 
 
@@ -99,4 +123,6 @@ def _layout(row: InfoRow) -> Layout:
         ("Casing", f"{casing}; {row['case_variants']:,} differ from an earlier word only in case"),
         ("First words", some(row["first_words"], len(row["first_words"]))),
     ]
+    if row["verified"]:
+        facts.append(("Verified", "every word and number is as it was written"))
     return Layout(facts)

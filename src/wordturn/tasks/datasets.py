@@ -1,5 +1,6 @@
 """`datasets`: the datasets that have names."""
 
+import re
 from typing import TypedDict
 
 from wordturn.datasets.catalogue import CATALOGUE, Kind
@@ -55,8 +56,8 @@ def list_datasets() -> Report[DatasetRow]:
         for name, entry in CATALOGUE.items()
     ]
     note = (
-        f"{ABSENT}: the licence is not known; ask the authors before you pass the data on. "
-        "`google` is in the package, and the others are downloaded on first use."
+        "All but google are downloaded on first use. Where no licence is shown, it is not known: "
+        "see the authors' terms before you pass the data on."
     )
     return Report(sign(), (), rows, Layout((), [_table(kind, rows) for kind in _KINDS], [note]))
 
@@ -64,9 +65,9 @@ def list_datasets() -> Report[DatasetRow]:
 def _table(kind: Kind, rows: list[DatasetRow]) -> Table:
     title, unit = _KINDS[kind]
     columns = [label("Name"), Column(unit.title()), *map(label, ("Language", "Licence", "Authors"))]
-    cells = [
-        [row["name"], f"{row['size']:,}", row["language"], row["licence"] or ABSENT, row["authors"]]
-        for row in rows
-        if row["kind"] == kind
-    ]
-    return Table(title, columns, cells)
+    return Table(title, columns, [_cells(row) for row in rows if row["kind"] == kind])
+
+
+def _cells(row: DatasetRow) -> list[str]:
+    cited = re.sub(r",.* \(", " et al. (", row["authors"])
+    return [row["name"], f"{row['size']:,}", row["language"], row["licence"] or ABSENT, cited]

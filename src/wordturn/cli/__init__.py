@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from wordturn._version import __version__
-from wordturn.cli import analogies, console, files, growth, paper
+from wordturn.cli import compare, console, evaluate, files, growth, options, paper, solve
 from wordturn.errors import WordturnError
 
 app = typer.Typer(
@@ -19,9 +19,9 @@ app = typer.Typer(
 )
 
 for _command in (
-    analogies.evaluate,
-    analogies.solve,
-    analogies.compare,
+    evaluate.evaluate,
+    solve.solve,
+    compare.compare,
     paper.semeval,
     paper.plot,
     paper.reproduce,
@@ -31,7 +31,7 @@ for _command in (
     files.convert,
     files.cache,
 ):
-    app.command()(_command)
+    app.command()(options.with_groups(_command))
 
 
 def _show_version(asked: bool) -> None:

@@ -9,7 +9,6 @@ import wordturn as wt
 from wordturn.cli import options as o
 from wordturn.cli.outputs import Outputs
 from wordturn.datasets import load_datasets
-from wordturn.formats import load
 from wordturn.formats.writing import choose_format
 from wordturn.report.base import inputs_of
 from wordturn.tasks.expand import HELD_OUT, Expansion
@@ -31,11 +30,11 @@ def expand(
         bool,
         Option("--holdout", help="Instead, rebuild known words, and report how near they land."),
     ] = False,
-    limit: o.Limit = None,
     json: o.Json = None,
     save: o.Save = None,
     threads: o.Threads = None,
-    no_cache: o.NoCache = False,
+    *,
+    loading: o.Loading,
 ) -> None:
     """Add new words, built from analogies.
 
@@ -46,7 +45,7 @@ def expand(
     if not holdout and len(method or []) > 1:
         raise BadParameter("one method builds the new words.", param_hint="--method")
     outputs = _checked(Outputs(json, save, other=output), [vectors, analogies])
-    datasets, table = load_datasets(analogies), load(vectors, limit=limit, cache=not no_cache)
+    datasets, table = load_datasets(analogies), loading.load(vectors)
     if holdout:
         outputs.deliver(wt.holdout(table, datasets, method or HELD_OUT, threads=threads))
     else:
@@ -70,11 +69,11 @@ def align(
     prefix: Annotated[
         str, Option(metavar="TEXT", help="Put before each source word in the output.")
     ] = "src:",
-    limit: o.Limit = None,
     json: o.Json = None,
     save: o.Save = None,
     threads: o.Threads = None,
-    no_cache: o.NoCache = False,
+    *,
+    loading: o.Loading,
 ) -> None:
     """Rotate one vocabulary into another's space."""
     outputs = _checked(Outputs(json, save, other=output), [source, target, dictionary, test])
@@ -82,7 +81,7 @@ def align(
         held: float | str = float(test)
     except ValueError:
         held = test
-    left, right = (load(name, limit=limit, cache=not no_cache) for name in (source, target))
+    left, right = (loading.load(name) for name in (source, target))
     _deliver(outputs, wt.align(left, right, dictionary, test=held, prefix=prefix, threads=threads))
 
 

@@ -1,13 +1,26 @@
 """Arguments and options that several commands share."""
 
+import inspect
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, is_dataclass
+from functools import wraps
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
-VECTORS_HELP = "A vector file, a name such as glove-6b-300d, or hf:OWNER/MODEL."
+from wordturn.cli.console import tell
+from wordturn.formats import load
+from wordturn.protocol import Protocol
+from wordturn.vectors import Vectors
+
+DEFAULT_VECTORS = "hf:sentence-transformers/all-MiniLM-L6-v2"
+VECTORS_HELP = "A vector file, a name such as glove-6b-300d, hf:OWNER/MODEL or spacy:NAME."
 
 VectorsArgument = Annotated[str, Argument(metavar="VECTORS", help=VECTORS_HELP)]
+OptionalVectors = Annotated[
+    str | None, Argument(metavar="[VECTORS]", help=f"{VECTORS_HELP} Default: {DEFAULT_VECTORS}.")
+]
 Word = Annotated[str, Argument(show_default=False)]
 
 Datasets = Annotated[
@@ -16,7 +29,7 @@ Datasets = Annotated[
         "--dataset",
         "-d",
         metavar="DATASET",
-        help="google (default), msr, bats, or a path. Repeatable.",
+        help="A path, or a name from `wordturn datasets`; google by default. Repeatable.",
     ),
 ]
 Methods = Annotated[
@@ -29,6 +42,12 @@ Methods = Annotated[
         "'controls' for four each. Repeatable.",
     ),
 ]
+Baseline = Annotated[
+    str, Option(metavar="METHOD", help="The method that gains are measured against.")
+]
+Top = Annotated[
+    int, Option("-k", min=1, metavar="N", help="Also report top-N, and keep N words a question.")
+]
 Limit = Annotated[
     int | None, Option(min=1, metavar="N", help="Use only the first N rows of the vectors.")
 ]
@@ -38,7 +57,6 @@ Threads = Annotated[
 NoCache = Annotated[
     bool, Option("--no-cache", help="Neither read nor write converted vectors in the cache.")
 ]
-
 Json = Annotated[
     str | None, Option("--json", metavar="FILE", help="Write JSON; - for standard output.")
 ]
@@ -59,45 +77,92 @@ Questions = Annotated[
         "--questions", metavar="FILE", help="Write every question's result, in --save's formats."
     ),
 ]
-
-ProtocolName = Annotated[
-    str,
-    Option(
-        "--protocol",
-        metavar="NAME",
-        help="standard, pitis2016, unrestricted, gensim, word2vec or glove.",
-    ),
+Sample = Annotated[
+    int | None, Option(min=1, metavar="N", help="Take a seeded N questions from each category.")
 ]
-Baseline = Annotated[
-    str, Option(metavar="METHOD", help="The method that gains are measured against.")
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Scan on this Dask scheduler's workers.")
 ]
-Top = Annotated[
-    int, Option("-k", min=1, metavar="N", help="Also report top-N, and keep N words a question.")
+Compose = Annotated[
+    bool, Option("--compose", help="Build vectors for words that have no row, from their parts.")
 ]
-Case = Annotated[
+Candidates = Annotated[
     str | None,
-    Option(metavar="RULE", help="Rule: look words up by fold, exact, upper or ascii-upper."),
+    Option(metavar="FILE", help="A word list. It and the words asked about are the vocabulary."),
 ]
-Bar = Annotated[
-    str | None, Option(metavar="abc", help="Rule: the inputs that cannot be answers, or none.")
+Device = Annotated[
+    str | None,
+    Option(metavar="NAME", help="Where an encoder runs: cpu, cuda or mps. A GPU if there is one."),
 ]
-BarTop1 = Annotated[
-    str | None, Option(metavar="abc", help="Rule: the same, for the first answer alone.")
+SkipBadLines = Annotated[
+    bool, Option("--skip-bad-lines", help="Go on past lines that cannot be read, and count them.")
 ]
-AcceptVariants = Annotated[
-    bool | None,
-    Option("--accept-variants/--no-accept-variants", help="Rule: any case variant of d is right."),
-]
-SkipVariants = Annotated[
-    bool | None,
-    Option(
-        "--skip-variants/--no-skip-variants", help="Rule: pass over case variants of the inputs."
-    ),
-]
-PositiveOnly = Annotated[
-    bool | None,
-    Option("--positive-only/--no-positive-only", help="Rule: an answer needs a score above 0."),
-]
-UnknownWrong = Annotated[
-    bool, Option("--unknown-wrong", help="Rule: count uncovered questions as wrong.")
-]
+
+
+@dataclass(frozen=True)
+class Loading:
+    """The options of every command that reads vectors."""
+
+    limit: Limit = None
+    no_cache: NoCache = False
+
+    def load(self, source: str | None) -> Vectors:
+        if source is None:
+            source = DEFAULT_VECTORS
+            tell(f"No vectors given: using the token table of {source}.")
+        return load(source, limit=self.limit, cache=not self.no_cache)
+
+
+def _rule(*flags: str, help: str, metavar: str | None = None) -> Any:
+    return Option(*flags, metavar=metavar, help=f"Rule: {help}")
+
+
+@dataclass(frozen=True)
+class Rules:
+    """A named protocol, and changes to its rules."""
+
+    protocol: Annotated[
+        str,
+        Option(
+            metavar="NAME", help="standard, pitis2016, unrestricted, gensim, word2vec or glove."
+        ),
+    ] = "standard"
+    case: Annotated[
+        str | None,
+        _rule(metavar="RULE", help="look words up by fold, exact, upper or ascii-upper."),
+    ] = None
+    bar: Annotated[
+        str | None, _rule(metavar="abc", help="the inputs that cannot be answers, or none.")
+    ] = None
+    bar_top1: Annotated[
+        str | None, _rule(metavar="abc", help="the same, for the first answer alone.")
+    ] = None
+    accept_variants: Annotated[bool | None, _rule(help="any case variant of d is right.")] = None
+    skip_variants: Annotated[bool | None, _rule(help="pass over the inputs' case variants.")] = None
+    positive_only: Annotated[bool | None, _rule(help="an answer needs a score above 0.")] = None
+    unknown_wrong: Annotated[
+        bool, _rule("--unknown-wrong", help="count uncovered questions as wrong.")
+    ] = False
+
+    def chosen(self, limit: int | None) -> Protocol:
+        given = {**asdict(self), "limit": limit}
+        changes = {rule: value for rule, value in given.items() if value is not None}
+        return Protocol.named(changes.pop("protocol"), **changes)
+
+
+def with_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Show typer the fields of each dataclass parameter as options, and gather them again."""
+    own = inspect.signature(command).parameters.values()
+    groups: dict[str, Any] = {p.name: p.annotation for p in own if is_dataclass(p.annotation)}
+    fields = {name: inspect.signature(group).parameters for name, group in groups.items()}
+    flat = [one for p in own for one in fields.get(p.name, {p.name: p}).values()]
+
+    @wraps(command)
+    def gathered(**given: Any) -> None:
+        for name, group in groups.items():
+            given[name] = group(**{field: given.pop(field) for field in fields[name]})
+        command(**given)
+
+    gathered.__signature__ = inspect.Signature([p.replace(kind=p.KEYWORD_ONLY) for p in flat])  # type: ignore[attr-defined]
+    gathered.__annotations__ = {p.name: p.annotation for p in flat}
+    return gathered

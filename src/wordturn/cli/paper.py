@@ -10,7 +10,6 @@ import wordturn as wt
 from wordturn.cli import options as o
 from wordturn.cli.console import tell
 from wordturn.cli.outputs import Outputs
-from wordturn.formats import load
 from wordturn.tasks.semeval.rating import METHODS
 
 
@@ -28,17 +27,17 @@ def semeval(
         Split, Option(help="All 79 categories, or the 69 of the test set.")
     ] = Split.ALL,
     method: o.Methods = None,
-    limit: o.Limit = None,
     json: o.Json = None,
     save: o.Save = None,
-    no_cache: o.NoCache = False,
+    *,
+    loading: o.Loading,
 ) -> None:
     """Rate word pairs on SemEval-2012 Task 2.
 
     The default methods are the paper's four, direction and plane-angle.
     """
     outputs = Outputs(json, save).check([vectors])
-    table = load(vectors, limit=limit, cache=not no_cache)
+    table = loading.load(vectors)
     outputs.deliver(wt.semeval(table, method or METHODS, data=data, split=split.value))
 
 
@@ -57,27 +56,27 @@ def plot(
     circle: Annotated[
         bool, Option("--circle", help="Draw the flat picture of the paper's Figure 1.")
     ] = False,
-    limit: o.Limit = None,
-    no_cache: o.NoCache = False,
+    *,
+    loading: o.Loading,
 ) -> None:
     """Draw A : B :: C : D on the unit sphere."""
     Outputs(other=output).check([vectors])
-    table = load(vectors, limit=limit, cache=not no_cache)
+    table = loading.load(vectors)
     wt.plot(table, a, b, c, d, methods=method, circle=circle, path=output)
     tell(f"Wrote {output}")
 
 
 def reproduce(
     vectors: o.VectorsArgument,
-    limit: o.Limit = None,
     json: o.Json = None,
     save: o.Save = None,
     threads: o.Threads = None,
-    no_cache: o.NoCache = False,
+    *,
+    loading: o.Loading,
 ) -> None:
     """Print the paper's tables beside ours.
 
     The paper used google-news.
     """
     outputs = Outputs(json, save).check([vectors])
-    outputs.deliver(wt.reproduce(load(vectors, limit=limit, cache=not no_cache), threads=threads))
+    outputs.deliver(wt.reproduce(loading.load(vectors), threads=threads))

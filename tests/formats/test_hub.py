@@ -69,6 +69,13 @@ def test_rate_limits_and_cuts_are_survived(server, ranges):
     assert_same(wt.load("hf:owner/model"))
 
 
+def test_a_busy_hub_does_not_hold_up_a_cached_model(server, waits):
+    wt.load("hf:owner/model")
+    server.faults[ABOUT] = [{"status": 429, "wait": "60"}] * 9
+    assert_same(wt.load("hf:owner/model"))
+    assert not waits
+
+
 @pytest.mark.parametrize("files", [single(MATRIX), SHARDED], ids=["single", "sharded"])
 def test_the_hub_librarys_own_copy_serves_offline(server, keep, monkeypatch, files):
     keep(files)

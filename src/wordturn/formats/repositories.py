@@ -48,27 +48,29 @@ class HubModel:
         self._revision = revision or "main"
         self._files: set[str] = set()
         self._failure: HttpError | None = None
-        self.commit: str | None = None
-        """The commit that is read, once `resolve` has found one on the hub or in its cache."""
+        self._commit: str | None = None
 
     def resolve(self) -> str | None:
-        """The revision's commit on the hub. None if the hub does not tell: copies must serve."""
+        """The revision's commit, or None if the hub does not tell at once and a copy must serve."""
         try:
-            self.commit, self._files = self._ask()
+            return self._ask(retries=0)
         except HttpError as error:
             self._failure = error
-            for layout in _LAYOUTS:
-                if path := self._cached(layout):
-                    self.commit = path.parents[layout.count("/")].name
-            return None
-        return self.commit
+        for layout in _LAYOUTS:
+            if path := self._cached(layout):
+                self._commit = path.parents[layout.count("/")].name
+        return None
+
+    @property
+    def commit(self) -> str:
+        """The commit that is read. With no copy at hand, a busy hub is worth waiting for."""
+        try:
+            return self._commit or self._ask(download.RETRIES)
+        except HttpError as error:
+            raise self._explain(error) from error
 
     def has(self, name: str) -> bool:
-        if self._failure is None:
-            return name in self._files
-        if self.commit is None:
-            raise self._explain(self._failure)
-        return self._cached(name) is not None
+        return self._cached(name) is not None if self._failure else name in self._files
 
     def read(self, name: str, span: range | None = None) -> Iterator[bytes]:
         from huggingface_hub import constants
@@ -79,29 +81,34 @@ class HubModel:
             raise self._explain(self._failure, f" of {name}")
         else:
             url = f"{constants.ENDPOINT}/{self._model}/resolve/{self.commit}/{quote(name)}"
-            bounds = () if span is None else (span.start, span.stop)
+            start, stop = (0, None) if span is None else (span.start, span.stop)
             try:
-                yield from download.stream(url, _headers(), *bounds)
+                yield from download.stream(url, _headers(), start, stop)
             except HttpError as error:
                 raise self._explain(error, f" of {name}") from error
 
-    def _ask(self) -> tuple[str, set[str]]:
+    def _ask(self, retries: int) -> str:
+        """Pin the commit that the revision points at, and learn its files."""
         from huggingface_hub import constants
 
         if constants.HF_HUB_OFFLINE:
             raise HttpError("HF_HUB_OFFLINE is set", "Unset it")
         url = f"{constants.ENDPOINT}/api/models/{self._model}/revision/{quote(self._revision, '')}"
         try:
-            about = json.loads(b"".join(download.stream(url, _headers())))
-            return str(about["sha"]), {sibling["rfilename"] for sibling in about["siblings"]}
+            about = json.loads(b"".join(download.stream(url, _headers(), retries=retries)))
+            self._files = {sibling["rfilename"] for sibling in about["siblings"]}
+            self._commit, self._failure = str(about["sha"]), None
         except (ValueError, LookupError, TypeError) as error:
             raise HttpError("the answer did not come from the hub", "Check any proxy") from error
+        return self._commit
 
     def _cached(self, name: str) -> Path | None:
         from huggingface_hub import try_to_load_from_cache
 
         try:
-            path = try_to_load_from_cache(self._model, name, revision=self.commit or self._revision)
+            path = try_to_load_from_cache(
+                self._model, name, revision=self._commit or self._revision
+            )
         except (OSError, ValueError):  # The library refuses a name that no model can have.
             return None
         return Path(path) if isinstance(path, str) else None

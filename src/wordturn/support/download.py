@@ -35,14 +35,18 @@ class HttpError(DownloadError):
 
 
 def stream(
-    url: str, headers: Mapping[str, str] | None = None, start: int = 0, stop: int | None = None
+    url: str,
+    headers: Mapping[str, str] | None = None,
+    start: int = 0,
+    stop: int | None = None,
+    retries: int = RETRIES,
 ) -> Iterator[bytes]:
     """The bytes at `url` from `start` to `stop`, or to the end."""
     from urllib3.exceptions import HTTPError
 
     furthest = fruitless = 0
-    with _session() as session:
-        while fruitless <= RETRIES:
+    with _session(retries) as session:
+        while fruitless <= retries:
             # A range counts the bytes as they are sent, so they must not be compressed.
             asked = {**(headers or {}), "Accept-Encoding": "identity"}
             if start or stop:
@@ -118,7 +122,7 @@ def _has_checksum(path: Path, checksum: str) -> bool:
     return False
 
 
-def _session() -> "requests.Session":
+def _session(retries: int) -> "requests.Session":
     import ssl
 
     import requests
@@ -133,7 +137,7 @@ def _session() -> "requests.Session":
 
     session = requests.Session()
     retry = Retry(
-        RETRIES,
+        retries,
         connect=1,
         other=0,
         status_forcelist=(429, 500, 502, 503, 504),

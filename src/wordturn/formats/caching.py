@@ -51,7 +51,8 @@ class Loader:
         """Convert to a store and open that. A cache that fails costs a warning."""
         reading = Reading(self.place)
         prune()
-        cache.make_shelf("stores")
+        with suppress(OSError):  # A folder that cannot be made shows when the store is written.
+            self._store.parent.mkdir(parents=True, exist_ok=True)
         try:
             store.write(self._store, reading.checked(self.read(reading)), reading)
         except WriteError as error:

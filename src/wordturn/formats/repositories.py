@@ -57,7 +57,7 @@ class HubModel:
         except HttpError as error:
             self._failure = error
         for layout in _LAYOUTS:
-            if path := self._cached(layout):
+            if path := self._cached(layout, self._revision):
                 self._commit = path.parents[layout.count("/")].name
         return None
 
@@ -70,12 +70,12 @@ class HubModel:
             raise self._explain(error) from error
 
     def has(self, name: str) -> bool:
-        return self._cached(name) is not None if self._failure else name in self._files
+        return self._cached(name, self.commit) is not None or name in self._files
 
     def read(self, name: str, span: range | None = None) -> Iterator[bytes]:
         from huggingface_hub import constants
 
-        if path := self._cached(name):
+        if path := self._cached(name, self.commit):
             yield from _read_file(path, span)
         elif self._failure:
             raise self._explain(self._failure, f" of {name}")
@@ -102,13 +102,11 @@ class HubModel:
             raise HttpError("the answer did not come from the hub", "Check any proxy") from error
         return self._commit
 
-    def _cached(self, name: str) -> Path | None:
+    def _cached(self, name: str, revision: str) -> Path | None:
         from huggingface_hub import try_to_load_from_cache
 
         try:
-            path = try_to_load_from_cache(
-                self._model, name, revision=self._commit or self._revision
-            )
+            path = try_to_load_from_cache(self._model, name, revision=revision)
         except (OSError, ValueError):  # The library refuses a name that no model can have.
             return None
         return Path(path) if isinstance(path, str) else None

@@ -1,4 +1,4 @@
-"""Where converted vectors and downloads are kept."""
+"""Where converted vectors, encoded words and downloads are kept."""
 
 import os
 import shutil
@@ -27,13 +27,6 @@ def root() -> Path:
 def shelf(name: Shelf) -> Path:
     # The prefix keeps `cache clear` off the user's own folders if WORDTURN_CACHE is a shared one.
     return root() / f"wordturn-{name}"
-
-
-def make_shelf(name: Shelf) -> Path:
-    """The shelf, created if possible. A failure shows when something is written there."""
-    with suppress(OSError):
-        shelf(name).mkdir(parents=True, exist_ok=True)
-    return shelf(name)
 
 
 def remove(path: Path) -> None:

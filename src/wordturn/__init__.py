@@ -25,6 +25,7 @@ from wordturn.tasks.align import Alignment, align
 from wordturn.tasks.analogy.compare import compare
 from wordturn.tasks.analogy.results import Results, evaluate
 from wordturn.tasks.convert import save
+from wordturn.tasks.datasets import list_datasets
 from wordturn.tasks.expand import Expansion, expand, holdout
 from wordturn.tasks.info import info
 from wordturn.tasks.plot import plot
@@ -59,6 +60,7 @@ __all__ = [
     "expand",
     "holdout",
     "info",
+    "list_datasets",
     "load",
     "load_dataset",
     "nearest",

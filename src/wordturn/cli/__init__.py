@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from wordturn._version import __version__
-from wordturn.cli import compare, console, evaluate, files, growth, options, paper, solve
+from wordturn.cli import compare, console, evaluate, files, growth, options, paper, plot, solve
 from wordturn.errors import WordturnError
 
 app = typer.Typer(
@@ -23,10 +23,11 @@ for _command in (
     solve.solve,
     compare.compare,
     paper.semeval,
-    paper.plot,
+    plot.plot,
     paper.reproduce,
     growth.expand,
     growth.align,
+    files.datasets,
     files.info,
     files.convert,
     files.cache,

@@ -62,6 +62,6 @@ def test_the_bounds_hold_the_exact_score(form, seed, dimensions, crowding):
     every_row = Sets.from_table(np.tile(np.arange(ROWS), (COUNT, 1)))
     exact = tiles.exact_scores(problem, matrix, every_row).reshape(COUNT, ROWS)
     job, (low, high) = lay_out(problem), np.empty((2, COUNT, ROWS))
-    fill_bounds(job, tiles._Tiles(job, matrix, ROWS).at(0).cosines, low, high)
+    fill_bounds(job, tiles._Tiles(job, ROWS).of(matrix).cosines, low, high)
     assert (low <= exact).all()
     assert (exact <= high).all()

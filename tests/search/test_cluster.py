@@ -6,11 +6,15 @@ import shutil
 import signal
 from contextlib import contextmanager
 
+import numpy as np
+import oracle
 import pytest
 from distributed import Client, LocalCluster
 
 import wordturn as wt
+from wordturn.search import Machine, Queries, Sets, rank_answers
 from wordturn.support import progress
+from wordturn.support.stacked import Stacked
 
 
 @pytest.fixture(scope="module")
@@ -67,3 +71,17 @@ def test_a_worker_that_cannot_see_the_store(client, store, glove_file):
 def test_vectors_in_memory_need_a_store(client, glove):
     with pytest.raises(wt.ArgumentError, match="wordturn convert"):
         wt.evaluate(glove, methods="offset", limit=1000, client=client)
+
+
+def test_rows_stacked_on_the_head_of_a_store_are_scanned(client, store):
+    stored = wt.load(store, limit=5000)
+    added = stored.matrix[:3] + stored.matrix[3:6]
+    whole = wt.Vectors([*stored.words, "+0", "+1", "+2"], np.concatenate([stored.matrix, added]))
+    stacked = wt.load(store, limit=5003)
+    stacked._matrix = Stacked([stored.matrix, added])
+    queries, answers = Queries.toward(oracle.unit(added)), Sets.from_lists([[5001], [7], [5002]])
+    expected = rank_answers(whole, queries, answers, Sets.empty(3), 5, Machine())
+    assert expected.top_rows[:, 0].tolist() == [5000, 5001, 5002]
+    for machine in (Machine(2), Machine(client=client)):
+        found = rank_answers(stacked, queries, answers, Sets.empty(3), 5, machine)
+        np.testing.assert_equal(vars(found), vars(expected))

@@ -12,6 +12,7 @@ from wordturn.search.machine import Machine
 from wordturn.search.queries import Partial, Problem
 from wordturn.support import progress
 from wordturn.support.arrays import Floats, read_only
+from wordturn.support.stacked import Stacked, blocks_of
 from wordturn.vectors import MappedMatrix, Vectors, origin_of
 
 # Several shards a thread even out slow workers, and little is redone when one dies.
@@ -27,6 +28,8 @@ def scan_there(problem: Problem, vectors: Vectors, machine: Machine) -> Partial:
             f"Dask workers read vectors from a store, and {vectors.name} is only in memory. "
             "Write one where all can see it, with `wordturn convert VECTORS FILE.wt`, and use that."
         )
+    # The first block is the head of the store. Any others are a few rows, sent with the problem.
+    stored, *added = (block for _, block in blocks_of(vectors.matrix))
     client = machine.client
     try:
         client.wait_for_workers(1, timeout=30)
@@ -41,11 +44,11 @@ def scan_there(problem: Problem, vectors: Vectors, machine: Machine) -> Partial:
         warnings.filterwarnings("ignore", "Sending large graph")
         # As a task, unlike scattered data, the problem outlives every worker that holds it.
         # As bytes, it is not searched for other tasks, and each shard gets a copy to write to.
-        shared = client.submit(bytes, pickle.dumps(problem), pure=False)
+        shared = client.submit(bytes, pickle.dumps((problem, added)), pure=False)
     shards = distributed.as_completed(loop=client.loop)
     shards.update(
         client.submit(
-            _scan_shard, shared, mapped, len(vectors), starts[first : first + step], pure=False
+            _scan_shard, shared, mapped, len(stored), starts[first : first + step], pure=False
         )
         for first in range(0, len(starts), step)
     )
@@ -66,8 +69,9 @@ def scan_there(problem: Problem, vectors: Vectors, machine: Machine) -> Partial:
 
 
 def _scan_shard(pickled: bytes, mapped: MappedMatrix, rows: int, starts: range) -> Partial:
-    problem = pickle.loads(pickled)
-    return tiles.scan_tiles(lay_out(problem), _map(mapped)[:rows], problem.k, starts.step, starts)
+    problem, added = pickle.loads(pickled)
+    matrix = Stacked([_map(mapped)[:rows], *added])
+    return tiles.scan_tiles(lay_out(problem), matrix, problem.k, starts.step, starts)
 
 
 def _map(mapped: MappedMatrix) -> Floats:

@@ -19,8 +19,8 @@ from wordturn.support.jit import compiled, inlined
 
 
 @compiled
-def scan_tile(job: Job, tile: Tile, matrix: Floats, start: int, found: Partial) -> None:
-    """Add the tile that begins at row `start` to `found`, and raise the job's thresholds."""
+def scan_tile(job: Job, tile: Tile, rows: Floats, start: int, found: Partial) -> None:
+    """Add `rows`, which begin at row `start`, to `found`, and raise the top-k thresholds."""
     _coarsen(tile)
     last = found.top_scores.shape[1] - 1
     for query in range(len(job.forms)):
@@ -30,7 +30,7 @@ def scan_tile(job: Job, tile: Tile, matrix: Floats, start: int, found: Partial) 
             ahead, listed = screen_any_form(job, query, tile)
         for index in range(listed):
             row = start + tile.unsure[index]
-            score = exact_score(job, query, matrix, row)
+            score = exact_score(job, query, rows, row - start)
             ahead += _beats(score, row, job.target_scores[query], job.target_rows[query])
             threshold = job.thresholds[query]
             if score >= threshold:
@@ -55,12 +55,12 @@ def seed_thresholds(job: Job, cosines: Floats, k: int) -> None:
 
 
 @compiled
-def normalise(matrix: Floats, start: int, units: Floats) -> None:
-    """Fill `units` with unit rows from `start` on. NaN marks what is no candidate."""
+def normalise(matrix: Floats, units: Floats) -> None:
+    """Fill `units` with the unit rows of the matrix. NaN marks what is no candidate."""
     for offset in range(len(units)):
-        row = min(start + offset, len(matrix) - 1)
+        row = min(offset, len(matrix) - 1)
         squares = dot(matrix, row, row)
-        usable = row == start + offset and 0 < squares < math.inf
+        usable = row == offset and 0 < squares < math.inf
         scale = 1 / math.sqrt(squares) if usable else math.nan
         for column in range(matrix.shape[1]):
             units[offset, column] = matrix[row, column] * scale

@@ -14,6 +14,7 @@ from wordturn.search.machine import Machine, single_threaded_blas
 from wordturn.search.queries import Partial, Problem, Sets
 from wordturn.support import progress
 from wordturn.support.arrays import Floats, Ints, read_only
+from wordturn.support.stacked import Matrix, blocks_of
 
 _MOST_COSINE_BYTES = 32 * 2**20
 _MOST_SEEDS = 4096
@@ -23,10 +24,9 @@ _WIDEST_TILE = 62 * WIDTH  # The kernel keeps a bit for each block of a tile in 
 class _Tiles:
     """One thread's buffers, which turn a tile of the matrix into cosines with every probe."""
 
-    def __init__(self, job: Job, matrix: Floats, width: int) -> None:
-        self._matrix = matrix
+    def __init__(self, job: Job, width: int) -> None:
         self._probes = job.probes.astype(np.float32)
-        self._units = _aligned(width, matrix.shape[1], np.float32)
+        self._units = _aligned(width, job.probes.shape[1], np.float32)
         self._tile = Tile(
             cosines=_aligned(len(job.probes), width, np.float32),
             coarse=_aligned(len(job.probes), width, np.int16),
@@ -34,8 +34,8 @@ class _Tiles:
             unsure=np.empty(width, np.int64),
         )
 
-    def at(self, start: int) -> Tile:
-        kernel.normalise(self._matrix, start, self._units)
+    def of(self, rows: Floats) -> Tile:
+        kernel.normalise(rows, self._units)
         with np.errstate(all="ignore"):  # NaN rows are deliberate.
             np.matmul(self._probes, self._units.T, out=self._tile.cosines)
         return self._tile
@@ -47,17 +47,18 @@ def tile_width(probes: int, wanted: int) -> int:
     return max(min(wanted, affordable, _WIDEST_TILE) // WIDTH, 1) * WIDTH
 
 
-def scan_tiles(job: Job, matrix: Floats, k: int, width: int, starts: Iterable[int]) -> Partial:
+def scan_tiles(job: Job, matrix: Matrix, k: int, width: int, starts: Iterable[int]) -> Partial:
     """Scan the tiles that begin at `starts`. Threads and Dask workers both run this."""
     found = Partial.empty(len(job.forms), k)
-    tiles = _Tiles(job, matrix, width)
+    tiles = _Tiles(job, width)
     with single_threaded_blas():
         for start in starts:
-            kernel.scan_tile(job, tiles.at(start), matrix, start, found)
+            rows = read_only(np.asarray(matrix[start : start + width]))
+            kernel.scan_tile(job, tiles.of(rows), rows, start, found)
     return found
 
 
-def scan_here(problem: Problem, matrix: Floats, machine: Machine) -> Partial:
+def scan_here(problem: Problem, matrix: Matrix, machine: Machine) -> Partial:
     """Scan every row, with threads that take tiles as they come free.
 
     The threads share `job.thresholds` without a lock. Any value that one writes is a true lower
@@ -104,7 +105,7 @@ def scan_here(problem: Problem, matrix: Floats, machine: Machine) -> Partial:
     return found
 
 
-def warm_up(problem: Problem, matrix: Floats) -> None:
+def warm_up(problem: Problem, matrix: Matrix) -> None:
     """Compile in the calling thread, where Ctrl-C can interrupt it, by scanning for no query."""
     job = lay_out(problem)
     idle = job._replace(probes=job.probes[:1], forms=job.forms[:0])
@@ -112,14 +113,18 @@ def warm_up(problem: Problem, matrix: Floats) -> None:
     kernel.merge(found, found)
 
 
-def exact_scores(problem: Problem, matrix: Floats, sets: Sets) -> Floats:
+def exact_scores(problem: Problem, matrix: Matrix, sets: Sets) -> Floats:
     """The score of each row of the sets, under its own query."""
-    scores = np.empty(len(sets.keys))
-    kernel.score_pairs(lay_out(problem), matrix, sets.queries, sets.rows, scores)
+    job, scores = lay_out(problem), np.empty(len(sets.keys))
+    for start, block in blocks_of(matrix):
+        pairs = np.flatnonzero((start <= sets.rows) & (sets.rows < start + len(block)))
+        found = np.empty(len(pairs))
+        kernel.score_pairs(job, block, sets.queries[pairs], sets.rows[pairs] - start, found)
+        scores[pairs] = found
     return scores
 
 
-def seed_thresholds(problem: Problem, matrix: Floats, likely_rows: Ints) -> None:
+def seed_thresholds(problem: Problem, matrix: Matrix, likely_rows: Ints) -> None:
     """Start each top list's threshold from rows that probably score well.
 
     From nothing, a list changes about k·ln(rows / k) times, and each change costs a float64 score.
@@ -128,9 +133,10 @@ def seed_thresholds(problem: Problem, matrix: Floats, likely_rows: Ints) -> None
     if k > min(WIDTH, len(rows)):
         return
     width = tile_width(len(job.probes), len(rows) + WIDTH - 1)
-    tiles = _Tiles(job, read_only(matrix[rows]), width)
+    tiles = _Tiles(job, width)
     for start in range(0, min(len(rows), _MOST_SEEDS), width):
-        kernel.seed_thresholds(job, tiles.at(start).cosines, k)
+        seeds = read_only(matrix[rows[start : start + width]])
+        kernel.seed_thresholds(job, tiles.of(seeds).cosines, k)
 
 
 def _aligned(rows: int, columns: int, kind: type[np.generic]) -> Any:

@@ -17,15 +17,19 @@ from wordturn.support import progress
 from wordturn.support.stacked import Stacked
 
 
+@contextmanager
+def cluster_of(workers, **options):
+    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with (
+        LocalCluster(n_workers=workers, threads_per_worker=1, **loopback, **options) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
+        yield client
+
+
 @pytest.fixture(scope="module")
 def client():
-    options = {
-        "n_workers": 2,
-        "threads_per_worker": 1,
-        "host": "127.0.0.1",
-        "dashboard_address": "127.0.0.1:0",
-    }
-    with LocalCluster(**options) as cluster, Client(cluster, set_as_default=False) as client:
+    with cluster_of(2) as client:
         yield client
 
 
@@ -56,6 +60,21 @@ def test_a_worker_killed_midway_changes_nothing(client, store):
         there = wt.evaluate(store, methods="midpoint", client=client)
     assert not victims
     assert there.questions.rows == wt.evaluate(store, methods="midpoint").questions.rows
+
+
+def test_an_adaptive_cluster_starts_from_no_workers(store):
+    options = {"methods": "offset", "limit": 5000}
+    with cluster_of(0, processes=False, protocol="tcp://") as client:
+        client.cluster.adapt(minimum=0, maximum=1, interval="50ms", wait_count=1000)
+        there = wt.evaluate(store, client=client, **options)
+    assert there.accuracy(10) == wt.evaluate(store, **options).accuracy(10)
+
+
+def test_a_scheduler_without_workers_says_so(store, monkeypatch):
+    monkeypatch.setattr("wordturn.search.dask._PATIENCE_SECONDS", 0.1)
+    # The tests' settings raise every warning, which ends the wait.
+    with cluster_of(0) as client, pytest.raises(wt.WordturnWarning, match="dask worker tcp://"):
+        wt.evaluate(store, methods="offset", limit=5000, client=client)
 
 
 def test_a_worker_that_cannot_see_the_store(client, store, glove_file):

@@ -2,10 +2,11 @@
 
 import pickle
 import warnings
+from typing import Any
 
 import numpy as np
 
-from wordturn.errors import ArgumentError, FileError, WordturnError
+from wordturn.errors import ArgumentError, FileError, WordturnError, warn
 from wordturn.search.cpu import kernel, tiles
 from wordturn.search.cpu.layout import lay_out
 from wordturn.search.machine import Machine
@@ -17,6 +18,9 @@ from wordturn.vectors import MappedMatrix, Vectors, origin_of
 
 # Several shards a thread even out slow workers, and little is redone when one dies.
 _SHARDS_PER_THREAD = 4
+# An adaptive cluster starts with no workers, and grows with the number of tasks that wait.
+_THREADS_IF_NONE = 8
+_PATIENCE_SECONDS = 30
 
 
 def scan_there(problem: Problem, vectors: Vectors, machine: Machine) -> Partial:
@@ -31,15 +35,10 @@ def scan_there(problem: Problem, vectors: Vectors, machine: Machine) -> Partial:
     # The first block is the head of the store. Any others are a few rows, sent with the problem.
     stored, *added = (block for _, block in blocks_of(vectors.matrix))
     client = machine.client
-    try:
-        client.wait_for_workers(1, timeout=30)
-    except TimeoutError as error:
-        raise WordturnError(
-            "The Dask scheduler has had no worker for 30 s. Start one with `dask worker ADDRESS`."
-        ) from error
     width = tiles.tile_width(len(problem.queries.probes), machine.tile)
     starts = range(0, len(vectors), width)
-    step = -(-len(starts) // (_SHARDS_PER_THREAD * max(sum(client.nthreads().values()), 1)))
+    threads = sum(client.nthreads().values()) or _THREADS_IF_NONE
+    step = -(-len(starts) // (_SHARDS_PER_THREAD * threads))
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")
         # As a task, unlike scattered data, the problem outlives every worker that holds it.
@@ -55,6 +54,7 @@ def scan_there(problem: Problem, vectors: Vectors, machine: Machine) -> Partial:
     found = Partial.empty(len(problem.queries), problem.k)
     try:
         with progress.task("Scanning on the cluster", -(-len(starts) // step)) as advance:
+            _warn_if_no_worker_comes(client)
             for shard in shards:
                 kernel.merge(found, Partial(*map(np.array, shard.result())))
                 advance(1)
@@ -66,6 +66,17 @@ def scan_there(problem: Problem, vectors: Vectors, machine: Machine) -> Partial:
     finally:
         shards.clear()
     return found
+
+
+def _warn_if_no_worker_comes(client: Any) -> None:
+    """This is no error, because a cluster on a job queue can take many minutes to start."""
+    try:
+        client.wait_for_workers(1, timeout=_PATIENCE_SECONDS)
+    except TimeoutError:
+        warn(
+            f"The Dask scheduler has had no worker for {_PATIENCE_SECONDS} s, and the scan is "
+            f"waiting for one. Start one with `dask worker {client.scheduler.address}`."
+        )
 
 
 def _scan_shard(pickled: bytes, mapped: MappedMatrix, rows: int, starts: range) -> Partial:

@@ -72,13 +72,16 @@ class Checkpoint:
         with self.guarded("load"), progress.task(f"Loading {self.name}"):
             # sentence-transformers only logs that weights are missing, so they are checked first.
             self._load_network()
-            return _require("sentence_transformers").SentenceTransformer(
+            model = _require("sentence_transformers").SentenceTransformer(
                 str(self._folder),
                 device=str(self.device),
                 trust_remote_code=False,
                 local_files_only=True,
                 model_kwargs={"dtype": "float32", "use_safetensors": True},
             )
+            # GPT-2 and its kin have no padding token. Padding is masked, so any token serves.
+            model.tokenizer.pad_token = model.tokenizer.pad_token or model.tokenizer.eos_token
+            return model
 
     @contextmanager
     def guarded(self, action: str) -> Iterator[None]:

@@ -45,6 +45,11 @@ class Checkpoint:
             self.revision = self._download(branch or None, ["config.json"]).name
         self.label = f"{Path(self._model).name}@{self.revision[:12]}"
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A loaded model does not pickle, so a copy loads its own."""
+        loaded = ("device", "tokenizer", "network", "sentence_model")
+        return {name: value for name, value in vars(self).items() if name not in loaded}
+
     @cached_property
     def device(self) -> Any:
         return _choose_device(self._asked_device)

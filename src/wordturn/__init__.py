@@ -22,8 +22,8 @@ from wordturn.protocol import Protocol
 from wordturn.questions import Dataset
 from wordturn.report.base import Report
 from wordturn.tasks.align import Alignment, align
-from wordturn.tasks.analogy.compare import compare
 from wordturn.tasks.analogy.results import Results, evaluate
+from wordturn.tasks.compare.comparison import compare
 from wordturn.tasks.convert import save
 from wordturn.tasks.datasets import list_datasets
 from wordturn.tasks.expand import Expansion, expand, holdout

@@ -27,7 +27,8 @@ from wordturn.tasks.analogy import charts
 from wordturn.tasks.analogy.charts import Chart, Series
 from wordturn.tasks.analogy.evaluation import Evaluation
 from wordturn.tasks.analogy.listing import pair_words
-from wordturn.tasks.analogy.tables import comparison_tables, overall_tables, whole_rows
+from wordturn.tasks.analogy.tables import overall_tables, whole_rows
+from wordturn.tasks.compare.tables import comparison_tables
 
 _MOST_MISSING_SHOWN = 200
 

@@ -1,4 +1,4 @@
-"""The tables for `evaluate` and `compare`."""
+"""The tables for `evaluate`."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -23,26 +23,8 @@ def evaluation_layout(evaluation: Evaluation, rows: Sequence[Row]) -> Layout:
         if len(dataset.categories) > 1:
             tables += _gains_by_category(dataset.name, own, plan)
             tables += _accuracy_by_category(dataset.name, own, plan)
-    facts = [("Vectors", _describe_vectors(evaluation)), *_shared_facts(evaluation)]
-    return Layout(facts, tables, [*_undefined_notes(rows), INTERVALS])
-
-
-def comparison_layout(
-    vectors: Sequence[tuple[str, str]], first: Evaluation, rows: Sequence[Row]
-) -> Layout:
-    tables: list[Table] = []
-    for dataset in first.plan.datasets:
-        own = [row for row in rows if row["dataset"] == dataset.name]
-        tables += comparison_tables(dataset.name, whole_rows(own), first)
-        if len(dataset.categories) > 1:
-            for method in first.plan.methods:
-                chosen = [
-                    {**row, "method": row["vectors"]} for row in own if row["method"] == method.name
-                ]
-                title = f"{dataset.name}: top-1 of {method.name} by category"
-                tables.append(_by_scope(title, chosen, [("top-1", "accuracy_at_1", show.percent)]))
-    facts = [*vectors, *_shared_facts(first, " by all")]
-    return Layout(facts, tables, [*_undefined_notes(rows), INTERVALS])
+    facts = [("Vectors", _describe_vectors(evaluation)), *shared_facts(evaluation)]
+    return Layout(facts, tables, [*undefined_notes(rows), INTERVALS])
 
 
 def whole_rows(rows: Sequence[Row]) -> list[Row]:
@@ -53,7 +35,7 @@ def _describe_vectors(evaluation: Evaluation) -> str:
     return f"{evaluation.name}, {len(evaluation.words):,} words × {evaluation.dimensions}"
 
 
-def _shared_facts(evaluation: Evaluation, whose: str = "") -> list[tuple[str, str]]:
+def shared_facts(evaluation: Evaluation, whose: str = "") -> list[tuple[str, str]]:
     facts = []
     for lookup in evaluation.lookups:
         name, covered, total = lookup.dataset.name, int(lookup.covered.sum()), len(lookup.dataset)
@@ -62,7 +44,7 @@ def _shared_facts(evaluation: Evaluation, whose: str = "") -> list[tuple[str, st
     return [*facts, ("Protocol", _describe_protocol(evaluation.plan.protocol))]
 
 
-def _undefined_notes(rows: Sequence[Row]) -> list[str]:
+def undefined_notes(rows: Sequence[Row]) -> list[str]:
     return [
         f"{row['method']} is undefined on {row['undefined']:,} of {row['dataset']}'s questions"
         f"{' with ' + row['vectors'] if 'vectors' in row else ''}: a vector is zero, two are "
@@ -134,7 +116,7 @@ def _gains_by_category(name: str, rows: Sequence[Row], plan: Plan) -> Iterator[T
             ("wins", "win_rate", show.percent),
         ]
         title = f"{name}: closeness by category, against {plan.baseline.name}"
-        yield _by_scope(title, [row for row in rows if row["method"] in gaining], measures)
+        yield by_scope(title, [row for row in rows if row["method"] in gaining], measures)
 
 
 def _accuracy_by_category(name: str, rows: Sequence[Row], plan: Plan) -> Iterator[Table]:
@@ -145,49 +127,10 @@ def _accuracy_by_category(name: str, rows: Sequence[Row], plan: Plan) -> Iterato
     ]
     for learned, suffix in ((False, ""), (True, ", one question for each pair")):
         if chosen := [row for row in rows if (row["method"] in _learned(plan)) == learned]:
-            yield _by_scope(f"{name}: accuracy by category{suffix}", chosen, measures)
+            yield by_scope(f"{name}: accuracy by category{suffix}", chosen, measures)
 
 
-def comparison_tables(name: str, whole: Sequence[Row], first: Evaluation) -> Iterator[Table]:
-    ks = first.plan.ks[1:]
-    for method in dict.fromkeys(row["method"] for row in whole):
-        own = [row for row in whole if row["method"] == method]
-        titles = ["own coverage", "top-1", "95% interval", *(f"top-{k}" for k in ks), "MRR"]
-        rows = [
-            [
-                row["vectors"],
-                show.percent(row["own_covered"] / row["questions"]),
-                show.percent(row["accuracy_at_1"]),
-                show.interval(row, "accuracy_at_1"),
-                *(show.percent(row[f"accuracy_at_{k}"]) for k in ks),
-                show.decimal(row["mrr"]),
-            ]
-            for row in own
-        ]
-        title = f"{name}: {method}, on the {own[0]['covered']:,} questions in common"
-        yield Table(title, [label("vectors"), *map(Column, titles)], rows)
-    keys = {"top-1": "accuracy_at_1_difference", "top-10": "accuracy_at_10_difference"}
-    differences = [
-        [
-            row["vectors"],
-            row["method"],
-            measure,
-            show.points(row[key]),
-            show.interval(row, key, 100, "+.1f"),
-            show.p_value(row[f"{key}_p"]),
-        ]
-        for row in whole
-        if row["vectors"] != first.name
-        for measure, key in keys.items()
-    ]
-    columns = [
-        *map(label, ["vectors", "method", ""]),
-        *map(Column, ["points", "95% interval", "p"]),
-    ]
-    yield Table(f"{name}: paired differences from {first.name}", columns, differences, keys=3)
-
-
-def _by_scope(title: str, rows: Sequence[Row], measures: Sequence[Measure]) -> Table:
+def by_scope(title: str, rows: Sequence[Row], measures: Sequence[Measure]) -> Table:
     """Categories down the side, then groups and the whole; methods across."""
     scopes: dict[tuple[str | None, str | None], list[Row]] = {}
     for row in sorted(rows, key=lambda row: (row["category"] is None, "group" not in row)):

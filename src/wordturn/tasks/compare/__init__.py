@@ -1,0 +1,1 @@
+"""`compare`: several sets of vectors on what they share, in the table that a paper needs."""

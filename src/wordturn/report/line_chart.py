@@ -1,0 +1,82 @@
+"""Rates along a sequence, such as layers or checkpoints, as lines with their intervals."""
+
+import math
+import textwrap
+from collections.abc import Mapping, Sequence
+from itertools import cycle
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from wordturn.report.figures import COLOURS, font_families
+from wordturn.report.table import Row
+from wordturn.support.wording import visible
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+_MARKERS = "os^DvPX*h"
+"""One more than there are colours, so that lines stay distinct when the colours repeat."""
+_MOST_TICKS = 13
+_PANELS_ACROSS = 3
+
+
+class Panel(NamedTuple):
+    title: str
+    steps: Sequence[str]
+    """The names of the places along the x axis."""
+    lines: Mapping[str, Sequence[Row]]
+    """Each line's name, and its row at each step."""
+
+
+def draw(
+    panels: Sequence[Panel],
+    x_label: str,
+    key: str = "accuracy_at_1",
+    y_label: str = "top-1 accuracy",
+) -> "Figure":
+    """Plot each row's `key` as a percentage, in a band from `key_low` to `key_high`.
+
+    A value of None leaves a gap.
+    """
+    import matplotlib
+    from matplotlib.figure import Figure
+
+    names = list(dict.fromkeys(name for panel in panels for name in panel.lines))
+    styles = dict(zip(names, zip(cycle(COLOURS), cycle(_MARKERS)), strict=False))
+    text = visible("".join(part for one in panels for part in (one.title, *one.steps, *one.lines)))
+    across = min(len(panels), _PANELS_ACROSS)
+    down = math.ceil(len(panels) / across)
+    settings = {"font.family": font_families(text), "text.parse_math": False, "text.usetex": False}
+    with matplotlib.rc_context(settings):  # type: ignore[arg-type]
+        figure = Figure((2.6 + 4 * across, 0.4 + 3.6 * down), dpi=150, layout="constrained")
+        handles = {}
+        for number, panel in enumerate(panels):
+            axes = figure.add_subplot(down, across, number + 1)
+            for name, rows in panel.lines.items():
+                ends = [[row[key + end] for row in rows] for end in ("", "_low", "_high")]
+                values, low, high = 100 * np.array(ends, float)
+                colour, marker = styles[name]
+                axes.fill_between(range(len(rows)), low, high, color=colour, alpha=0.13, lw=0)
+                (handles[name],) = axes.plot(values, color=colour, marker=marker, markersize=4)
+            axes.set(xlabel=x_label, ylabel=f"{y_label} (%)")
+            axes.set_title(textwrap.fill(visible(panel.title), 44), fontsize="medium")
+            _frame(axes, [visible(step) for step in panel.steps])
+        labels = list(map(visible, handles))
+        legend = figure.legend(handles.values(), labels, loc="outside right center", frameon=False)
+        legend.set_title("with 95% intervals")
+    return figure
+
+
+def _frame(axes: "Axes", steps: Sequence[str]) -> None:
+    ticks = range(0, len(steps), math.ceil(len(steps) / _MOST_TICKS))
+    labels = [steps[tick] for tick in ticks]
+    crowded = len(labels) * max(map(len, labels)) > 36
+    axes.set_xticks(ticks, labels)
+    if crowded:
+        for label in axes.get_xticklabels():
+            label.set(rotation=40, horizontalalignment="right", rotation_mode="anchor")
+    axes.grid(axis="y", color="#e4e4e4")
+    axes.set_axisbelow(True)
+    axes.spines[["top", "right"]].set_visible(False)

@@ -1,0 +1,42 @@
+from xml.etree import ElementTree
+
+import numpy as np
+from numpy.testing import assert_allclose
+
+from wordturn.report import figures, line_chart
+from wordturn.report.line_chart import Panel
+
+
+def rows(*values):
+    ends = {"accuracy_at_1": 0, "accuracy_at_1_low": -0.1, "accuracy_at_1_high": 0.05}
+    return [{key: value and value + end for key, end in ends.items()} for value in values]
+
+
+def test_lines_and_bands_stand_at_the_rows_values():
+    lines = {"offset": rows(0.2, 0.6, 0.4), "rotation": rows(0.3, None, 0.5)}
+    (axes,) = line_chart.draw([Panel("google", "abc", lines)], "layer").axes
+    assert_allclose([line.get_ydata() for line in axes.lines], [[20, 60, 40], [30, np.nan, 50]])
+    corners = {tuple(point) for point in axes.collections[0].get_paths()[0].vertices.round(6)}
+    assert corners == {(0, 10), (1, 50), (2, 30), (0, 25), (1, 65), (2, 45)}
+    assert [label.get_text() for label in axes.get_xticklabels()] == ["a", "b", "c"]
+
+
+def test_a_line_keeps_its_look_in_every_panel():
+    names = [str(number) for number in range(12)]
+    panels = [Panel("", "0", {name: rows(0.5) for name in order}) for order in (names, names[::-1])]
+    first, second = (
+        [(line.get_color(), line.get_marker()) for line in axes.lines]
+        for axes in line_chart.draw(panels, "layer").axes
+    )
+    assert first == second[::-1]
+    assert len(set(first)) == len(names)
+
+
+def test_names_stay_text(tmp_path):
+    names = [r"$\nonsense$", "_hidden", "<b>&"]
+    panels = [Panel(r"$\title$", ["$1^$", "two\n"], {name: rows(0.5, 0.6) for name in names})]
+    figures.save(line_chart.draw(panels, "step"), tmp_path / "chart.svg")
+    shown = {
+        text.strip() for text in ElementTree.parse(tmp_path / "chart.svg").getroot().itertext()
+    }
+    assert shown >= {*names, r"$\title$", "$1^$", r"two\n"}

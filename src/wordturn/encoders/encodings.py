@@ -60,8 +60,9 @@ class Encodings:
             self.write(words, outputs, encode)
 
     def _path(self, words: Sequence[str], output: str) -> Path:
-        digest = hashlib.sha256(ascii([__version__, *words]).encode()).hexdigest()[:24]
-        return self._folder / f"v{VERSION}-{digest}-{output}.npy"
+        # The cache removes the files that do not begin with this release's number.
+        digest = hashlib.sha256(ascii([VERSION, *words]).encode()).hexdigest()[:24]
+        return self._folder / f"v{__version__}-{digest}-{output}.npy"
 
     def _temporary_folder(self) -> Path:
         folder = tempfile.mkdtemp(prefix="wordturn-")

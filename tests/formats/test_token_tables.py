@@ -3,39 +3,75 @@ import json
 import numpy as np
 import pytest
 import samples
-from huggingface_hub import constants
 from safetensors.numpy import save
 from samples import MATRIX, WORDS, assert_same
+from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 
 import wordturn as wt
+from wordturn.encoders import composable, with_words
+from wordturn.formats.repositories import Folder
+
+
+def numbered(*tokens):
+    return {token: index for index, token in enumerate(tokens)}
+
+
+def tokenizer_json(model, decoder=None, special=(), added=()):
+    tokenizer = Tokenizer(model)
+    if decoder:
+        tokenizer.decoder = decoder
+    tokenizer.add_special_tokens(list(special))
+    tokenizer.add_tokens(list(added))
+    return {"tokenizer.json": tokenizer.to_str().encode()}
+
+
+def vocab_json(*tokens):
+    return {"vocab.json": json.dumps(numbered(*tokens)).encode()}
+
+
+BEIJING = pre_tokenizers.ByteLevel(add_prefix_space=False).pre_tokenize_str("北京")[0][0]
+BYTE_TOKENS = "king", "Ġking", "ĠcafÃ©", "ĠÃ", "Ġ", "ĠĊ", BEIJING, BEIJING[:4]
+PIECES = [(token, 0) for token in ["▁<s>", "▁", "s", "▁king", "北京", "上海", "▁上海", "ั"]]
+WORD_PIECES = numbered("[CLS]", "[", "##s", "king", ".", "##京")
 
 TOKENIZERS = {
     "WordPiece": (
-        {"model": {"vocab": dict(zip(["[CLS]", "[", "##s", "king", "é"], range(5), strict=True))}},
-        {1: "[", 3: "king", 4: "é"},
+        tokenizer_json(models.WordPiece(WORD_PIECES), decoders.WordPiece(), [], ["new york", "  "]),
+        {1: "[", 3: "king", 4: ".", 6: "new york"},
+    ),
+    "WordPiece, from a file that the library refuses": (
+        {"tokenizer.json": json.dumps({"model": {"vocab": WORD_PIECES}}).encode()},
+        {1: "[", 3: "king", 4: "."},
     ),
     "byte-level BPE": (
-        {
-            "model": {
-                "vocab": dict(
-                    zip(["king", "Ġking", "ĠcafÃ©", "ĠÃ", "Ġ", "ĠĊ"], range(6), strict=True)
-                )
-            },
-            "decoder": {"type": "ByteLevel"},
-        },
-        {1: "king", 2: "café"},
+        tokenizer_json(models.BPE(numbered(*BYTE_TOKENS), []), decoders.ByteLevel()),
+        {1: "king", 2: "café", 6: "北京"},
+    ),
+    "byte-level BPE, from vocab.json": (
+        vocab_json(*BYTE_TOKENS),
+        {1: "king", 2: "café", 6: "北京"},
     ),
     "SentencePiece": (
-        {
-            "model": {"vocab": [[token, 0] for token in ["▁<s>", "▁", "s", "▁king"]]},
-            "added_tokens": [{"id": 0, "special": True}],
-        },
-        {3: "king"},
+        tokenizer_json(models.Unigram(PIECES), decoders.Metaspace(), ["▁<s>"]),
+        {3: "king", 4: "北京", 6: "上海"},
     ),
-    "BPE": (
-        {"model": {"vocab": {"ki": 0, "king</w>": 1}, "end_of_word_suffix": "</w>"}},
-        {1: "king"},
+    "SentencePiece, with no decoder": (
+        tokenizer_json(models.Unigram(PIECES), None, ["▁<s>"]),
+        {3: "king", 4: "北京", 6: "上海"},
     ),
+    "SentencePiece, converted from WordPiece": (
+        tokenizer_json(models.Unigram(PIECES), decoders.WordPiece(), ["▁<s>"]),
+        {3: "king", 4: "北京", 6: "上海"},
+    ),
+    "BPE, as in CLIP": (
+        tokenizer_json(
+            models.BPE(numbered("king", "king</w>", "cafÃ©</w>"), [], end_of_word_suffix="</w>"),
+            decoders.ByteLevel(),
+        ),
+        {1: "king", 2: "café"},
+    ),
+    "BPE, from vocab.json": (vocab_json("king", "king</w>", "<unk>"), {1: "king"}),
+    "BPE, from subword-nmt": (vocab_json("king@@", "king", "<unk>"), {1: "king"}),
 }
 
 
@@ -48,17 +84,17 @@ def model(folder, files):
 
 @pytest.mark.parametrize("kind", TOKENIZERS)
 def test_only_whole_words_are_kept(tmp_path, kind):
-    spec, words = TOKENIZERS[kind]
+    files, words = TOKENIZERS[kind]
     weights = save(
         {
             "bert.embeddings.position_embeddings.weight": -MATRIX,
             "bert.embeddings.word_embeddings.weight": MATRIX,
         }
     )
-    model(tmp_path, {"tokenizer.json": json.dumps(spec).encode(), "model.safetensors": weights})
+    model(tmp_path, {**files, "model.safetensors": weights})
     for source in (tmp_path, tmp_path / "model.safetensors"):
         assert_same(wt.load(source), words.values(), MATRIX[list(words)])
-    assert kind in wt.info(tmp_path).rows[0]["format"]
+    assert f"({kind.split(',')[0]})" in wt.info(tmp_path).rows[0]["format"]
 
 
 def test_half_precision_and_shards(tmp_path):
@@ -117,63 +153,75 @@ def test_broken_models(tmp_path, files, cause):
         wt.load(model(tmp_path, files))
 
 
-@pytest.fixture
-def publish(server, cache, tmp_path, monkeypatch):
-    """A hub on loopback."""
-    monkeypatch.setattr(constants, "ENDPOINT", server.url)
-    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
-    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
-
-    def publish(commit, matrix):
-        tensors = {"layer.weight": np.zeros((500, 500), np.float32), "shared.weight": matrix}
-        files = {"model.safetensors": save(tensors), "tokenizer.json": samples.wordpiece()}
-        about = {"sha": commit, "siblings": [{"rfilename": name} for name in files]}
-        server.files["/api/models/owner/model/revision/main"] = json.dumps(about).encode()
-        server.files |= {
-            f"/owner/model/resolve/{commit}/{name}": data for name, data in files.items()
-        }
-
-    publish("first", MATRIX)
-    return publish
+def with_tensors(folder, tensors, **config):
+    files = {"vocab.txt": samples.text(WORDS), "config.json": json.dumps(config).encode()}
+    return model(folder, {**files, "model.safetensors": save(tensors)})
 
 
-def test_only_the_table_is_downloaded_and_only_once(server, publish):
-    assert_same(wt.load("hf:owner/model"))
-    assert sum(size for _, size in server.log) < 2000
-    server.log.clear()
-    assert_same(wt.load("hf:owner/model"))
-    assert len(server.log) == 1
-    publish("second", -MATRIX)
-    assert_same(wt.load("hf:owner/model"), WORDS, -MATRIX)
-    server.stop()
-    assert_same(wt.load("hf:owner/model"), WORDS, -MATRIX)
+@pytest.mark.parametrize(
+    "name",
+    [
+        "backbone.embeddings.weight",
+        "backbone.embedding.weight",
+        "rwkv.embeddings.weight",
+        "emb.weight",
+        "transformer.token_embeddings.weight",
+    ],
+)
+def test_the_tables_of_mamba_rwkv_and_openelm(tmp_path, name):
+    others = {"position_embeddings.weight": -MATRIX, "head.weight": -MATRIX}
+    assert_same(wt.load(with_tensors(tmp_path, {name: MATRIX, **others})))
 
 
-def test_a_server_that_ignores_ranges(server, publish):
-    server.ranges = False
-    assert_same(wt.load("hf:owner/model"))
+def test_the_tokenizers_size_picks_among_several_tables(tmp_path):
+    tensors = {
+        "a.embed_tokens.weight": MATRIX[:4],
+        "b.embed_tokens.weight": np.concatenate([-MATRIX, MATRIX]),
+        "text.embed_tokens.weight": MATRIX,
+        "tied.embed_tokens.weight": MATRIX,
+    }
+    assert_same(wt.load(with_tensors(tmp_path, tensors)))
+    with_tensors(tmp_path, {**tensors, "c.embed_tokens.weight": -MATRIX})
+    with pytest.raises(wt.FileError, match=r"several matrices.*::tensor=c\.embed_tokens\.weight"):
+        wt.load(tmp_path)
+    assert_same(wt.load(f"{tmp_path}::tensor=c.embed_tokens.weight"), WORDS, -MATRIX)
+    with pytest.raises(wt.FileError, match="Did you mean"):
+        wt.load(f"{tmp_path}::tensor=c.embed_token.weight")
+    with pytest.raises(wt.ArgumentError, match="takes one of"):
+        wt.load(f"{tmp_path}::outputs")
 
 
-def test_the_hub_librarys_own_copy_serves_offline(server, publish, tmp_path):
-    folder = tmp_path / "hub/models--owner--model"
-    (folder / "snapshots").mkdir(parents=True)
-    model(folder, {"refs/main": b"abc"})
+def test_the_unembedding_matrix(tmp_path):
+    table = {"wte.weight": MATRIX, "h.0.output.weight": MATRIX[:2]}
+    with_tensors(tmp_path, {**table, "lm_head.weight": -MATRIX})
+    for source in (tmp_path, f"hf:{tmp_path}", tmp_path / "model.safetensors"):
+        assert_same(wt.load(f"{source}::output"), WORDS, -MATRIX)
+    assert_same(wt.load(tmp_path))
+    with_tensors(tmp_path, table)
+    with pytest.warns(wt.WordturnWarning, match="tied"):
+        assert_same(wt.load(f"{tmp_path}::output"))
+    with_tensors(tmp_path, table, tie_word_embeddings=False)
+    with pytest.raises(wt.FileError, match="does not tie"):
+        wt.load(f"{tmp_path}::output")
+
+
+def test_a_device_is_refused_for_a_table(tmp_path):
+    for source in (with_tensors(tmp_path, {"wte.weight": MATRIX}), (WORDS, MATRIX)):
+        with pytest.raises(wt.ArgumentError, match="device is for an encoder"):
+            wt.load(source, device="cpu")
+
+
+def test_a_limit_reads_the_rest_of_the_table_only_to_compose(tmp_path, monkeypatch):
+    tokens = ["[UNK]", "king", *(f"w{number}" for number in range(500)), "##s"]
+    table = np.random.default_rng(0).normal(size=(len(tokens), 64)).astype(np.float32)
     model(
-        folder / "snapshots/abc",
-        {"model.safetensors": save({"wte.weight": MATRIX}), "tokenizer.json": samples.wordpiece()},
+        tmp_path,
+        {"vocab.txt": samples.text(tokens), "model.safetensors": save({"wte.weight": table})},
     )
-    server.stop()
-    assert_same(wt.load("hf:owner/model"))
-
-
-def test_failures_say_what_to_do(server, publish, cache, cli):
-    with pytest.raises(wt.DownloadError, match="Check the name"):
-        wt.load("hf:owner/other")
-    server.cut.add("/owner/model/resolve/first/tokenizer.json")
-    with pytest.raises(wt.DownloadError, match="transfer was cut"):
-        wt.load("hf:owner/model")
-    assert not [path for path in cache.rglob("*") if path.is_file()]
-    server.stop()
-    run = cli("evaluate")
-    assert run.status == 1
-    assert "no cached copy. Connect to the network" in run.err
+    spans, read = [], Folder.read
+    monkeypatch.setattr(Folder, "read", lambda *given: spans.extend(given[2:]) or read(*given))
+    vectors = wt.load(tmp_path, limit=3)
+    assert composable(vectors, ["kings", "queen"]) == {"kings"}
+    assert max(map(len, spans)) == table[:4].nbytes
+    composed = with_words(vectors, ["kings"], compose=True)
+    np.testing.assert_allclose(composed["kings"], table[[1, -1]].mean(axis=0), rtol=1e-6)

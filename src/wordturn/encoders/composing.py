@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
@@ -9,8 +10,9 @@ from wordturn.casing import KEYS, Case
 from wordturn.encoders.phrases import PhraseComposer
 from wordturn.errors import CoverageError, warn
 from wordturn.support.arrays import Floats, has_direction, lengths
+from wordturn.support.stacked import Stacked
 from wordturn.support.wording import counted, some
-from wordturn.vectors import Composer, Vectors, amended, find_rows, origin_of, subset, trusted
+from wordturn.vectors import Vectors, amended, find_rows, origin_of, subset, trusted
 
 
 def with_words(
@@ -26,7 +28,7 @@ def with_words(
     With `compose`, or from an encoder, each word that has no row under the case rule gets one at
     the end, if it can be composed. With `candidates`, those and `words` are the whole vocabulary.
     """
-    composer = _composer(vectors, case)
+    composer = origin_of(vectors).composer or PhraseComposer(vectors, case)
     compose = compose or composer.always
     if not compose and candidates is None:
         return vectors
@@ -49,21 +51,6 @@ def composed_words(vectors: Vectors) -> frozenset[str]:
     return origin_of(vectors).composed
 
 
-def composable(vectors: Vectors, words: Iterable[str], case: Case = "fold") -> set[str]:
-    """Those of the words that have no row, and would get one with `compose=True`."""
-    wanted, composer = set(words), _composer(vectors, case)
-    missing = sorted(wanted - find_rows(vectors, wanted, case).keys())
-    # An encoder needs no flag, so the flag would add nothing.
-    if not missing or composer.always:
-        return set()
-    made = has_direction(lengths(composer(missing)))
-    return {word for word, ok in zip(missing, made, strict=True) if ok}
-
-
-def _composer(vectors: Vectors, case: Case) -> Composer:
-    return origin_of(vectors).composer or PhraseComposer(vectors, case)
-
-
 def _distinct(words: list[str], case: Case) -> list[str]:
     """The first spelling of each word."""
     first: dict[str, str] = {}
@@ -79,9 +66,9 @@ def _extended(vectors: Vectors, words: list[str], rows: Floats) -> Vectors:
         return vectors
     matrix = rows[made]
     if len(vectors):
-        matrix = np.concatenate([vectors.matrix, matrix.astype(vectors.matrix.dtype)])
+        matrix = cast(Floats, Stacked([vectors.matrix, matrix]))
     origin = origin_of(vectors)
-    origin = replace(origin, digest=None, composed=origin.composed.union(added))
+    origin = replace(origin, composed=origin.composed.union(added))
     return trusted(vectors.words + added, matrix, vectors.name, origin)
 
 

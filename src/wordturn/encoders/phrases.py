@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wordturn.casing import Case, as_text
+from wordturn.casing import Case
 from wordturn.support.arrays import Floats
-from wordturn.vectors import Vectors, find_rows
+from wordturn.vectors import Vectors, find_phrases
 
 
 @dataclass(frozen=True)
@@ -19,10 +19,9 @@ class PhraseComposer:
     always = False
 
     def __call__(self, words: Sequence[str]) -> Floats:
-        phrases = [as_text(word).split() for word in words]
-        row_of = find_rows(self.vectors, {part for parts in phrases for part in parts}, self.case)
+        rows_of = find_phrases(self.vectors, words, self.case)
         made = np.full((len(words), self.vectors.dimensions), np.nan, np.float32)
-        for vector, parts in zip(made, phrases, strict=True):
-            if len(parts) > 1 and all(part in row_of for part in parts):
-                vector[:] = self.vectors.matrix[np.array([row_of[p] for p in parts])].mean(axis=0)
+        for vector, word in zip(made, words, strict=True):
+            if word in rows_of:
+                vector[:] = self.vectors.matrix[rows_of[word]].mean(axis=0)
         return made

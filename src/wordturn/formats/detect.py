@@ -4,9 +4,19 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from wordturn.errors import FileError
-from wordturn.formats import fasttext, gensim_pickle, npy, store, text, token_table, word2vec_binary
+from wordturn.formats import (
+    fasttext,
+    gensim_pickle,
+    npy,
+    spacy,
+    store,
+    text,
+    token_table,
+    word2vec_binary,
+)
 from wordturn.formats.reading import Block, Reading
 from wordturn.formats.repositories import Folder
+from wordturn.formats.safetensors import is_safetensors
 from wordturn.formats.source import Source, open_source
 from wordturn.support import progress
 
@@ -15,8 +25,11 @@ def read_path(path: Path, choices: list[str], reading: Reading) -> Iterator[Bloc
     """Read a file or a model's folder. `choices` name a zip's member, then a matrix's word list."""
     choices = list(choices)
     if path.is_dir():
-        _refuse_unused(str(path), choices)
-        yield from token_table.read(Folder(path, reading), reading)
+        if vocab := spacy.find_vocab(path):
+            _refuse_unused(str(path), choices)
+            yield from spacy.read(vocab, reading)
+        else:
+            yield from token_table.read(Folder(path, reading), reading, choices)
         return
     with (
         open_source(reading.uses(path), choices) as source,
@@ -36,9 +49,11 @@ def _read(source: Source, reading: Reading, choices: list[str]) -> Iterator[Bloc
         return npy.read(source, reading, choices)
     if fasttext.recognises(head):
         return fasttext.read(source, reading)
-    if token_table.is_safetensors(head) and source.is_plain:
-        return token_table.read(Folder(source.path.parent, reading, source.path.name), reading)
-    if token_table.is_safetensors(head) or (head.startswith(store.MAGIC) and not source.is_plain):
+    if is_safetensors(head) and source.is_plain:
+        chosen, choices[:] = list(choices), []
+        folder = Folder(source.path.parent, reading, source.path.name)
+        return token_table.read(folder, reading, chosen)
+    if is_safetensors(head) or (head.startswith(store.MAGIC) and not source.is_plain):
         raise source.fail("this format is read in place, so it cannot be compressed. Unpack it.")
     if gensim_pickle.recognises(head):
         return gensim_pickle.read(source, reading)

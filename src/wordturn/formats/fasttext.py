@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wordturn.formats import subwords
 from wordturn.formats.reading import Block, Reading
 from wordturn.formats.source import Source
 from wordturn.limits import MAX_DIMENSIONS, MAX_WORD_BYTES
@@ -56,8 +57,6 @@ def recognises(head: bytes) -> bool:
 
 
 def read(source: Source, reading: Reading) -> Iterator[Block]:
-    from wordturn.formats import subwords
-
     reading.format = "fastText binary"
     version = (
         _unpack(source, "<2i", "inside the header")[1] if source.head.startswith(MAGIC) else None

@@ -1,88 +1,198 @@
-"""From what a user names to vectors."""
+"""From what a user names or passes to vectors."""
 
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
+from wordturn.encoders import transformer
 from wordturn.errors import ArgumentError, FileError
-from wordturn.formats import published, store, token_table
+from wordturn.formats import aliases, attachments, memory, published, spacy, store, token_table
 from wordturn.formats.caching import Loader
 from wordturn.formats.detect import read_path
 from wordturn.formats.reading import Block, Reading
-from wordturn.formats.repositories import HubModel
+from wordturn.formats.repositories import Folder, HubModel
 from wordturn.limits import check_count
-from wordturn.support.files import PathLike
 from wordturn.support.wording import suggestion
-from wordturn.vectors import Vectors, head
+from wordturn.vectors import Attachments, Vectors, amended, head, origin_of
 
 CACHE_ABOVE = 4 * 2**20
 """A file of fewer bytes is parsed about as fast as a store opens."""
 
+VectorsLike = Any
+"""Anything that `load` takes."""
 
-def load(source: PathLike, *, limit: int | None = None, cache: bool = True) -> Vectors:
-    """Read word vectors. The format is detected from the content.
 
-    `source` is a path, a well-known name such as `glove-6b-300d`, or `hf:OWNER/MODEL` for a token
-    table. `archive.zip::member` picks from a zip, and `matrix.npy::words.txt` names a word list.
-    `limit` keeps, and reads, only the first rows. A large file is converted once and memory-mapped
-    from then on, unless `cache` is false.
+@dataclass(frozen=True)
+class _Options:
+    limit: int | None
+    cache: bool
+    device: str | None
+    skip_bad_lines: bool
+    mapped: bool
+
+
+def load(
+    source: VectorsLike,
+    *,
+    limit: int | None = None,
+    cache: bool = True,
+    device: str | None = None,
+    skip_bad_lines: bool = False,
+) -> Vectors:
+    """Read word vectors, or adopt those that another library holds.
+
+    Parameters
+    ----------
+    source : path, str or object
+        A file of any format, which is told by its content; a model's folder; a well-known name
+        such as `glove-6b-300d`; `hf:OWNER/MODEL`; or `spacy:NAME`. `archive.zip::member` picks
+        from a zip, and `matrix.npy::words.txt` names a word list. A transformer gives its token
+        table, unless `::layer=N`, `::sentence` or `::output` follows.
+        An object may be a gensim model or `KeyedVectors`, a spaCy pipeline or vocabulary, a
+        model2vec `StaticModel`, a mapping from words to vectors, or a (words, matrix) tuple.
+    limit : int, optional
+        Keep, and read, only the first rows.
+    cache : bool
+        Convert a large file once, and memory-map it from then on.
+    device : str, optional
+        Where an encoder runs, such as `cpu` or `cuda`. By default, on a GPU if there is one.
+    skip_bad_lines : bool
+        Leave out the malformed lines of a text file, with a warning, instead of refusing it.
+
+    Returns
+    -------
+    Vectors
+
+    Examples
+    --------
+    >>> load({"king": [1, 0], "queen": [3, 4]}, limit=1).words
+    ['king']
     """
+    return as_vectors(source, limit, cache=cache, device=device, skip_bad_lines=skip_bad_lines)
+
+
+def as_vectors(
+    given: VectorsLike,
+    limit: int | None = None,
+    *,
+    cache: bool = True,
+    device: str | None = None,
+    skip_bad_lines: bool = False,
+    mapped: bool = False,
+) -> Vectors:
+    """`load`. With `mapped`, a file of any size is cached whole, so that workers can map it."""
     check_count("limit", limit)
-    if not isinstance(source, str | os.PathLike):
-        raise ArgumentError(f"Expected a path or a model's name; got {type(source).__name__}.")
-    spec = os.fspath(source)
+    options = _Options(limit, cache, device, skip_bad_lines, mapped)
+    if not isinstance(given, str | os.PathLike):
+        _refuse_device(options, type(given).__name__)
+        return head(memory.adapt(given), limit)
+    spec = os.fspath(given)
+    return attachments.restored(_load(spec, options), partial(_whole_attachments, spec, options))
+
+
+def _whole_attachments(spec: str, options: _Options) -> Attachments:
+    return origin_of(_load(spec, replace(options, limit=None))).attachments
+
+
+def _load(spec: str, options: _Options) -> Vectors:
     if os.path.lexists(spec):
-        return _load_path(Path(spec), [], limit, cache)
-    if spec.startswith("hf:") and not os.path.isdir(spec[3:]):
-        return _load_from_hub(spec, limit, cache)
+        return _load_path(Path(spec), [], options)
     if spec in published.MODELS:
-        with published.fetched(spec, cache) as (path, lasting):
-            return _load_path(path, [], limit, cache and lasting, name=spec)
+        _refuse_device(options, spec)
+        with published.fetched(spec, options.cache) as (path, lasting):
+            return _load_path(path, [], replace(options, cache=options.cache and lasting), spec)
+    if spec.startswith("spacy:"):
+        name = spec.removeprefix("spacy:")
+        return _load_path(
+            Path(name) if os.path.isdir(name) else spacy.installed(name), [], options, spec
+        )
     first, *choices = spec.removeprefix("hf:").split("::")
     path = Path(os.path.expanduser(first))
-    if not first or not os.path.exists(path):
+    on_hub = spec.startswith("hf:") and not os.path.isdir(path if first else "")
+    if not on_hub and not (first and os.path.exists(path)):
         raise _not_found(spec, path)
-    return _load_path(path, choices, limit, cache)
+    is_model = on_hub or path.is_dir()
+    if is_model and len(choices) == 1 and transformer.is_choice(choices[0]):
+        name = spec if on_hub else f"{path.absolute().name}::{choices[0]}"
+        return _load_encoder(first if on_hub else path, choices[0], name, options)
+    return (
+        _load_from_hub(spec, first, choices, options)
+        if on_hub
+        else _load_path(path, choices, options)
+    )
 
 
 def _load_path(
-    path: Path, choices: list[str], limit: int | None, cache: bool, name: str | None = None
+    path: Path, choices: list[str], options: _Options, name: str | None = None
 ) -> Vectors:
+    _refuse_device(options, str(path))
+    limit = options.limit
     if not choices and _is_store(path):
         return head(store.open_store(path)[0], limit)
-    real = Path(os.path.realpath(path))
+
+    def read(reading: Reading) -> Iterator[Block]:
+        reading.skip_bad_lines = options.skip_bad_lines
+        return read_path(path, choices, reading)
+
     # A word list named by a relative path is another file in another working folder.
-    key = "::".join(
-        [str(real), *(os.path.realpath(c) if os.path.exists(c) else c for c in choices)]
-    )
-    name = name or "::".join([path.absolute().name, *choices])
-    loader = Loader(key, name, str(path), partial(read_path, path, choices))
-    if not cache or not _is_large(path):
-        return loader.into_memory(limit)
-    return _cached(loader, limit, None)
+    parts = [os.path.realpath(c) if os.path.exists(c) else c for c in [str(path), *choices]]
+    key = "::".join([*parts, *["skip bad lines"] * options.skip_bad_lines])
+    loader = Loader(key, name or "::".join([path.absolute().name, *choices]), str(path), read)
+    if not options.cache or not (options.mapped or _is_large(path)):
+        vectors = loader.into_memory(limit)
+    elif limit is None or options.mapped:
+        vectors = loader.from_cache(limit) or head(loader.through_cache(), limit)
+    else:
+        vectors = loader.from_cache(limit) or loader.into_memory(limit)
+    if not os.path.isfile(file := aliases.beside(path)):
+        return vectors
+    return amended(vectors, aliases=aliases.read(file), files=(*origin_of(vectors).files, file))
 
 
-def _load_from_hub(spec: str, limit: int | None, cache: bool) -> Vectors:
-    model = HubModel(spec.removeprefix("hf:"))
+def _load_from_hub(spec: str, name: str, choices: list[str], options: _Options) -> Vectors:
+    _refuse_device(options, spec)
+    model, limit = HubModel(name), options.limit
     revision = model.resolve()
 
     def read(reading: Reading) -> Iterator[Block]:
-        reading.revision = model.commit
-        return token_table.read(model, reading)
+        reading.revision, reading.wanted = model.commit, limit or reading.wanted
+        return token_table.read(model, reading, choices)
 
-    loader = Loader(spec, spec, spec, read)
-    if not cache:
-        return loader.into_memory(limit)
-    # The whole tensor comes down either way, so all of it is kept.
-    return head(_cached(loader, None, revision), limit)
+    whole = Loader(spec, spec, spec, read)
+    if not options.cache:
+        return whole.into_memory(limit)
+    # The first rows are cached under their own key, so that they too are downloaded only once.
+    part = replace(whole, key=f"{spec}::limit={limit}") if limit else whole
+    return (
+        whole.from_cache(limit, revision)
+        or part.from_cache(limit, revision)
+        or part.through_cache()
+    )
 
 
-def _cached(loader: Loader, limit: int | None, revision: str | None) -> Vectors:
-    if (cached := loader.from_cache(limit, revision)) is not None:
-        return cached
-    return loader.through_cache() if limit is None else loader.into_memory(limit)
+def _load_encoder(model: str | Path, choice: str, name: str, options: _Options) -> Vectors:
+    reading = Reading(name)
+    if isinstance(model, Path):
+        words = token_table.read_words(Folder(model, reading), reading)
+    else:
+        hub = HubModel(model)
+        hub.resolve()
+        words = token_table.read_words(hub, reading)
+    return transformer.open_vectors(
+        str(model), choice, words[: options.limit], name, device=options.device, cache=options.cache
+    )
+
+
+def _refuse_device(options: _Options, name: str) -> None:
+    if options.device is not None:
+        raise ArgumentError(
+            f"A device is for an encoder, such as hf:MODEL::layer=2, and {name} is a table of "
+            "vectors. Leave out the device."
+        )
 
 
 def _is_store(path: Path) -> bool:

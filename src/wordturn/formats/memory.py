@@ -1,52 +1,113 @@
 """Vectors that another library already holds, recognised by shape so that none is imported."""
 
-import os
 from collections.abc import Mapping
 from typing import Any
+from weakref import WeakKeyDictionary
 
-from wordturn.errors import ArgumentError
-from wordturn.formats.loading import load
-from wordturn.support.arrays import as_array
-from wordturn.vectors import Vectors, head
+import numpy as np
 
-VectorsLike = Any
-"""`Vectors`, anything that `load` takes, a gensim model or `KeyedVectors`, a spaCy pipeline or
-vocabulary, a mapping from words to vectors, or a (words, matrix) tuple."""
+from wordturn.encoders.ngrams import Ngrams
+from wordturn.encoders.tokens import TokenComposer, token_rows
+from wordturn.errors import ArgumentError, warn
+from wordturn.formats import spacy, token_table, tokenizers
+from wordturn.support.arrays import Floats, as_array
+from wordturn.vectors import Vectors, amended
+
+_ROWS_CHECKED = 64
+
+_adapted: WeakKeyDictionary[Any, Vectors] = WeakKeyDictionary()
+"""gensim's tables as last adapted, so that a second query need not index their words again."""
 
 
-def as_vectors(given: VectorsLike, limit: int | None = None) -> Vectors:
-    if isinstance(given, str | os.PathLike):
-        return load(given, limit=limit)
-    return head(given if isinstance(given, Vectors) else _adapt(given), limit)
-
-
-def _adapt(given: Any) -> Vectors:
+def adapt(given: Any) -> Vectors:
     name = type(given).__name__
+    if isinstance(given, Vectors):
+        return given
     if isinstance(given, Mapping):
         return Vectors(given, [as_array(vector) for vector in given.values()], name=name)
     if isinstance(given, tuple) and len(given) == 2:
         return Vectors(given[0], as_array(given[1]))
     keyed = getattr(given, "wv", given)
     if hasattr(keyed, "index_to_key"):
-        words = [key for key in keyed.index_to_key if key is not None]
-        return Vectors(words, keyed.vectors[: len(words)], name=name)
+        return _from_gensim(keyed, name)
+    if all(hasattr(given, part) for part in ("embedding", "tokenizer", "normalize")):
+        return _from_model2vec(given, name)
     vocabulary = getattr(given, "vocab", given)
     table = getattr(vocabulary, "vectors", vocabulary)
     if hasattr(table, "key2row"):
         return _from_spacy(table, getattr(vocabulary, "strings", None))
     raise ArgumentError(
         f"Cannot use {name} as vectors. Give a path, wt.Vectors(words, matrix), a mapping from "
-        "words to vectors, gensim's KeyedVectors or a spaCy vocabulary."
+        "words to vectors, gensim's KeyedVectors, a spaCy vocabulary or model2vec's StaticModel. "
+        "For an encoder, use wt.embed(encoder, words)."
     )
 
 
-def _from_spacy(table: Any, strings: Any) -> Vectors:
-    if not table.key2row or strings is None:
+def _from_gensim(keyed: Any, name: str) -> Vectors:
+    keys, ngrams = keyed.index_to_key, None
+    if getattr(keyed, "vectors_ngrams", None) is not None:
+        ngrams = Ngrams(keyed.vectors_ngrams, keyed.min_n, keyed.max_n)
+    matrix = keyed.vectors if ngrams is None else _live_rows(keyed, ngrams)
+    composer = ngrams if ngrams and ngrams.parts else None
+    # Only an object that is compared by identity can be looked up.
+    remembered = type(keyed).__hash__ is object.__hash__ and hasattr(keyed, "__weakref__")
+    last = _adapted.get(keyed) if remembered else None
+    # The matrix is shared, so changes to its numbers show. Comparing the same strings is quick.
+    if last and last.name == name and _is_same(last.matrix, matrix) and last.words == keys:
+        return last
+    words = [key for key in keys if key is not None]  # gensim can reserve rows, which have no key.
+    vectors = amended(Vectors(words, matrix[: len(words)], name=name), composer=composer)
+    if remembered and _is_same(vectors.matrix, keyed.vectors):
+        _adapted[keyed] = vectors
+    return vectors
+
+
+def _is_same(kept: Floats, matrix: Any) -> bool:
+    """Whether two arrays are the very same memory, laid out alike."""
+    now = np.asarray(matrix)
+    return (kept.ctypes.data, kept.shape, kept.strides, kept.dtype) == (
+        now.ctypes.data, now.shape, now.strides, now.dtype
+    )  # fmt: skip
+
+
+def _live_rows(keyed: Any, ngrams: Ngrams) -> Any:
+    """A FastText model's word vectors. gensim updates its own copy only when training ends."""
+    keys, own = keyed.index_to_key, keyed.vectors_vocab
+    if own is None or len(own) != len(keys) or not keys:  # Vectors were added after training.
+        return keyed.vectors
+    if len(keyed.vectors) == len(keys):
+        rows = np.linspace(0, len(keys) - 1, _ROWS_CHECKED).astype(np.int64)
+        sample = ngrams.average([str(keys[row]).encode() for row in rows], own[rows])
+        if np.array_equal(sample, keyed.vectors[rows]):
+            return keyed.vectors
+    return ngrams.average([str(key).encode() for key in keys], own)
+
+
+def _from_model2vec(model: Any, name: str) -> Vectors:
+    tokenizer = tokenizers.from_json(model.tokenizer.to_str())
+    arrays = {
+        "tokens": model.embedding,
+        "mapping": getattr(model, "token_mapping", None),
+        "weights": getattr(model, "weights", None),
+    }
+    parts = {part: np.asarray(array) for part, array in arrays.items() if array is not None}
+    size = len(parts.get("mapping", parts["tokens"]))
+    settings = token_table.pooling(tokenizer, size, static=True, normalise=bool(model.normalize))
+    rows = token_rows(parts, np.array(list(tokenizer.words), np.int64))
+    composer = TokenComposer({**settings, **parts}) if tokenizer.spec else None
+    return amended(Vectors(tokenizer.words.values(), rows, name=name), composer=composer)
+
+
+def _from_spacy(vectors: Any, strings: Any) -> Vectors:
+    if not vectors.key2row or strings is None:
+        raise ArgumentError(f"This spaCy vocabulary {spacy.NO_TABLE}")
+    try:
+        table = spacy.Table.of({strings[key]: row for key, row in vectors.key2row.items()})
+    except KeyError as error:
         raise ArgumentError(
-            "This spaCy vocabulary has no table of word vectors. "
-            "Pass nlp.vocab from a pipeline that has one, such as en_core_web_lg."
-        )
-    # Several keys can share a row. Each becomes a word, and a tie goes to the one added first.
-    keys = sorted(table.key2row, key=table.key2row.__getitem__)
-    rows = [table.key2row[key] for key in keys]
-    return Vectors([strings[key] for key in keys], as_array(table.data)[rows], name="spaCy")
+            "This spaCy table lacks the words for some of its keys. Pass nlp.vocab, which has them."
+        ) from error
+    if warning := table.describe_pruning("The spaCy table"):
+        warn(warning)
+    rows = as_array(vectors.data)[table.rows]
+    return amended(Vectors(table.words, rows, name="spaCy"), aliases=table.aliases)

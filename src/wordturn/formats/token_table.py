@@ -1,181 +1,187 @@
-"""The whole words in a transformer's token table or a model2vec model, from safetensors.
-
-The `safetensors` library needs the whole file and has no BF16 for NumPy, so the header is read
-here, and then only the bytes of the one tensor.
-"""
+"""The whole words in a transformer's token table, its unembedding matrix or a model2vec model."""
 
 import json
-import struct
-from collections.abc import Iterator
-from dataclasses import dataclass
-from math import prod
-from typing import Any, Protocol
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from wordturn.errors import FileError
+from wordturn.encoders.tokens import token_rows
+from wordturn.errors import ArgumentError, FileError
 from wordturn.formats import tokenizers
 from wordturn.formats.reading import Block, Reading
-from wordturn.limits import MAX_TEXT_BYTES
-from wordturn.support import progress
+from wordturn.formats.safetensors import MALFORMED, Repository, Tensors, read_text
+from wordturn.support.wording import suggestion
+from wordturn.vectors import Attachments
 
-_TABLE_NAMES = (
-    "word_embeddings.weight",
-    "wte.weight",
-    "shared.weight",
-    "embed_tokens.weight",
-    "embed_in.weight",
-    "tok_embeddings.weight",
-    "token_embedding.weight",
+_TABLE = re.compile(
+    r"(word_embeddings?|wte|shared|embed_tokens|embed_in|tok(en)?_embeddings?|tokens_embed"
+    r"|(^|\.)(embeddings?|embed|emb))\.weight$|^embeddings$"
+)
+_UNEMBEDDING = re.compile(
+    r"(^|\.)(lm_head|embed_out|head|output|decoder|vocab_projector|output_projection|proj_out"
+    r"|generator_lm_head|output_layer)\.weight$"
 )
 _STATIC_NAMES = ("embeddings", "embedding.weight")
-_DTYPES = {
-    "F64": "<f8",
-    "F32": "<f4",
-    "F16": "<f2",
-    "BF16": "<u2",
-    "I64": "<i8",
-    "I32": "<i4",
-    "I8": "i1",
-}
-_MALFORMED = (
-    ValueError,
-    LookupError,
-    TypeError,
-    AttributeError,
-    ArithmeticError,
-    RecursionError,
-    struct.error,
-)
+_STATIC_FOLDER = "0_StaticEmbedding/"
+_ROWS_COMPARED = 16
 
 
-class Repository(Protocol):
-    """A model's files, in a folder or on the hub."""
+def read(repository: Repository, reading: Reading, choices: Sequence[str] = ()) -> Iterator[Block]:
+    """Read the table, or the matrix that a choice names: `output` or `tensor=NAME`."""
+    if len(choices) > 1 or not all(re.fullmatch("output|tensor=.+", c) for c in choices):
+        raise ArgumentError(
+            f"{reading.name}: a model takes one of ::layer=N, ::sentence, ::output and "
+            f"::tensor=NAME; got '::{'::'.join(choices)}'."
+        )
+    with _explained(reading):
+        weights = repository.weights
+        nested = not repository.has(weights) and repository.has(_STATIC_FOLDER + weights)
+        folder = _STATIC_FOLDER if nested else ""
+        tensors = Tensors(repository, folder + weights, reading.name)
+        names = _possible_tables(tensors, reading, choices)
+        tokenizer = _read_tokenizer(repository, reading, folder)
+        needed = max(tokenizer.words, default=0) + 1
+        name = _choose(tensors, names, needed, reading)
+        if "output" in choices:
+            name = _unembedding(repository, tensors, needed, reading) or name
+        reading.check_shape(*tensors.shape(name))
+        static = name in _STATIC_NAMES
+        reading.format = f"{'model2vec' if static else 'token table'} ({tokenizer.kind})"
+        parts: dict[str, Any] = {
+            part: tensors.read(part)
+            for part in ("mapping", "weights")
+            if static and part in tensors.file_of
+        }
+        size = _count_tokens(parts, tensors.shape(name)[0], needed)
+        ids, words = np.array(list(tokenizer.words), np.int64), list(tokenizer.words.values())
+        ids, words = ids[: reading.wanted], words[: reading.wanted]
+        whole = len(words) == len(tokenizer.words) or "mapping" in parts
+        table = {"tokens": tensors.read(name, None if whole else int(ids.max()) + 1)}
+        normalise = static and _setting(repository, "normalize", False)
+    if tokenizer.spec:
+        settings = pooling(tokenizer, size, static, normalise)
+        reading.attachments.update(settings, **parts, **(table if whole else {}))
+    step = reading.block_rows(table["tokens"].shape[1])
+    for start in range(0, len(words), step):
+        yield words[start : start + step], token_rows(parts | table, ids[start : start + step])
 
-    weights: str
 
-    def has(self, name: str) -> bool: ...
-
-    def read(self, name: str, span: range | None = None) -> Iterator[bytes]: ...
-
-
-def is_safetensors(head: bytes) -> bool:
-    return head[4:10] == b'\0\0\0\0{"'
+def read_words(repository: Repository, reading: Reading) -> list[str]:
+    """The whole words, for which the weights need not be read."""
+    with _explained(reading):
+        return list(_read_tokenizer(repository, reading, "").words.values())
 
 
-def read(repository: Repository, reading: Reading) -> Iterator[Block]:
+def pooling(
+    tokenizer: tokenizers.Tokenizer, size: int, static: bool, normalise: bool
+) -> Attachments:
+    """What a `TokenComposer` needs besides the table."""
+    settings = {
+        "unknown": tokenizer.unknown,
+        "size": size,
+        "static": static,
+        "normalise": normalise,
+    }
+    return {"tokenizer": tokenizer.spec or b"", "pooling": json.dumps(settings).encode()}
+
+
+@contextmanager
+def _explained(reading: Reading) -> Iterator[None]:
     try:
-        folder = "0_StaticEmbedding/"
-        if repository.has(repository.weights) or not repository.has(folder + repository.weights):
-            folder = ""
-        weights, name = _find_table(repository, reading, folder)
-        kind, words = _read_words(repository, reading, folder)
-        table = weights.tensor(name)
-        reading.check_shape(*table.shape)
-        reading.format = f"token table ({kind})"
-        ids = rows = np.array(list(words), np.int64)
-        if ids.min(initial=0) < 0:
-            raise ValueError("a token has a negative id")
-        scales = np.ones(len(ids), np.float32)
-        if name in _STATIC_NAMES:
-            reading.format = f"model2vec ({kind})"
-            rows = weights.tensor("mapping")[ids] if "mapping" in weights.index else ids
-            scales = weights.tensor("weights")[ids] if "weights" in weights.index else scales
-        if rows.ndim != 1 or scales.ndim != 1 or rows.dtype.kind != "i" or (rows < 0).any():
-            raise ValueError("the mapping or the weights are not a list, one for each token")
-        if rows.max(initial=0) >= len(table):
-            raise ValueError(f"the tokenizer has more tokens than the table's {len(table):,} rows")
-    except _MALFORMED as error:
+        yield
+    except MALFORMED as error:
         raise FileError(
             f"{reading.name}: the model's files are damaged or do not belong together ({error}). "
             "Download them again."
         ) from error
-    listed, start = list(words.values()), 0
-    while start < len(listed):
-        part = slice(start, start + reading.block_rows(table.shape[1]))
-        with np.errstate(all="ignore"):
-            vectors = _widen(table[rows[part]]) * _widen(scales[part, None])
-        yield listed[part], vectors
-        start = part.stop
 
 
-@dataclass
-class _Weights:
-    """One safetensors file: eight bytes of length, a JSON index, then the tensors."""
+def _read_tokenizer(repository: Repository, reading: Reading, folder: str) -> tokenizers.Tokenizer:
+    def text(name: str) -> str | None:
+        return read_text(repository, folder + name) if repository.has(folder + name) else None
 
-    repository: Repository
-    file: str
-
-    def __post_init__(self) -> None:
-        (length,) = struct.unpack("<Q", b"".join(self.repository.read(self.file, range(8))))
-        if not 2 <= length <= MAX_TEXT_BYTES:
-            raise ValueError(f"{self.file} is not in the safetensors format")
-        self._start = 8 + length
-        self.index = json.loads(b"".join(self.repository.read(self.file, range(8, self._start))))
-
-    def tensor(self, name: str) -> NDArray[Any]:
-        entry = self.index[name]
-        if entry["dtype"] not in _DTYPES:
-            raise FileError(
-                f"The token table in {self.file} is stored as {entry['dtype']}. "
-                "Use a release of the model in F32, F16 or BF16."
-            )
-        dtype, (begin, end) = np.dtype(_DTYPES[entry["dtype"]]), entry["data_offsets"]
-        if not 0 <= begin < end or end - begin != prod(map(int, entry["shape"])) * dtype.itemsize:
-            raise ValueError(f"the size of {name} does not fit its shape")
-        data = bytearray()
-        with progress.task("Reading the token table", end - begin) as advance:
-            for chunk in self.repository.read(
-                self.file, range(self._start + begin, self._start + end)
-            ):
-                data += chunk
-                advance(len(chunk))
-        return np.frombuffer(data, dtype).reshape(entry["shape"])
-
-
-def _find_table(repository: Repository, reading: Reading, folder: str) -> tuple[_Weights, str]:
-    single = folder + repository.weights
-    if repository.has(single):
-        weights = _Weights(repository, single)
-        return weights, _table_name(reading, weights.index)
-    if repository.has(f"{single}.index.json"):
-        shard_of = json.loads(b"".join(repository.read(f"{single}.index.json")))["weight_map"]
-        name = _table_name(reading, shard_of)
-        return _Weights(repository, shard_of[name]), name
-    raise FileError(
-        f"{reading.name} has no {single}. wordturn reads models that have safetensors weights; "
-        "for any other, load it yourself and pass wt.Vectors(words, matrix)."
-    )
-
-
-def _table_name(reading: Reading, names: dict[str, Any]) -> str:
-    found = [name for name in _STATIC_NAMES if name in names]
-    found += [
-        name for ending in _TABLE_NAMES for name in sorted(names, key=len) if name.endswith(ending)
-    ]
-    if not found:
-        raise FileError(
-            f"{reading.name} has no token table: no tensor's name ends in "
-            f"{', '.join(_TABLE_NAMES[:4])}. Check that it is a text model."
-        )
-    return found[0]
-
-
-def _read_words(
-    repository: Repository, reading: Reading, folder: str
-) -> tuple[str, dict[int, str]]:
-    for name in ("tokenizer.json", "vocab.txt", "vocab.json"):
-        if repository.has(folder + name):
-            content = b"".join(repository.read(folder + name)).decode("utf-8-sig")
-            return tokenizers.whole_words(name, content)
+    if (content := text("tokenizer.json")) is not None:
+        return tokenizers.from_json(content)
+    if (content := text("vocab.txt")) is not None:
+        tokens = [line.removesuffix("\r") for line in content.removesuffix("\n").split("\n")]
+        return tokenizers.from_vocabulary({t: index for index, t in enumerate(tokens)}, None)
+    if (content := text("vocab.json")) is not None:
+        return tokenizers.from_vocabulary(json.loads(content), text("merges.txt"))
     raise FileError(
         f"{reading.name} has no tokenizer.json, vocab.txt or vocab.json, so its rows have no "
         "words. Save the tokenizer beside the weights."
     )
 
 
-def _widen(values: NDArray[Any]) -> NDArray[np.float32]:
-    if values.dtype == np.uint16:  # BF16 is the upper half of a float32.
-        return (values.astype(np.uint32) << 16).view(np.float32)
-    return values.astype(np.float32)
+def _possible_tables(tensors: Tensors, reading: Reading, choices: Sequence[str]) -> list[str]:
+    if choices and (name := choices[0].removeprefix("tensor=")) != choices[0]:
+        if name not in tensors.file_of or len(tensors.shape(name)) != 2:
+            advice = suggestion(name, list(tensors.file_of)) or " Check the name."
+            raise FileError(f"{reading.name} has no matrix {name!r}.{advice}")
+        return [name]
+    if names := _matrices(tensors, _TABLE):
+        return names
+    raise FileError(
+        f"{reading.name} has no token table under any of the usual names. If it is a text model, "
+        "add ::tensor=NAME."
+    )
+
+
+def _matrices(tensors: Tensors, pattern: re.Pattern[str]) -> list[str]:
+    names = filter(pattern.search, sorted(tensors.file_of, key=len))
+    return [name for name in names if len(tensors.shape(name)) == 2]
+
+
+def _choose(tensors: Tensors, names: list[str], needed: int, reading: Reading) -> str:
+    """The smallest matrix that has a row for every word. Tied copies of it count as one."""
+    heights = {name: tensors.shape(name)[0] for name in names}
+    best = min((height for height in heights.values() if height >= needed), default=None)
+    fitting = [name for name in names if heights[name] == best] or names[:1]
+    if len(fitting) > 1 and len({tensors.read(n, _ROWS_COMPARED).tobytes() for n in fitting}) > 1:
+        raise FileError(
+            f"{reading.name} has several matrices that fit its tokenizer: "
+            f"{', '.join(fitting)}. Pick one by adding ::tensor={fitting[0]}"
+        )
+    return fitting[0]
+
+
+def _unembedding(
+    repository: Repository, tensors: Tensors, needed: int, reading: Reading
+) -> str | None:
+    """The unembedding matrix; None, with a warning, if the token table has to serve as it."""
+    if names := [n for n in _matrices(tensors, _UNEMBEDDING) if tensors.shape(n)[0] >= needed]:
+        return _choose(tensors, names, needed, reading)
+    if not _setting(repository, "tie_word_embeddings", True):
+        raise FileError(
+            f"{reading.name} does not tie its unembedding matrix to its token table, and has none "
+            "under the usual names. Use a release with the language-model head, or ::tensor=NAME."
+        )
+    reading.note(
+        "tied",
+        f"{reading.name}: the model has no unembedding matrix of its own, as it is tied to the "
+        "token table or the model predicts no tokens. These vectors are the token table's.",
+    )
+    return None
+
+
+def _setting(repository: Repository, key: str, default: bool) -> bool:
+    for name in ("config.json", "config_sentence_transformers.json"):
+        if repository.has(name):
+            return bool(json.loads(read_text(repository, name)).get(key, default))
+    return default
+
+
+def _count_tokens(parts: dict[str, Any], rows: int, needed: int) -> int:
+    """How many tokens have a vector. Every word's token must be among them."""
+    if any(part.ndim != 1 for part in parts.values()):
+        raise ValueError("the mapping or the weights are not a list, one for each token")
+    mapping = parts.get("mapping", np.arange(rows))
+    if mapping.dtype.kind != "i" or not 0 <= mapping.min() <= mapping.max() < rows:
+        raise ValueError("the mapping names rows that the table lacks")
+    size = min(map(len, [mapping, *parts.values()]))
+    if size < needed:
+        raise ValueError(f"the tokenizer has more tokens than the table's {size:,} rows")
+    return size

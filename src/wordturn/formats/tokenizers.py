@@ -1,81 +1,172 @@
-"""Which of a tokenizer's tokens are whole words."""
+"""A model's tokenizer, and which of its tokens are whole words.
+
+The `tokenizers` library does the tokenising and decoding. Only a bare vocabulary, which does not
+say how it is to be read, is judged by the marks on its tokens.
+"""
 
 import json
 import re
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Collection
+from typing import Any, NamedTuple, cast
 
-# Byte-level BPE spells each byte as one printable character.
-_PRINTABLE = [*range(33, 127), *range(161, 173), *range(174, 256)]
-_BYTE_OF = {chr(byte): byte for byte in _PRINTABLE} | {
-    chr(256 + index): byte for index, byte in enumerate(sorted(set(range(256)) - set(_PRINTABLE)))
-}
+from wordturn.encoders.tokens import in_running_text
 
-Rule = Callable[[str], str | None]
-
-
-def whole_words(file_name: str, content: str) -> tuple[str, dict[int, str]]:
-    """The kind of tokenizer, and the word for each id that stands for one.
-
-    Raises ValueError, LookupError, TypeError or AttributeError if the content is malformed.
-    """
-    spec = _as_spec(file_name, content)
-    model = spec["model"]
-    vocabulary = model["vocab"]
-    if isinstance(vocabulary, list):
-        vocabulary = {entry[0]: index for index, entry in enumerate(vocabulary)}
-    special = {token["id"] for token in spec.get("added_tokens") or [] if token.get("special")}
-    kind, rule = _rule(spec, vocabulary)
-    words = {int(index): rule(token) for token, index in vocabulary.items() if index not in special}
-    # A run of blanks or a line break is layout, not a word.
-    return kind, {
-        i: word for i, word in sorted(words.items()) if word and not re.search(r"[ \t-\r]", word)
-    }
+# Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han are written without spaces between words.
+_UNSPACED = re.compile(
+    r"(?=\w)[\u0e00-\u109f\u1780-\u17ff\u3005\u3041-\u30ff\u3400-\u9fff\uf900-\ufaff"
+    r"\U00020000-\U000323af]+"
+)
+_UNKNOWN = ("[UNK]", "<unk>")
+_PLACEHOLDER = re.compile(r"\[.+\]", re.S)
 
 
-def _as_spec(file_name: str, content: str) -> Any:
-    """Older models have only a vocabulary file, which is given the shape of `tokenizer.json`."""
-    if file_name == "vocab.txt":
-        tokens = [line.removesuffix("\r") for line in content.removesuffix("\n").split("\n")]
-        return {"model": {"vocab": {token: index for index, token in enumerate(tokens)}}}
-    spec = json.loads(content)
-    return {"model": {"vocab": spec}} if file_name == "vocab.json" else spec
+class Tokenizer(NamedTuple):
+    kind: str
+    words: dict[int, str]
+    """The word for each id that stands for one, in the order of the ids."""
+    spec: bytes | None
+    """What the library needs to tokenise other words; None if the model's files do not say."""
+    unknown: int | None
 
 
-def _rule(spec: Any, vocabulary: dict[str, int]) -> tuple[str, Rule]:
-    """`model.type` is often absent, so the marks on the tokens decide."""
-    model = spec["model"]
-    steps = set(_step_types([spec.get("pre_tokenizer"), spec.get("decoder")]))
+def from_json(content: str) -> Tokenizer:
+    """Read a `tokenizer.json`. Malformed content raises ValueError, LookupError or TypeError."""
+    import tokenizers
 
-    def common(mark: str) -> bool:
-        return sum(token.startswith(mark) for token in vocabulary) > len(vocabulary) / 20
-
-    if suffix := model.get("end_of_word_suffix"):
-        spell = _from_bytes if "ByteLevel" in steps else str
-        return "BPE", lambda token: spell(token[: -len(suffix)]) if token.endswith(suffix) else None
-    if "Metaspace" in steps or common("▁"):
-        return "SentencePiece", lambda token: token[1:] if token.startswith("▁") else None
-    if "ByteLevel" in steps or common("Ġ"):
-        return (
-            "byte-level BPE",
-            lambda token: _from_bytes(token[1:]) if token.startswith("Ġ") else None,
-        )
-    piece = re.compile(
-        re.escape(model.get("continuing_subword_prefix") or "##") + r".*|\[.+\]", re.S
-    )
-    return "WordPiece", lambda token: None if piece.fullmatch(token) else token
-
-
-def _step_types(node: Any) -> Iterator[str]:
-    if isinstance(node, dict):
-        yield str(node.get("type"))
-        node = list(node.values())
-    for child in node if isinstance(node, list) else []:
-        yield from _step_types(child)
-
-
-def _from_bytes(token: str) -> str | None:
     try:
-        return bytes(_BYTE_OF[char] for char in token).decode()
-    except (KeyError, UnicodeDecodeError):
-        return None  # Part of a character, so not a word.
+        tokenizer = tokenizers.Tokenizer.from_str(content)
+    except Exception:  # The library raises nothing narrower.
+        # The words of a file that is too new or too sparse for the library can still be listed.
+        return from_vocabulary(json.loads(content)["model"]["vocab"], None)
+    return _described(tokenizer, can_tokenise=True)
+
+
+def from_vocabulary(vocabulary: dict[str, int], merges: str | None) -> Tokenizer:
+    """Read the `vocab.txt`, or the `vocab.json` and `merges.txt`, of an older model."""
+    from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
+
+    mark = _mark(vocabulary)
+    if mark == "@@":
+        # subword-nmt marks the pieces that go on, but its merges mark those that end a word.
+        vocabulary = {_with_end_mark(token): index for token, index in vocabulary.items()}
+    unknown = next((token for token in _UNKNOWN if token in vocabulary), None)
+    pairs = [tuple(line.split(" ")[:2]) for line in (merges or "").splitlines()]
+    pairs = [p for p in pairs if len(p) == 2 and all(t in vocabulary for t in (*p, "".join(p)))]
+    settings: dict[str, Any] = {"unk_token": unknown} if unknown else {}
+    if mark in ("@@", "</w>"):
+        settings["end_of_word_suffix"] = "</w>"
+    tokenizer = Tokenizer(
+        models.WordPiece(vocabulary, **settings)
+        if mark == "##"
+        else models.BPE(vocabulary, pairs, **settings)
+    )
+    if _is_byte_level(vocabulary, mark):
+        tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    else:
+        tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+    uncased = all(token == token.lower() for token in vocabulary if token[:1] not in "[<")
+    if mark == "##":
+        tokenizer.normalizer = normalizers.BertNormalizer(lowercase=uncased)
+    elif uncased:
+        tokenizer.normalizer = normalizers.Lowercase()
+    # SentencePiece needs scores that a vocabulary lacks, and BPE needs its merges.
+    return _described(tokenizer, mark == "##" or (bool(pairs) and mark != "▁"))
+
+
+def _described(tokenizer: Any, can_tokenise: bool) -> Tokenizer:
+    from tokenizers import decoders
+
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    vocabulary = tokenizer.get_vocab(with_added_tokens=False)
+    mark = getattr(tokenizer.model, "end_of_word_suffix", None) or _mark(vocabulary)
+    # A trained tokenizer may have no decoder, and a converted one that of its old vocabulary.
+    decoder = tokenizer.decoder
+    if decoder is None or (mark in ("▁", "Ġ") and decoder.decode(["a", f"{mark}a"]) != "a a"):
+        tokenizer.decoder = _decoder(vocabulary, mark)
+    if isinstance(tokenizer.decoder, decoders.WordPiece):
+        tokenizer.decoder.cleanup = False  # Or it would join punctuation to the word before.
+    spec = json.loads(tokenizer.to_str())
+    unknown = _unknown_id(spec["model"], tokenizer.get_vocab())
+    can_tokenise &= unknown is not None
+    words = _whole_words(tokenizer, vocabulary, mark, can_tokenise)
+    kind = {"##": "WordPiece", "▁": "SentencePiece", "Ġ": "byte-level BPE"}.get(mark, "BPE")
+    return Tokenizer(kind, words, json.dumps(spec).encode() if can_tokenise else None, unknown)
+
+
+def _unknown_id(model: dict[str, Any], vocabulary: dict[str, int]) -> int | None:
+    """The unknown token's id. A model that has none is given one, with no row.
+
+    Without it, BPE would drop the letters that it cannot spell, and WordPiece would fail.
+    """
+    if model["type"] == "Unigram":
+        return cast(int | None, model["unk_id"])
+    if model["unk_token"] not in model["vocab"]:
+        model["unk_token"] = "\0unknown"
+        model["vocab"] = {**vocabulary, "\0unknown": max(vocabulary.values()) + 1}
+    return int(model["vocab"][model["unk_token"]])
+
+
+def _whole_words(
+    tokenizer: Any, vocabulary: dict[str, int], mark: str, can_tokenise: bool
+) -> dict[int, str]:
+    """The tokens that the decoder sets apart from their neighbours, and the added ones."""
+    decode, added = tokenizer.decoder.decode, tokenizer.get_added_tokens_decoder()
+    suffix = getattr(tokenizer.model, "end_of_word_suffix", None)
+    # WordPiece marks the pieces, and parts all else with spaces. The others mark the words.
+    marks_pieces = decode(["a", "a"]) == "a a"
+    words, unmarked = {}, {}
+    for token, index in vocabulary.items():
+        text = decode(["a", token, "a"])[1:-1]
+        # CLIP's decoder leaves the suffix in, and no decoder knows subword-nmt's mark.
+        text = text.replace(suffix, " ") if suffix else text
+        if index in added or (mark == "@@" and token.endswith(mark)):
+            continue
+        if marks_pieces:
+            if text.startswith(" ") and not _PLACEHOLDER.fullmatch(token):
+                words[index] = text[1:-1]
+        elif text.startswith(" ") or text.endswith(" "):
+            words[index] = text.removeprefix(" ").removesuffix(" ")
+        elif _UNSPACED.fullmatch(text):
+            unmarked[index] = text
+    for index, word in list(words.items()):
+        # U+FFFD stands for part of a character, unless the token really is that sign.
+        if "\ufffd" in word and not (
+            can_tokenise and [[index]] == in_running_text(tokenizer, [word])
+        ):
+            del words[index]
+    unmarked |= {i: t.content.replace("▁", " ").strip() for i, t in added.items() if not t.special}
+    # Of two tokens that spell one word, a marked one is preferred, and then the earlier.
+    first: dict[str, int] = {}
+    for index, word in [*sorted(words.items()), *sorted(unmarked.items())]:
+        # A single space inside a phrase aside, blanks and line breaks are layout, not words.
+        if word and not re.search(r"(^|\s) | (\s|$)|[\t-\r]", word):
+            first.setdefault(word, index)
+    return dict(sorted((index, word) for word, index in first.items()))
+
+
+def _mark(vocabulary: Collection[str]) -> str:
+    """The mark that over a twentieth of the tokens bear. With none, every token is a word."""
+    counts = {mark: sum(t.endswith(mark) for t in vocabulary) for mark in ("</w>", "@@")}
+    counts |= {mark: sum(t.startswith(mark) for t in vocabulary) for mark in ("▁", "Ġ")}
+    return next((mark for mark, count in counts.items() if count > len(vocabulary) / 20), "##")
+
+
+def _is_byte_level(vocabulary: Collection[str], mark: str) -> bool:
+    """Byte-level BPE spells a space as Ġ and a line break as Ċ."""
+    return mark == "Ġ" or (mark == "</w>" and "Ġ" in vocabulary and "Ċ" in vocabulary)
+
+
+def _decoder(vocabulary: Collection[str], mark: str) -> Any:
+    from tokenizers import decoders
+
+    if _is_byte_level(vocabulary, mark):
+        return decoders.ByteLevel()
+    if mark == "▁":
+        return decoders.Metaspace()
+    return decoders.WordPiece() if mark in ("##", "@@") else decoders.BPEDecoder(mark)
+
+
+def _with_end_mark(token: str) -> str:
+    is_special = token.startswith("<") and token.endswith(">")
+    return token if is_special else token[:-2] if token.endswith("@@") else f"{token}</w>"

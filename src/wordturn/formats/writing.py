@@ -4,13 +4,14 @@ import gzip
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal, get_args
 
 import numpy as np
 
 from wordturn.errors import ArgumentError, FileError
-from wordturn.formats import store
+from wordturn.formats import aliases, attachments, store
 from wordturn.formats.reading import Reading
 from wordturn.limits import MAX_WORD_BYTES
 from wordturn.support import progress
@@ -48,7 +49,10 @@ def write(path: PathLike, parts: Sequence[Vectors], form: Format) -> None:
     check_destination(path, [file for part in parts for file in origin_of(part).files])
     words = [word for part in parts for word in part.words]
     reading = Reading(Path(path).name, format=origin_of(parts[0]).format)
-    if form != "store":
+    shared = _aliases_of(parts[0], words)
+    if form == "store":
+        reading.attachments.update(attachments.to_store(parts[0], shared))
+    else:
         _check_words(path, words)
     with progress.task(f"Writing {Path(path).name}", len(words)) as advance:
         blocks = _blocks(parts, reading, advance)
@@ -65,6 +69,8 @@ def write(path: PathLike, parts: Sequence[Vectors], form: Format) -> None:
                 file.write(
                     b"".join(_binary_rows(*block) if form == "binary" else _text_rows(*block))
                 )
+            # Written inside the block, so that a failure here leaves no vectors without them.
+            aliases.write(aliases.beside(path), shared)
 
 
 def with_underscores(vectors: Vectors) -> Vectors:
@@ -80,7 +86,18 @@ def with_underscores(vectors: Vectors) -> Vectors:
             f"With underscores, some words would be spelled alike ({some(merged) or 'phrases'}). "
             "Write a store (.wt), which holds any word."
         )
-    return trusted(words, vectors.matrix, vectors.name, origin_of(vectors))
+    origin = origin_of(vectors)
+    shared = {key: _BLANK.sub("_", word) for key, word in (origin.aliases or {}).items()}
+    return trusted(
+        words, vectors.matrix, vectors.name, replace(origin, digest=None, aliases=shared)
+    )
+
+
+def _aliases_of(vectors: Vectors, words: list[str]) -> dict[str, str]:
+    """The aliases whose words are among those written."""
+    shared = origin_of(vectors).aliases or {}
+    written = set(words) if shared else set()
+    return {key: word for key, word in shared.items() if word in written and key not in written}
 
 
 def _check_words(path: PathLike, words: Iterable[str]) -> None:

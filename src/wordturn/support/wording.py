@@ -1,6 +1,7 @@
 """Helpers for messages."""
 
 import importlib
+import re
 import unicodedata
 from collections.abc import Collection, Sequence
 from types import ModuleType
@@ -37,7 +38,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def suggestion(word: str, known: Collection[str]) -> str:
-    """A sentence that offers close spellings, or nothing if none is close."""
+    """A sentence that offers tagged forms and close spellings, or nothing if there are none."""
     from rapidfuzz import distance, process
 
     matches = process.extract(
@@ -48,7 +49,11 @@ def suggestion(word: str, known: Collection[str]) -> str:
         score_cutoff=1 if len(word) < 5 else 2,
         limit=5,
     )
-    return f" Did you mean {some([match[0] for match in matches])}?" if matches else ""
+    # Some vocabularies add a language or a part of speech: /c/en/man, en:man, man_NOUN, man|NOUN.
+    spelled = "[ _]".join(map(re.escape, re.split("[ _]", word)))
+    tagged = re.compile(rf"((/c)?/[a-z]+/|[a-z]{{2,3}}:)?(?i:{spelled})([_|/][A-Z$]+)?")
+    offers = dict.fromkeys([*filter(tagged.fullmatch, known), *(match[0] for match in matches)])
+    return f" Did you mean {some(list(offers)[:5])}?" if offers else ""
 
 
 def import_extra(module: str, extra: str, purpose: str) -> ModuleType:

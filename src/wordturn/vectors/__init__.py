@@ -1,6 +1,6 @@
 """A vocabulary with its matrix, where it came from, and how a word finds its row."""
 
-from wordturn.vectors.lookup import find_rows, find_variants, require_rows
+from wordturn.vectors.lookup import composable, find_phrases, find_rows, find_variants, require_rows
 from wordturn.vectors.origin import Attachments, Composer, MappedMatrix, Origin
 from wordturn.vectors.table import (
     Vectors,
@@ -20,7 +20,9 @@ __all__ = [
     "Origin",
     "Vectors",
     "amended",
+    "composable",
     "describe_duplicates",
+    "find_phrases",
     "find_rows",
     "find_variants",
     "head",

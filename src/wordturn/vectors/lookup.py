@@ -1,14 +1,15 @@
 """How a word finds its row under a case rule."""
 
 from collections.abc import Iterable, Sequence
+from itertools import compress
 
 import numpy as np
 
-from wordturn.casing import Case, nfc
+from wordturn.casing import Case, as_text, nfc
 from wordturn.errors import UndefinedError
 from wordturn.support.arrays import Ints, has_direction, lengths
 from wordturn.support.wording import quoted
-from wordturn.vectors.table import Vectors, matches, unknown_word
+from wordturn.vectors.table import Vectors, matches, origin_of, unknown_word
 
 
 def find_variants(vectors: Vectors, words: Iterable[str], case: Case) -> dict[str, list[int]]:
@@ -34,12 +35,35 @@ def find_rows(vectors: Vectors, words: Iterable[str], case: Case = "fold") -> di
     return found
 
 
+def find_phrases(vectors: Vectors, words: Iterable[str], case: Case) -> dict[str, list[int]]:
+    """For each phrase whose words all have a row, those rows."""
+    phrases = {word: parts for word in words if len(parts := as_text(word).split()) > 1}
+    row_of = find_rows(vectors, {part for parts in phrases.values() for part in parts}, case)
+    return {
+        phrase: [row_of[part] for part in parts]
+        for phrase, parts in phrases.items()
+        if all(part in row_of for part in parts)
+    }
+
+
+def composable(vectors: Vectors, words: Iterable[str], case: Case = "fold") -> set[str]:
+    """Those of the words that have no row, and would get one with `compose=True`."""
+    wanted, composer = set(words), origin_of(vectors).composer
+    missing = list(wanted - find_rows(vectors, wanted, case).keys())
+    if composer is None or not missing:
+        return set(find_phrases(vectors, missing, case))
+    # An encoder composes without being asked, so asking would add nothing.
+    if composer.always:
+        return set()
+    return set(compress(missing, composer.knows(missing)))  # type: ignore[attr-defined]
+
+
 def require_rows(vectors: Vectors, words: Sequence[str], case: Case = "fold") -> Ints:
     """The rows of words that must all be known, and have a direction."""
     found = find_rows(vectors, words, case)
     for word in words:
         if word not in found:
-            raise unknown_word(vectors, word)
+            raise unknown_word(vectors, word, bool(composable(vectors, [word], case)))
         if not has_direction(lengths(vectors.matrix[found[word]])):
             raise UndefinedError(
                 f"The vector of {quoted(word)} in {vectors.name} is zero or not finite, "

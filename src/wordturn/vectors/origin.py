@@ -13,7 +13,11 @@ Attachments = Mapping[str, bytes | NDArray[Any]]
 
 
 class Composer(Protocol):
-    """Makes vectors for words that have no row. A composer must pickle."""
+    """Makes vectors for words that have no row. A composer must pickle.
+
+    One that is not `always` used also has `knows(words)`, which tells cheaply, for each word,
+    whether it would get a vector.
+    """
 
     @property
     def always(self) -> bool:
@@ -44,7 +48,7 @@ class Origin:
     mapped: MappedMatrix | None = None
     """The file whose first rows are the first rows of these vectors. Composed rows may follow."""
     digest: str | None = None
-    """A store's hash of exactly these words and rows. Any change to either drops it."""
+    """A store's hash of exactly the words and rows before the composed ones. A change drops it."""
     attachments: Attachments = field(default_factory=dict, repr=False, compare=False)
     """What a store keeps besides the rows, from which the composer and aliases are rebuilt."""
     composer: Composer | None = None
@@ -54,3 +58,4 @@ class Origin:
     """The words whose rows a composer made."""
     candidates: int | None = None
     """The length of the word list to which the vocabulary was restricted, if it was."""
+    skipped_lines: int = 0

@@ -66,8 +66,8 @@ class Vectors:
         """The read-only matrix, which may be memory-mapped. An encoder computes it on first use."""
         if self._compute is not None:
             made = self._compute(self._words)
-            stored = {"mapped": made._origin.mapped, "digest": made._origin.digest}
-            self._adopt(self._words, made.matrix, self._name, amended(self, **stored)._origin)
+            stored: dict[str, Any] = {"mapped": made._origin.mapped, "digest": made._origin.digest}
+            self._adopt(self._words, made.matrix, self._name, replace(self._origin, **stored))
             self._compute = None
         return self._matrix
 
@@ -203,8 +203,10 @@ def describe_duplicates(name: str, repeated: Sequence[str]) -> str:
     )
 
 
-def unknown_word(vectors: Vectors, word: str) -> UnknownWordError:
+def unknown_word(vectors: Vectors, word: str, composable: bool = False) -> UnknownWordError:
     advice = suggestion(str(word), vectors.words) or " No word there is spelled like it."
+    if composable:
+        advice += " --compose (compose=True) would make a vector for it."
     return UnknownWordError(f"{quoted(str(word))} is not in {vectors.name}.{advice}")
 
 

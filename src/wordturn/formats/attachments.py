@@ -1,0 +1,35 @@
+"""Between a set of vectors' composer and aliases, and the bytes and arrays that a store keeps."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from wordturn.encoders.ngrams import Ngrams
+from wordturn.encoders.tokens import TokenComposer
+from wordturn.formats import aliases
+from wordturn.vectors import Attachments, Composer, Vectors, amended, origin_of
+
+
+def restored(vectors: Vectors, fetch: Callable[[], Attachments] | None = None) -> Vectors:
+    """Rebuild the composer and aliases. `fetch` gets the attachments that a limit left unread."""
+    parts = origin_of(vectors).attachments
+    if not parts:
+        return vectors
+    composer: Composer | None = None
+    if "ngrams" in parts:
+        composer = Ngrams(np.asarray(parts["ngrams"]), *np.asarray(parts["ngram lengths"]).tolist())
+    elif "tokenizer" in parts:
+        composer = TokenComposer(parts, fetch)
+    shared = (
+        aliases.decode(bytes(parts[aliases.NAME]), vectors.name) if aliases.NAME in parts else None
+    )
+    return amended(vectors, composer=composer, aliases=shared)
+
+
+def to_store(vectors: Vectors, shared: Mapping[str, str]) -> Attachments:
+    """What lets a store compose as these vectors do. An encoder is too large to be kept."""
+    composer = origin_of(vectors).composer
+    parts = {aliases.NAME: aliases.encode(shared)} if shared else {}
+    if isinstance(composer, Ngrams):
+        return {**parts, **composer.parts}
+    return {**parts, **composer.whole_parts()} if isinstance(composer, TokenComposer) else parts

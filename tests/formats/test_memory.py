@@ -1,0 +1,41 @@
+import copy
+
+import numpy as np
+from gensim.models import FastText, KeyedVectors
+from gensim.models.callbacks import CallbackAny2Vec
+from gensim.test.utils import common_texts
+
+import wordturn as wt
+
+
+def test_fasttext_is_read_live_in_a_callback():
+    seen = []
+
+    class Watch(CallbackAny2Vec):
+        def on_epoch_end(self, model):
+            stale, finished = model.wv.vectors.copy(), copy.deepcopy(model.wv)
+            finished.adjust_vectors()
+            for source in (model, model.wv):
+                np.testing.assert_array_equal(wt.load(source).matrix, finished.vectors)
+            np.testing.assert_array_equal(model.wv.vectors, stale)
+            seen.append(np.array_equal(stale, finished.vectors))
+
+    settings = {"vector_size": 8, "min_count": 1, "bucket": 500, "workers": 1, "sample": 0}
+    model = FastText(common_texts * 5, epochs=2, callbacks=[Watch()], **settings)
+    assert seen == [False, False]
+    assert np.shares_memory(wt.load(model).matrix, model.wv.vectors)
+
+
+def test_gensims_table_is_adapted_once_and_its_changes_show():
+    keyed = KeyedVectors(2)
+    keyed.add_vectors(["a", "b", "c"], np.array([[1, 0], [1, 1], [0, 1]], np.float32))
+    assert wt.load(keyed) is wt.load(keyed)
+    assert wt.nearest(keyed, "a")[0].word == "b"
+    keyed.vectors[2] = 1, 0.1
+    assert wt.nearest(keyed, "a")[0].word == "c"
+    keyed.index_to_key[2] = "renamed"
+    assert wt.nearest(keyed, "a")[0].word == "renamed"
+    keyed.vectors = keyed.vectors[[0, 2, 1]]
+    assert wt.nearest(keyed, "a")[0].word == "b"
+    keyed.add_vectors(["d"], np.array([[2, 0]], np.float32))
+    assert wt.nearest(keyed, "a")[0].word == "d"

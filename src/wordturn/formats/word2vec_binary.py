@@ -1,7 +1,8 @@
 """word2vec's binary format: `N D`, then each word, a space, D floats and perhaps a newline.
 
-Float bytes can look like anything, so a wrong turn shows only in what follows. Each record is
-therefore checked for the signs of having lost step.
+A float's bytes can equal a space or a newline, so the format has no safe boundaries. If one record
+is split at the wrong place, the later ones are misaligned. That shows as control characters in
+words or as absurd numbers, and each record is checked for both.
 """
 
 import re
@@ -53,9 +54,9 @@ class _Parser:
     def __init__(self, source: Source, reading: Reading, layout: _Layout) -> None:
         self._source, self._reading, self._layout = source, reading, layout
         self._data, self._position, self._ended = b"", 0, False
-        # With this much in hand a record is whole, unless it is broken.
+        # A buffer of this many bytes holds at least one whole record of a sound file.
         self._longest_record = MAX_WORD_BYTES + layout.size + 4096
-        # Records one after another, and then an empty match for whatever is left.
+        # The second branch swallows an incomplete last record, and gives empty groups.
         self._records = re.compile(rb"(?s)([^ \0\n]*+) (.{%d})%b|.+" % (layout.size, layout.ending))
         self.count = 0
 
@@ -71,7 +72,7 @@ class _Parser:
         return words, vectors
 
     def _ordinary_records(self, most: int) -> _Records | None:
-        """The records in hand, split in one call, unless one of them might be a phrase."""
+        """Split the buffered records with one regex call; None if a word might hold a space."""
         found = self._records.findall(self._data, self._position)[:most]
         if found and not found[-1][1]:
             found.pop()
@@ -114,7 +115,10 @@ class _Parser:
         return words, b"".join(vectors)
 
     def _end_of_phrase(self, start: int, space: int) -> int:
-        """gensim writes words with spaces in them. Text read as floats gives absurd numbers."""
+        """The space that really ends a word, since gensim also writes words that hold spaces.
+
+        It is the first after which the bytes make plausible numbers, which text does not.
+        """
         data, layout = self._data, self._layout
         later = space
         for _ in range(20):
@@ -171,7 +175,7 @@ def _are_plausible(vectors: Floats) -> Bools:
 
 
 def _detect_layout(head: bytes, start: int, dimensions: int) -> _Layout:
-    """The layout under which the most of the first records look right; the usual on a tie."""
+    """The layout that makes most of the first records valid. Ties go to float32 and LF."""
     layouts = [
         _Layout(dtype, dimensions * np.dtype(dtype).itemsize, ending)
         for dtype in ("<f4", "<f8")

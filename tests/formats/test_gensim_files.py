@@ -1,5 +1,6 @@
 """gensim's own sample files, against what gensim reads from them."""
 
+import shutil
 import warnings
 
 import numpy as np
@@ -103,7 +104,7 @@ def test_old_pickles(gensim_data):
 @pytest.mark.parametrize("kind", [Word2Vec, FastText])
 @pytest.mark.parametrize("apart", [False, True])
 @pytest.mark.parametrize("name", ["saved.model", "saved.kv", "saved.kv.gz"])
-def test_what_gensim_saves_today(tmp_path, kind, apart, name):
+def test_what_gensim_saves_today(tmp_path, tmp_path_factory, kind, apart, name):
     model = kind(
         SENTENCES, vector_size=6, min_count=1, **({"bucket": 50} if kind is FastText else {})
     )
@@ -111,6 +112,11 @@ def test_what_gensim_saves_today(tmp_path, kind, apart, name):
         str(tmp_path / name), sep_limit=0 if apart else 10**6
     )
     assert_like(tmp_path / name, model.wv)
+    zipped = shutil.make_archive(
+        tmp_path_factory.mktemp("zip") / "m", "zip", tmp_path.parent, tmp_path.name
+    )
+    assert_like(zipped, model.wv)
+    assert_like(f"{zipped}::{tmp_path.name}/{name}", model.wv)
     if apart:
         for companion in tmp_path.glob("*.np?"):
             companion.unlink()

@@ -85,11 +85,13 @@ def _find_matrix(
     apart = holder.get("__numpys")
     if not isinstance(apart, list) or not (name in apart or name.encode() in apart):
         return inert_pickle.as_matrix(holder.get(name))
-    paths = [
-        source.path.with_name(f"{source.path.name}{prefix}.{name}.{x}") for x in ("npy", "npz")
-    ]
-    path = next((path for path in paths if path.exists()), None)
-    if path is None:
-        raise source.fail(f"gensim saved its matrix apart, as {paths[0].name}. Put that beside it.")
-    with open_source(reading.uses(path), []) as companion:
-        return npy.read_matrix(companion, reading)
+    suffixes = [f"{prefix}.{name}.{kind}" for kind in ("npy", "npz")]
+    for suffix in suffixes:
+        path, member = source.path, source.member and source.member + suffix
+        if not member:
+            path = path.with_name(path.name + suffix)
+        if member in source.members if member else path.exists():
+            with open_source(reading.uses(path), [member] if member else []) as companion:
+                return npy.read_matrix(companion, reading)
+    missing = (source.member or source.path.name) + suffixes[0]
+    raise source.fail(f"gensim saved its matrix apart, as {missing}. Put that beside it.")

@@ -8,7 +8,7 @@ import re
 import shlex
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from math import prod
 from pathlib import Path
@@ -42,7 +42,11 @@ _FAILURES = (
 
 
 class Source:
-    """A forward-only stream. No read allocates more than the file really holds."""
+    """A forward-only stream. It reads in chunks, so a false size in a header reserves no memory."""
+
+    member = ""
+    """Which file of a zip this is, if it is in one."""
+    members: Sequence[str] = ()
 
     def __init__(self, path: Path, name: str, raw: IO[bytes], stream: IO[bytes]) -> None:
         self.path, self.name = path, name
@@ -109,7 +113,7 @@ class Source:
 @contextmanager
 def open_source(path: Path, choices: list[str]) -> Iterator[Source]:
     """Open a file. If it is a zip, the first of `choices` names a member and is removed."""
-    name = str(path)
+    name, member, names = str(path), "", []
     with ExitStack() as stack:
         try:
             if path.exists() and not path.is_file():
@@ -121,21 +125,31 @@ def open_source(path: Path, choices: list[str]) -> Iterator[Source]:
             stream: IO[bytes] = raw
             if raw.peek(4).startswith((b"PK\x03\x04", b"PK\x05\x06")):
                 archive = stack.enter_context(zipfile.ZipFile(raw))
-                member = _choose_member(path, members(name, archive), choices)
+                names = members(name, archive)
+                member = _choose_member(path, names, choices)
                 stream, name = stack.enter_context(archive.open(member)), f"{path}::{member}"
+                if member.endswith(".npz"):  # This is a zip too: gensim's compressed matrix.
+                    archive = stack.enter_context(zipfile.ZipFile(stream))
+                    inner = _choose_member(Path(name), members(name, archive), [])
+                    stream = stack.enter_context(archive.open(inner))
             for magic, unpack in _UNPACKERS:
                 if re.match(magic, stream.peek(16)):  # type: ignore[attr-defined]
                     stream = stack.enter_context(unpack(stream))
         source = Source(path, name, raw, stream)
+        source.member, source.members = member, names
         refuse_wrong_file(name, source.head)
         yield source
 
 
 def _choose_member(path: Path, names: list[str], choices: list[str]) -> str:
-    if len(names) == 1 and choices[:1] != names:
-        return names[0]
     if choices and choices[0] in names:
         return choices.pop(0)
+    # gensim saves the matrices of `a.model` beside it, as `a.model.wv.vectors.npy` and the like.
+    model = min(names, key=len)
+    if all(
+        name == model or re.fullmatch(rf"{re.escape(model)}\..+\.np[yz]", name) for name in names
+    ):
+        return model
     problem = f"has no member {choices[0]!r}. It " if choices else ""
     shown = ", ".join(names[:20]) + (", …" if len(names) > 20 else "")
     raise FileError(

@@ -1,13 +1,13 @@
-import hashlib
+import json
 import shutil
 import unicodedata
-from contextlib import nullcontext
 
+import pandas as pd
 import pytest
+from samples import spelled_out, write
 
 import wordturn as wt
 from wordturn.datasets import catalogue
-from wordturn.datasets.columns import read_dictionary
 
 CLEAN = ": family\nman woman king queen\n: plural\ncafé cafés thé thés\nthé thés café cafés\n"
 EXPECTED = {
@@ -16,25 +16,9 @@ EXPECTED = {
 }
 
 
-def spelled_out(dataset):
-    found = {}
-    for category, sides in zip(dataset.category_of, dataset.questions, strict=True):
-        words = [
-            word
-            for pair in sides
-            for word in (dataset.pairs[pair].source, *dataset.pairs[pair].targets)
-        ]
-        found.setdefault(dataset.categories[category], []).append(tuple(words))
-    return found
-
-
 @pytest.fixture
 def file(tmp_path):
-    def write(content, name="q.txt"):
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return tmp_path / name
-
-    return write
+    return lambda content, name="q.txt": write(tmp_path / name, content)
 
 
 def separated(mark, quote=""):
@@ -42,7 +26,28 @@ def separated(mark, quote=""):
     return "".join(mark.join(quote + cell + quote for cell in line) + "\r\n" for line in lines)
 
 
+FRAME = pd.DataFrame(
+    [(name, *question) for name, own in EXPECTED.items() for question in own],
+    columns=["category", "word1", "word2", "word3", "answer"],
+)
 SAVED = {
+    "pandas": FRAME.to_csv(),
+    "R": '"category" "a" "b" "c" "d"\n'
+    + FRAME.set_axis([*"123"]).to_csv(sep=" ", header=False, quoting=1),
+    "merged cells": FRAME.assign(category=["family", "plural", ""]).to_csv(index=False),
+    "a title above a header": "Week 2,,,,\n,,,,\n" + FRAME.to_csv(index=False),
+    "two rows of headings": ",Example,,Question,\n" + FRAME.to_csv(index=False),
+    "a score": FRAME.assign(difficulty=0.5).to_csv(index=False),
+    "colons": "".join(
+        f":{name}\n" + "".join("{} : {} :: {} : {}\n".format(*q) for q in own)
+        for name, own in EXPECTED.items()
+    ),
+    "tight colons": "".join(
+        f": {name}\n" + "".join("{}:{}::{}:{}\n".format(*q) for q in own)
+        for name, own in EXPECTED.items()
+    ),
+    "JSON records": FRAME.to_json(orient="records"),
+    "JSON by category": json.dumps(EXPECTED),
     "clean": CLEAN,
     "BOM": CLEAN.encode("utf-8-sig"),
     "UTF-16": CLEAN.encode("utf-16"),
@@ -74,8 +79,33 @@ def test_questions_as_people_save_them(file, way):
 def test_guesses_come_with_a_warning(file):
     with pytest.warns(wt.WordturnWarning, match="line 4: .*Windows-1252"):
         assert spelled_out(wt.load_dataset(file(CLEAN.encode("cp1252")))) == EXPECTED
-    with pytest.warns(wt.WordturnWarning, match="taken for a header"):
-        assert len(wt.load_dataset(file("a\tb\tc\td\nman\twoman\tking\tqueen\n"))) == 1
+    mixed = CLEAN.encode().replace("thé ".encode(), b"th\xe9 ")
+    with pytest.warns(wt.WordturnWarning, match="line 4: .*Windows-1252"):
+        assert spelled_out(wt.load_dataset(file(mixed))) == EXPECTED
+    for title in ("Questions for the second week\n", "My own test set\n\n", "Analogies\n"):
+        with pytest.warns(wt.WordturnWarning, match="line 1: .* taken for a title"):
+            assert spelled_out(wt.load_dataset(file(title + CLEAN))) == EXPECTED
+
+
+def test_a_section_may_have_a_long_name(file):
+    dataset = wt.load_dataset(file(":royal pairs of words\nman woman king queen\n"))
+    assert dataset.categories == ("royal pairs of words",)
+
+
+def test_unnamed_columns_can_be_chosen(file):
+    path = file(FRAME.to_csv(header=False, index=False))
+    with pytest.raises(wt.FileError, match=r"found 5.*::columns=2-5,1"):
+        wt.load_dataset(path)
+    assert spelled_out(wt.load_dataset(f"{path}::columns=2-5,1")) == EXPECTED
+
+
+def test_bad_lines_are_counted_and_can_be_skipped(file):
+    path = file(CLEAN + "man woman king\nman\n" * 2)
+    with pytest.raises(wt.FileError, match=r"4 bad lines \(line 6: .*line 7: .*line 8: .*--skip"):
+        wt.load_dataset(path)
+    with pytest.warns(wt.WordturnWarning, match="skipped 4 bad lines"):
+        dataset = wt.load_dataset(path, skip_bad_lines=True)
+    assert (spelled_out(dataset), dataset.skipped_lines) == (EXPECTED, 4)
 
 
 @pytest.mark.parametrize(
@@ -88,6 +118,8 @@ def test_guesses_come_with_a_warning(file):
         ("#win win #fail fail", ("#win", "win", "#fail", "fail")),
         (":) happy :( sad", (":)", "happy", ":(", "sad")),
         ("city city's dog dog's", ("city", "city's", "dog", "dog's")),
+        ("1 one 2 two", ("1", "one", "2", "two")),
+        ("x|N y|N u|V v|V", ("x|N", "y|N", "u|V", "v|V")),
         ("w1 w2 w3 w4", ("w1", "w2", "w3", "w4")),
         ("a b c d", ("a", "b", "c", "d")),
     ],
@@ -107,10 +139,13 @@ def test_decomposed_accents_find_their_words(file):
         ("", "is empty"),
         (": only a section\n", "has no questions"),
         (CLEAN + "man woman king\n", "line 6: expected 4 fields .* found 3"),
-        ("v,w,x,y,z\n", "line 1: expected 4 fields .* found 5"),
+        ("man woman king\n" + CLEAN, "line 1: expected 4 fields .* found 3"),
+        ("category,a,b,d\nfamily,man,woman,queen\n", "4 columns of words or 2, but found 3"),
+        ("a,b,d,notes\nman,woman,queen,easy\n", "found 3"),
+        ('[{"input": "a", "output": "b"}', "not valid JSON"),
+        ('[["aa", "bb"], ["cc", null]]', "1 bad item"),
         ("a,b,c,d\ne,,g,h\n", "line 2: .* a cell is empty"),
-        (CLEAN.encode() + b"th\xe9 a b c\n", "line 6: the text is not valid utf-8"),
-        (b"\x00\x01\x02\xff", "not a text file"),
+        (b"\x7fELF\x00\x01\x02\x00", "not a text file"),
         ("<html>\n<body>", "HTML page"),
         ("x" * 5_000_000, "line 1: the line is over the limit"),
         ("x" * 70_000 + " b c d", "limit of 65,536"),
@@ -123,9 +158,10 @@ def test_bad_question_files(file, content, cause):
 
 
 def test_too_many_questions(file, monkeypatch):
-    monkeypatch.setattr("wordturn.datasets.columns.MAX_QUESTIONS", 2)
-    with pytest.raises(wt.FileError, match="limit of 2 questions"):
-        wt.load_dataset(file(CLEAN))
+    monkeypatch.setattr("wordturn.datasets.analogy_files.MAX_QUESTIONS", 3)
+    assert len(wt.load_dataset(file("# A comment\n\n" + CLEAN))) == 3
+    with pytest.raises(wt.FileError, match="4 rows, over the limit of 3 questions"):
+        wt.load_dataset(file(CLEAN + "not parsed"))
 
 
 def test_msrs_two_files(file):
@@ -141,42 +177,12 @@ def test_msrs_two_files(file):
         wt.load_dataset(questions)
 
 
-@pytest.mark.parametrize(
-    ("content", "warning"),
-    [
-        ("dog cane\nice ghiaccio\n", None),
-        ("dog; cane\nice; ghiaccio\n", None),
-        ("target_word,source_word,score\ncane,dog,1\nghiaccio,ice,0.5\n", None),
-        ("English,Italian\r\ndog,cane\r\nice,ghiaccio", "taken for a header"),
-        ("dog\tcane\n\nice ghiaccio\n", "line 3: split at spaces"),
-    ],
-)
-def test_dictionaries(file, content, warning):
-    with pytest.warns(wt.WordturnWarning, match=warning) if warning else nullcontext():
-        assert read_dictionary(file(content)) == [("dog", "cane"), ("ice", "ghiaccio")]
-
-
-def test_punctuation_is_a_word_in_a_dictionary(file):
-    assert read_dictionary(file('# a comment\n# #\n, ,\n" "\na a\nb b\n')) == [
-        (w, w) for w in '#,"ab'
-    ]
-
-
 def test_bats_as_a_folder_and_a_zip(data, tmp_path):
     folder = wt.load_dataset("bats")
     assert (len(folder), len(folder.categories)) == (98_000, 40)
     assert [len(members) for members in folder.groups.values()] == [10] * 4
     archive = wt.load_dataset(shutil.make_archive(tmp_path / "bats", "zip", data, "BATS_3.0"))
     assert (spelled_out(archive), archive.groups) == (spelled_out(folder), folder.groups)
-
-
-def test_the_pinned_checksums_are_those_of_the_data(data):
-    for remote in catalogue.REMOTES.values():
-        sums = catalogue.checksums(remote.entry)
-        assert sums
-        assert sums == {
-            path: hashlib.sha256((data / path).read_bytes()).hexdigest() for path in sums
-        }
 
 
 def test_googles_questions_are_unchanged(gensim_data):

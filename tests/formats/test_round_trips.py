@@ -15,8 +15,8 @@ from safetensors.numpy import save as safetensors_bytes
 
 import wordturn as wt
 from wordturn.formats import text as text_format
-from wordturn.formats.dialect import BadRowError, Dialect
 from wordturn.formats.text_kernel import IRREGULAR, parse_lines
+from wordturn.tabular.vectors import Layout
 
 
 @pytest.fixture(scope="module")
@@ -74,25 +74,27 @@ NUMBERS = st.one_of(
 @given(
     st.text('a" ,;\t1é', max_size=4),
     st.lists(st.tuples(st.sampled_from([*"  \t,;", ", ", "  "]), NUMBERS), min_size=1, max_size=3),
-    st.sampled_from([b" ", b","]),
+    st.sampled_from(" ,\t"),
+    st.sampled_from([0, 1]),
 )
-def test_the_compiled_parser_accepts_only_what_python_reads_alike(word, fields, separator):
-    line = (word + "".join(map("".join, fields))).encode()
-    rows, spans = np.empty((1, len(fields)), np.float32), np.empty((1, 3), np.int64)
-    parse_lines(
-        np.frombuffer(line + b"\n", np.uint8), 0, ord(separator), ord("."), True, rows, spans
-    )
+def test_the_compiled_parser_accepts_only_what_python_reads_alike(word, fields, separator, place):
+    line = f"7{separator}" * place + word + "".join(map("".join, fields))
+    data, mark, size = f"{line}\n".encode(), ord(separator), len(fields)
+    rows, spans = np.empty((1, size), np.float32), np.empty((1, 3), np.int64)
+    parse_lines(np.frombuffer(data, np.uint8), 0, place + 1, mark, mark, ord("."), rows, spans)
     if spans[0, 1] != IRREGULAR:
-        word, values = Dialect(separator, dimensions=len(fields)).parse(line.rstrip(b"\r"))
+        layout = Layout(
+            size, range(place + 1, place + 1 + size), place + 1 + size, place, separator
+        )
+        word, values, _ = layout.parse(line.rstrip("\r"))
         with np.errstate(over="ignore"):
-            assert (line[: spans[0, 1]], rows.tobytes()) == (word, np.float32(values).tobytes())
+            assert data[spans[0, 0] : spans[0, 1]].decode() == word
+            assert rows.tobytes() == np.float32(values).tobytes()
 
 
 def test_the_compiled_parser_reads_nothing_without_a_final_newline():
     rows, spans = np.empty((1, 1), np.float32), np.empty((1, 3), np.int64)
-    assert parse_lines(np.frombuffer(b"a 1", np.uint8), 0, 32, 46, True, rows, spans) == 0
-    with pytest.raises(BadRowError):
-        Dialect(dimensions=2).parse(b"a 1")
+    assert parse_lines(np.frombuffer(b"a 1", np.uint8), 0, 1, 32, 32, 46, rows, spans) == 0
 
 
 def store_bytes(folder):

@@ -87,3 +87,19 @@ def load(path, **options):
 def assert_same(vectors, words=WORDS, matrix=MATRIX):
     assert vectors.words == list(words)
     np.testing.assert_array_equal(vectors.matrix, matrix)
+
+
+def spelled_out(dataset):
+    """Each category's questions as tuples of words."""
+    found = {}
+    for category, sides in zip(dataset.category_of, dataset.questions, strict=True):
+        pairs = [dataset.pairs[side] for side in sides]
+        words = tuple(word for pair in pairs for word in (pair.source, *pair.targets))
+        found.setdefault(dataset.categories[category], []).append(words)
+    return found
+
+
+def write(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path

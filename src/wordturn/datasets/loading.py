@@ -7,54 +7,89 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from wordturn.datasets import bats, catalogue, columns, semeval
+from wordturn.datasets import analogy_files, catalogue, folders, semeval
 from wordturn.errors import ArgumentError, FileError
-from wordturn.questions import Dataset, fingerprint
+from wordturn.limits import check_count
+from wordturn.questions import Builder, Dataset, fingerprint, sample_of
 from wordturn.support.files import PathLike
+from wordturn.support.text import read_bytes
 from wordturn.support.wording import distinct_names, suggestion
+from wordturn.tabular.bad_lines import BadLines
+from wordturn.tabular.words import path_and_choice
 
 DatasetLike = PathLike | Dataset | Mapping[str, Iterable[Sequence[str]]]
 
-_NAMES = ("google", "msr", "bats")
+_GOOGLE_CATEGORIES = 14
 _GOOGLE_SEMANTIC = 5
 
 
-def load_dataset(source: DatasetLike) -> Dataset:
-    """Read analogy questions: `google`, `msr`, `bats`, or the path of a file, folder or zip.
+def load_dataset(
+    source: DatasetLike, *, sample: int | None = None, skip_bad_lines: bool = False
+) -> Dataset:
+    """Read analogy questions.
 
+    Parameters
+    ----------
+    source : str, path, Dataset or mapping
+        `google`, `google-phrases`, `msr`, `bats`, `ca8` or `german`; a file of questions or of
+        pairs, or a folder or zip of such files; or a mapping from each category to its
+        (a, b, c, d) tuples. `file.csv::columns=2-5,1` names the columns of words, and then that
+        of the category.
+    sample : int, optional
+        Keep at most this many questions of each category. Every run keeps the same ones.
+    skip_bad_lines : bool
+        Pass over the lines that cannot be read, with a warning, instead of refusing the file.
+
+    Returns
+    -------
+    Dataset
+
+    Examples
+    --------
     >>> load_dataset("google")
     <Dataset 'google': 19,544 questions in 14 categories>
+    >>> load_dataset("google", sample=100)
+    <Dataset 'google': 1,400 questions in 14 categories>
     """
-    if isinstance(source, Dataset):
-        return source
+    check_count("sample", sample)
     if isinstance(source, Mapping):
-        return Dataset.from_questions(source)
+        source = Dataset.from_questions(source)
+    elif isinstance(source, str) and source in catalogue.CATALOGUE:
+        source = _google() if source == "google" else _named(source, skip_bad_lines)
+    if isinstance(source, Dataset):
+        return sample_of(source, sample) if sample else source
     if not isinstance(source, str | os.PathLike):
         raise ArgumentError(
             "Expected a dataset's name or path, or a mapping from each category to its "
             f"(a, b, c, d) tuples; got {type(source).__name__}."
         )
-    if source == "google":
-        return _google()
-    if source in ("msr", "bats"):
-        return replace(_read(catalogue.locate(str(source))), name=str(source))
-    path = Path(os.path.expanduser(source))
+    path, choice = path_and_choice(source)
     if not os.fspath(source) or not os.path.exists(path):
-        if source == "semeval":
-            raise ArgumentError("SemEval has ratings, not analogies. Use `wordturn semeval`.")
+        known = catalogue.names("analogies")
         raise FileError(
-            f"There is no file or dataset {os.fspath(source)!r}.{suggestion(str(source), _NAMES)} "
-            f"Give a path, or one of {', '.join(_NAMES)}."
+            f"There is no file or dataset {os.fspath(source)!r}.{suggestion(str(source), known)} "
+            f"Give a path, or one of {', '.join(known)}."
         )
-    return _read(path)
+    dataset = _read(path, choice, sample, skip_bad_lines)
+    # A user's own copy of Google's questions has the same two groups.
+    if len(dataset.categories) == _GOOGLE_CATEGORIES and dataset.categories == _google().categories:
+        return replace(dataset, groups=_google().groups)
+    return dataset
 
 
-def load_datasets(sources: DatasetLike | Iterable[DatasetLike]) -> list[Dataset]:
+def load_datasets(
+    sources: DatasetLike | Iterable[DatasetLike],
+    *,
+    sample: int | None = None,
+    skip_bad_lines: bool = False,
+) -> list[Dataset]:
     """Each distinct dataset once, under names that differ."""
     listed: Any = (
         [sources] if isinstance(sources, str | os.PathLike | Dataset | Mapping) else sources
     )
-    loaded = [load_dataset(source) for source in listed]
+    loaded = [
+        load_dataset(source, sample=sample, skip_bad_lines=skip_bad_lines) for source in listed
+    ]
     if not loaded:
         raise ArgumentError("No dataset was given. Name at least one, such as 'google'.")
     datasets = list({(data.name, fingerprint(data)): data for data in loaded}.values())
@@ -66,35 +101,73 @@ def load_semeval(folder: PathLike | None, split: str) -> list[semeval.Relation]:
     return semeval.read(catalogue.locate("semeval") if folder is None else Path(folder), split)
 
 
+def _named(name: str, skip_bad_lines: bool = False) -> Dataset:
+    entry = catalogue.CATALOGUE[name]
+    if entry.kind != "analogies":
+        raise ArgumentError(f"{name} has ratings, not analogies. Use `wordturn {entry.kind}`.")
+    dataset = _read(catalogue.locate(name), "", None, skip_bad_lines)
+    groups, names = dataset.groups, dataset.categories
+    if name in ("google", "german"):
+        # The semantic categories come first in both. The German ones are files of their own.
+        cut = _GOOGLE_SEMANTIC if name == "google" else sum("semantic" in own for own in names)
+        groups = {"semantic": names[:cut], "syntactic": names[cut:]}
+    return replace(dataset, name=name, groups=groups, credit=entry.credit)
+
+
 @cache
 def _google() -> Dataset:
-    dataset = columns.read_questions(catalogue.DATA / "questions-words.txt")
-    names = dataset.categories
-    groups = {"semantic": names[:_GOOGLE_SEMANTIC], "syntactic": names[_GOOGLE_SEMANTIC:]}
-    return replace(dataset, name="google", groups=groups)
+    return _named("google")
 
 
-def _read(path: Path) -> Dataset:
-    if path.is_dir():
-        msr = sorted(path.glob("*.questions"))
-        return _read(msr[0]) if len(msr) == 1 else bats.read(path, path.absolute().name)
-    if _is_zip(path):
-        return bats.read(path, path.stem)
-    asked, answers = path.with_suffix(".questions"), path.with_suffix(".answers")
-    if path in (asked, answers) and asked.exists() and answers.exists():
-        return columns.read_msr_pair(asked, answers)
-    dataset = columns.read_questions(path)
-    # A user's own copy of Google's questions has the same two groups.
-    if len(dataset.categories) == 14 and dataset.categories == _google().categories:
-        return replace(dataset, groups=_google().groups)
-    return dataset
+def _read(path: Path, choice: str, sample: int | None, skip_bad_lines: bool) -> Dataset:
+    builder = Builder()
+    stems = list(path.glob("*.answers")) if path.is_dir() else [path]
+    msr = [stem.with_suffix(end) for stem in stems for end in (".questions", ".answers")]
+    if len(msr) == 2 and stems[0] in msr and all(map(os.path.exists, msr)):
+        _add(builder, analogy_files.read_msr(*msr), "", "")
+        return replace(builder.build(msr[0].stem, sample), files=tuple(msr))
+
+    if path.is_dir() or folders.is_zip(path):
+        contents = {Path(member): data for member, data in folders.read_members(path).items()}
+    else:
+        contents = {Path(): read_bytes(path)}
+    groups: dict[str, list[str]] = {}
+    skipped = 0
+    for member, data in contents.items():
+        bad = BadLines(str(path / member), skip_bad_lines)
+        entries = analogy_files.read(data, choice, bad)
+        added = _add(
+            builder,
+            entries,
+            (path / member).stem,
+            member.with_suffix("").as_posix() if member.name else "",
+        )
+        skipped += bad.finish()
+        if not added:
+            raise FileError(f"{bad.name} has no questions. Write one on each line.")
+        # A file with several categories is a group of them, and so is a subfolder.
+        groups.setdefault(member.stem if len(added) > 1 else member.parent.name, []).extend(added)
+    return replace(
+        builder.build(path.absolute().name if path.is_dir() else path.stem, sample),
+        groups={name: tuple(own) for name, own in groups.items() if name and len(groups) > 1},
+        files=tuple(path / member for member in contents) if path.is_dir() else (path,),
+        skipped_lines=skipped,
+    )
 
 
-def _is_zip(path: Path) -> bool:
-    try:
-        if not path.is_file():
-            return False
-        with path.open("rb") as file:
-            return file.read(4) == b"PK\x03\x04"
-    except OSError:
-        return False
+def _add(
+    builder: Builder, entries: Iterable[analogy_files.Entry], stem: str, member: str
+) -> list[str]:
+    """Add one file's entries, and return their categories. None joins another file's category."""
+    names: dict[tuple[str, int], str] = {}
+    for title, words in entries:
+        key = title or stem, len(words)
+        if (category := names.get(key)) is None:
+            options = [key[0], f"{member}/{title}".strip("/") or key[0]]
+            free = [name for name in options if name not in builder.sides]
+            category = names[key] = (free or distinct_names([*builder.sides, key[0]])[-1:])[0]
+        if len(words) == 4:
+            builder.add_question(category, *words)
+        else:
+            builder.add_pair(category, *words)
+    return list(names.values())

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wordturn.errors import ArgumentError, FileError
-from wordturn.support.fields import read_records
-from wordturn.support.text import read_lines
+from wordturn.support.text import lines_of, read_bytes
+from wordturn.tabular.cells import split as split_cells
+from wordturn.tabular.words import open_table
 
 WordPair = tuple[str, str]
 
@@ -55,7 +56,7 @@ def read(folder: Path, split: str) -> list[Relation]:
             "data package, which holds that file, Training/ and Testing/."
         )
     relations = []
-    for number, line in read_lines(listing):
+    for number, line in lines_of(str(listing), read_bytes(listing)):
         if not line.strip():
             continue
         code, title, paradigms, mistyped = _parse_paradigms(f"{listing}, line {number}", line)
@@ -97,9 +98,9 @@ def _parse_paradigms(
 
 def _read_answers(path: Path) -> tuple[MaxDiff, ...]:
     questions: dict[tuple[WordPair, ...], MaxDiff] = {}
-    for number, fields, _ in read_records(
-        str(path), read_lines(path), lambda count: count in (6, 7)
-    ):
+    table, lines = open_table(str(path), lines_of(str(path), read_bytes(path)), (6, 7), "answers")
+    for number, text in lines:
+        fields = split_cells(text, table.separator)
         pairs = [(left, right) for left, _, right in (field.partition(":") for field in fields[:6])]
         if (
             len(pairs) < 6
@@ -114,6 +115,4 @@ def _read_answers(path: Path) -> tuple[MaxDiff, ...]:
         question = questions.setdefault(shown, MaxDiff(shown, Counter(), Counter()))
         question.least[pairs[4]] += 1
         question.most[pairs[5]] += 1
-    if not questions:
-        raise FileError(f"{path} has no answers. Restore the file from the official package.")
     return tuple(questions.values())

@@ -8,7 +8,7 @@ from typing import Any
 from numpy.lib import format as npy_format
 from numpy.typing import NDArray
 
-from wordturn.formats import wordlists
+from wordturn.formats import bare_matrix
 from wordturn.formats.reading import Block, Reading
 from wordturn.formats.source import Source
 
@@ -18,7 +18,8 @@ MAGIC = b"\x93NUMPY"
 def read(source: Source, reading: Reading, choices: list[str]) -> Iterator[Block]:
     reading.format = "NumPy matrix"
     matrix = read_matrix(source, reading)
-    return reading.in_blocks(wordlists.read_words(source, reading, choices, len(matrix)), matrix)
+    blocks = reading.in_blocks([""] * len(matrix), matrix)
+    return bare_matrix.name_rows(source, reading, choices, blocks, len(matrix))
 
 
 def read_matrix(source: Source, reading: Reading) -> NDArray[Any]:

@@ -3,8 +3,6 @@
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import compress, count
-from operator import not_
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +13,7 @@ from wordturn.errors import FileError
 from wordturn.limits import MAX_DIMENSIONS, MAX_WORD_BYTES, MAX_WORDS
 from wordturn.support.arrays import Floats
 from wordturn.support.files import unreadable
+from wordturn.support.text import decode, not_utf8
 from wordturn.support.wording import counted, quoted, some
 from wordturn.vectors import describe_duplicates
 
@@ -44,8 +43,9 @@ class Reading:
     duplicates: int = 0
     attachments: dict[str, bytes | NDArray[Any]] = field(default_factory=dict)
     """What a store keeps beside the words and rows, such as a tokenizer."""
+    skip_bad_lines: bool = False
+    skipped_lines: int = 0
     _notes: dict[str, str] = field(default_factory=dict)
-    _utf8_lead: int = 0
 
     @property
     def notes(self) -> list[str]:
@@ -54,6 +54,10 @@ class Reading:
     def note(self, kind: str, message: str) -> None:
         """Keep the first message of each kind, to be given as a warning."""
         self._notes.setdefault(kind, message)
+
+    def skipped(self, lines: int, message: str) -> None:
+        """Record how many bad lines have been passed over so far."""
+        self.skipped_lines, self._notes["bad lines"] = lines, message
 
     def uses(self, path: Path) -> Path:
         """Record a file before it is read, so that any later change to it is noticed."""
@@ -84,25 +88,15 @@ class Reading:
             )
 
     def decode(self, words: Sequence[bytes]) -> list[str]:
-        """Words as UTF-8. Invalid ones end in a cut character, unless they are the rule here."""
+        """The words as text, with a note of the first that is not UTF-8."""
         if max(map(len, words), default=0) > MAX_WORD_BYTES:
             raise self.word_too_long(max(words, key=len))
-        # No word holds a newline, as a rule, so all can be decoded in one call.
-        texts = b"\n".join(words).decode("utf-8", "replace").split("\n")
-        if len(texts) != len(words):
-            texts = [word.decode("utf-8", "replace") for word in words]
-        foreign = list(compress(count(), map(not_, map(str.isascii, texts))))
-        invalid = [index for index in foreign if texts[index].encode() != words[index]]
-        self._utf8_lead += len(foreign) - 2 * len(invalid)
-        if invalid and self._utf8_lead < 0:
-            for index in invalid:
-                texts[index] = words[index].decode("cp1252", "replace")
-            verdict = "were read as Windows-1252. If they look wrong, save the file as UTF-8"
-        else:
-            verdict = "have U+FFFD for the bad bytes, probably a character that the trainer cut"
-        if invalid:
-            examples = some([texts[index] for index in invalid], 3)
-            self.note("encoding", f"{self.name}: words that are not UTF-8 ({examples}) {verdict}.")
+        texts = list(map(decode, words))
+        if "".join(texts).encode() != b"".join(words):
+            odd = next(
+                text for text, word in zip(texts, words, strict=True) if text.encode() != word
+            )
+            self.note("encoding", not_utf8(self.name, odd))
         return texts
 
     def word_too_long(self, word: bytes) -> FileError:
@@ -112,7 +106,7 @@ class Reading:
         )
 
     def in_blocks(self, words: list[str], matrix: NDArray[Any]) -> Iterator[Block]:
-        """Yield a matrix that is at hand, a piece at a time."""
+        """Yield a matrix that is mapped or in memory, a block at a time."""
         self.check_shape(*matrix.shape)
         start = 0
         while start < len(words):

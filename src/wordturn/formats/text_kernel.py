@@ -1,4 +1,4 @@
-"""Compiled parsing of ordinary text rows. Any other line is left to `Dialect.parse`."""
+"""Compiled parsing of ordinary text rows. Any other line is left to `Layout.parse`."""
 
 import numpy as np
 
@@ -14,33 +14,50 @@ _ONE = np.uint64(1)  # Unsigned positions spare numba's check for negative indic
 
 @compiled
 def parse_lines(
-    data: Ints, start: int, separator: int, point: int, has_words: bool, rows: Floats, spans: Ints
+    data: Ints,
+    start: int,
+    leading: int,
+    separator: int,
+    between: int,
+    point: int,
+    rows: Floats,
+    spans: Ints,
 ) -> int:
     """Parse lines from `start` into `rows`, and return how many.
 
-    Each line's span is its start, the end of its word (or IRREGULAR) and its end. Every loop here
-    stops at a newline, and nothing is read unless `data` ends in one, so no read passes the end.
+    A line has `leading` cells that end in `separator`, the last of them its word, and then numbers
+    with `between` between them. Its span is the start and end of its word, and its own end. An
+    irregular line has its own start and IRREGULAR instead of the word's.
+
+    Every loop here stops at a newline, and nothing is read unless `data` ends in one, so no read
+    passes the end.
     """
     if len(data) == 0 or data[len(data) - 1] != _NEWLINE:
         return 0
     at, count = np.uint64(start), 0
     while at < len(data) and count < len(rows):
-        spans[count, 0] = at
-        regular = data[at] != _QUOTE and data[at] != _SPACE and data[at] != _TAB
-        while has_words and data[at] != _NEWLINE and not _separates(data[at], separator):
-            regular &= data[at] != _QUOTE or separator == _SPACE
+        line_start = word_start = word_end = at
+        regular = True
+        for _ in range(leading):
+            word_start = at
+            while data[at] != _NEWLINE and not _separates(data[at], separator):
+                regular &= data[at] != _QUOTE or separator == _SPACE
+                at += _ONE
+            word_end = at
+            regular &= bool(word_end > word_start and data[at] != _NEWLINE)
+            if not regular:
+                break
+            for edge in (data[word_start], data[word_end - _ONE]):
+                regular &= edge != _SPACE and edge != _TAB
             at += _ONE
-        word_end = at
-        if has_words and regular and word_end > spans[count, 0]:
-            regular = data[at - _ONE] != _SPACE and data[at - _ONE] != _TAB
         column = 0
         while regular and column < rows.shape[1]:
-            if has_words or column:
-                regular = _separates(data[at], separator)
+            if column:
+                regular = _separates(data[at], between)
                 if not regular:
                     break
                 at += _ONE
-            while data[at] == _SPACE or data[at] == _TAB:
+            while data[at] == _SPACE or (data[at] == _TAB and separator != _TAB):
                 at += _ONE
             rows[count, column], at, regular = _number(data, at, point)
             column += 1
@@ -51,6 +68,7 @@ def parse_lines(
         regular &= data[at] == _NEWLINE
         while data[at] != _NEWLINE:
             at += _ONE
+        spans[count, 0] = word_start if regular else line_start
         spans[count, 1] = np.int64(word_end) if regular else IRREGULAR
         spans[count, 2] = at
         at += _ONE

@@ -25,6 +25,6 @@ def members(name: str, archive: zipfile.ZipFile) -> list[str]:
 
 
 def is_clutter(member: str) -> bool:
-    """What macOS and editors leave beside real files."""
-    path = PurePosixPath(member)
-    return path.name.startswith(".") or "__MACOSX" in path.parts
+    """Whether this is what macOS, editors or git leave beside real files."""
+    parts = PurePosixPath(member).parts
+    return any(part.startswith((".", "__MACOSX")) and part != ".." for part in parts)

@@ -1,46 +1,95 @@
-"""Small text files as people save them: in any common encoding and line ending."""
+"""Bytes to lines of text, in any common encoding and line ending."""
 
 import codecs
+import json
 import re
+from collections.abc import Callable, Iterator
+from functools import cache
+from importlib import import_module
+from io import BytesIO
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 from wordturn.errors import FileError, warn
 from wordturn.limits import MAX_LINE_BYTES, MAX_TEXT_BYTES
 from wordturn.support.files import unreadable
 from wordturn.support.mistakes import refuse_wrong_file
+from wordturn.support.wording import quoted
 
-_MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-]
+Line = tuple[int, str]
+"""A line's number, counted from 1, and its text."""
 
-
-class Line(NamedTuple):
-    number: int
-    text: str
+_BETWEEN_WORDS = re.compile(rb"([\0- ,;|/]+)")
 
 
-def wide_encoding(head: bytes) -> str | None:
-    """UTF-16 or UTF-32, if a file's first bytes show it."""
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding
-    if re.match(rb"(?:[\t\n\r -\xff]\0){4}", head):
-        return "utf-16-le"
-    return "utf-16-be" if re.match(rb"(?:\0[\t\n\r -\xff]){4}", head) else None
+def decode(word: bytes) -> str:
+    """ftfy reads UTF-8 or Windows-1252. It gets one word, so that no other affects the result."""
+    # The newline keeps a word's first bytes from being taken for a byte-order mark.
+    return word.decode() if word.isascii() else _ftfy().guess_bytes(b"\n" + word)[0][1:]
+
+
+@cache
+def _ftfy() -> Any:
+    return import_module("ftfy")  # It takes a tenth of a second, which ASCII files are spared.
+
+
+def not_utf8(place: str, text: str) -> str:
+    return (
+        f"{place}: {quoted(text)} is not UTF-8, so it was read as Windows-1252. Either it was cut "
+        "inside a character, or the file has another encoding: if it looks wrong, save it as UTF-8."
+    )
+
+
+def whole_lines(name: str, read: Callable[[int], bytes]) -> Iterator[bytes]:
+    """A stream in blocks of whole lines, with UTF-16 and UTF-32 turned into UTF-8."""
+    head = read(MAX_LINE_BYTES // 4)
+    chunks: Iterator[bytes] = chain([head], iter(lambda: read(MAX_LINE_BYTES), b""))
+    if (encoding := json.detect_encoding(head)) != "utf-8":
+        texts = codecs.iterdecode(chunks, encoding, "surrogateescape")
+        chunks = (text.encode("utf-8", "surrogateescape") for text in texts)
+    rest, number, old_mac = b"", 1, b"\n" not in head
+    try:
+        for chunk in chunks:
+            data = rest + chunk
+            if old_mac:
+                data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+            if not 0 <= data.find(b"\n") <= MAX_LINE_BYTES and len(data) > MAX_LINE_BYTES:
+                raise FileError(
+                    f"{name}, line {number:,}: the line is over the limit of "
+                    f"{MAX_LINE_BYTES >> 20} MiB. The file is damaged, or of another kind."
+                )
+            # A short file stays in one block, so that its last line is seen with the others.
+            cut = data.rfind(b"\n") + 1 if len(data) > MAX_LINE_BYTES // 16 else 0
+            rest, number = data[cut:], number + data.count(b"\n", 0, cut)
+            if cut:
+                yield data[:cut]
+    except UnicodeError as error:
+        raise FileError(f"{name} is not valid {encoding} text. Save it as UTF-8.") from error
+    yield rest
+
+
+def lines_of(name: str, data: bytes) -> Iterator[Line]:
+    """Lines end only at LF, CRLF or CR: U+0085 and its kin are words in real vocabularies."""
+    number, warned = 0, False
+    for block in whole_lines(name, BytesIO(data).read):
+        block = block.removesuffix(b"\x1a").replace(b"\r\r\n", b"\n")
+        for line in block.splitlines():
+            number += 1
+            text = "".join(map(decode, [line] if line.isascii() else _BETWEEN_WORDS.split(line)))
+            if "\0" in text:
+                raise FileError(f"{name}, line {number:,}: a NUL, so this is not a text file.")
+            if not warned and text.encode("utf-8", "replace") != line:
+                warned = True
+                warn(not_utf8(f"{name}, line {number:,}", text))
+            yield number, text
 
 
 def read_bytes(path: Path) -> bytes:
+    """A file that is read whole, and so has a limit on its size."""
     try:
         with path.open("rb") as file:
-            data = bytearray()
-            while len(data) <= MAX_TEXT_BYTES and (chunk := file.read(2 * MAX_LINE_BYTES)):
-                data += chunk
-                if len(chunk) > MAX_LINE_BYTES and not re.search(rb"[\n\r,]", chunk):
-                    raise line_too_long(str(path), data.count(b"\n") + 1)
+            data = file.read(min(path.stat().st_size or MAX_TEXT_BYTES, MAX_TEXT_BYTES) + 1)
     except OSError as error:
         raise unreadable(path, error) from error
     if len(data) > MAX_TEXT_BYTES:
@@ -48,46 +97,5 @@ def read_bytes(path: Path) -> bytes:
             f"{path} is over the limit of {MAX_TEXT_BYTES >> 20} MiB for this kind of file. "
             "Check that it is the right one."
         )
-    return bytes(data)
-
-
-def line_too_long(name: str, number: int) -> FileError:
-    return FileError(
-        f"{name}, line {number:,}: the line is over the limit of {MAX_LINE_BYTES >> 20} MiB. "
-        "The file is damaged, or is not the kind expected here."
-    )
-
-
-def decode(name: str, data: bytes) -> str:
-    refuse_wrong_file(name, data)
-    try:
-        text = data.decode(wide_encoding(data) or "utf-8-sig")
-    except UnicodeDecodeError as error:
-        text = _decode_legacy(name, data, error)
-    if "\0" in text:
-        raise FileError(f"{name} is not a text file. Unpack it, or save it as UTF-8 text or CSV.")
-    return text
-
-
-def _decode_legacy(name: str, data: bytes, error: UnicodeDecodeError) -> str:
-    place = f"{name}, line {data.count(10, 0, error.start) + 1:,}"
-    if b"\0" in data and not wide_encoding(data):
-        return "\0"
-    # Real UTF-8 beside the bad bytes means damage or a mixture, not another encoding.
-    damaged = bool(wide_encoding(data)) or not data.decode("utf-8", "ignore").isascii()
-    if damaged or re.search(rb"[\x81\x8d\x8f\x90\x9d]", data):
-        raise FileError(f"{place}: the text is not valid {error.encoding}. Save it again as UTF-8.")
-    warn(f"{place}: not UTF-8, so read as Windows-1252. If accents look wrong, save it as UTF-8.")
-    return data.decode("cp1252")
-
-
-def split_lines(name: str, text: str) -> list[Line]:
-    """Lines end only at LF, CRLF or CR: U+0085 and its kin are words in real vocabularies."""
-    lines = re.split(r"\r{0,2}\n|\r", text.removesuffix("\x1a"))
-    if max(map(len, lines)) > MAX_LINE_BYTES:
-        raise line_too_long(name, 1 + [len(line) > MAX_LINE_BYTES for line in lines].index(True))
-    return [Line(*numbered) for numbered in enumerate(lines if lines[-1] else lines[:-1], 1)]
-
-
-def read_lines(path: Path) -> list[Line]:
-    return split_lines(str(path), decode(str(path), read_bytes(path)))
+    refuse_wrong_file(str(path), data)
+    return data

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from wordturn.datasets.columns import read_dictionary
+from wordturn.datasets import load_dictionary
 from wordturn.errors import ArgumentError
 from wordturn.formats import VectorsLike, as_vectors
 from wordturn.report.table import Column, Layout, Table, label, percent, size
@@ -106,7 +106,7 @@ def align(
 def _dictionary(given: DictionaryLike) -> tuple[str, list[tuple[str, str]], list[Path]]:
     if isinstance(given, str | os.PathLike):
         path = Path(given)
-        return path.name, read_dictionary(path), [path]
+        return path.name, list(load_dictionary(path).pairs), [path]
     pairs = list(given.items() if isinstance(given, dict) else given)
     for pair in pairs:
         if isinstance(pair, str) or len(pair) != 2:

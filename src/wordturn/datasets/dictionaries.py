@@ -1,0 +1,46 @@
+"""Bilingual dictionaries: a source word and one translation in each row, as MUSE has them."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from wordturn.errors import ArgumentError
+from wordturn.support.files import PathLike
+from wordturn.support.text import lines_of, read_bytes
+from wordturn.tabular.bad_lines import BadLines
+from wordturn.tabular.words import open_table, path_and_choice, read_rows, word_columns
+
+
+@dataclass(frozen=True)
+class Dictionary:
+    name: str
+    pairs: tuple[tuple[str, str], ...]
+    files: tuple[Path, ...] = ()
+    skipped_lines: int = 0
+
+
+DictionaryLike = PathLike | Dictionary | Mapping[str, str] | Iterable[Sequence[str]]
+
+
+def load_dictionary(source: DictionaryLike, *, skip_bad_lines: bool = False) -> Dictionary:
+    """Read a dictionary from a file, a mapping, or (source, target) pairs."""
+    if isinstance(source, Dictionary):
+        return source
+    if not isinstance(source, str | os.PathLike):
+        given = list(source.items() if isinstance(source, Mapping) else source)
+        if wrong := [pair for pair in given if isinstance(pair, str) or len(pair) != 2]:
+            raise ArgumentError(
+                f"Expected (source, target) pairs in the dictionary; got {wrong[0]!r}."
+            )
+        return Dictionary("dictionary", tuple((str(pair[0]), str(pair[1])) for pair in given))
+    path, choice = path_and_choice(source)
+    table, lines = open_table(str(path), lines_of(str(path), read_bytes(path)), [2], "word pairs")
+    columns = table.chosen(choice) if choice else word_columns(table, [2])
+    if len(columns) != 2:
+        raise table.unclear(
+            "expected two columns of words", "Name the source, then the target", "1,2"
+        )
+    bad = BadLines(str(path), skip_bad_lines)
+    pairs = tuple((row[0], row[1]) for _, row in read_rows(table, lines, columns, 2, bad))
+    return Dictionary(path.name, pairs, (path,), bad.finish())

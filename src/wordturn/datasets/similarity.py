@@ -1,0 +1,148 @@
+"""Word-similarity sets: two words and a rating in each row."""
+
+import math
+import os
+import re
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from numbers import Real
+from pathlib import Path
+
+import numpy as np
+
+from wordturn.datasets import catalogue
+from wordturn.errors import ArgumentError, FileError, WordturnWarning
+from wordturn.support.arrays import Floats
+from wordturn.support.files import PathLike
+from wordturn.support.text import Line, lines_of, read_bytes
+from wordturn.support.wording import quoted, suggestion
+from wordturn.tabular.bad_lines import BadLines
+from wordturn.tabular.cells import NUMBER
+from wordturn.tabular.table import Table
+from wordturn.tabular.words import JSON, open_table, path_and_choice, read_rows, word_columns
+
+_RATING = re.compile(r"(?i)sim|score|rating|human|mean|average|gold|related")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Ratings:
+    """Pairs of words, and how similar people found each pair."""
+
+    name: str
+    pairs: tuple[tuple[str, str], ...]
+    ratings: Floats
+    credit: str | None = None
+    """Who made it. Only a set that was loaded by name has this."""
+    files: tuple[Path, ...] = ()
+    skipped_lines: int = 0
+
+    def __repr__(self) -> str:
+        return f"<Ratings {self.name!r}: {len(self.pairs):,} pairs>"
+
+
+RatingsLike = PathLike | Ratings | Iterable[tuple[str, str, float]]
+
+
+def load_ratings(source: RatingsLike, *, skip_bad_lines: bool = False) -> Ratings:
+    """Read a word-similarity set.
+
+    Parameters
+    ----------
+    source : str, path or iterable
+        `wordsim353`, `simlex999`, `men`, `rare-words` or `simverb`; a table with two words and a
+        rating in each row; or (word, word, rating) tuples.
+    skip_bad_lines : bool
+        Pass over the lines that cannot be read, with a warning, instead of refusing the file.
+
+    Returns
+    -------
+    Ratings
+
+    Examples
+    --------
+    >>> load_ratings([("cat", "tiger", 7.35), ("cat", "car", 0.9)])
+    <Ratings 'ratings': 2 pairs>
+    """
+    if isinstance(source, Ratings):
+        return source
+    if not isinstance(source, str | os.PathLike):
+        return _from_tuples(source)
+    known = catalogue.names("similarity")
+    if source in known:
+        ratings = load_ratings(catalogue.locate(str(source)), skip_bad_lines=skip_bad_lines)
+        return replace(ratings, name=str(source), credit=catalogue.CATALOGUE[str(source)].credit)
+    path, choice = path_and_choice(source)
+    if not os.path.exists(path):
+        raise FileError(
+            f"There is no file or similarity set {os.fspath(source)!r}."
+            f"{suggestion(str(source), known)} Give a path, or one of {', '.join(known)}."
+        )
+    table, lines = _open(path)
+    columns = table.chosen(choice) if choice else rating_columns(table)
+    if len(columns) != 3:
+        cause = "expected two columns of words and one of ratings"
+        raise table.unclear(cause, "If it is a similarity set, name those three", "1,2,3")
+    bad, pairs, values = BadLines(str(path), skip_bad_lines), [], []
+    for number, (first, second, cell) in read_rows(table, lines, columns, 3, bad):
+        value = (
+            float(cell.replace(",", ".").replace("−", "-")) if NUMBER.fullmatch(cell) else math.nan
+        )
+        if math.isfinite(value):
+            pairs.append((first, second))
+            values.append(value)
+        else:
+            bad.add(number, f"the rating {quoted(cell)} is not a number")
+    skipped = bad.finish()
+    if not pairs:
+        raise FileError(f"{path} has no rated pairs. Write two words and a number on each line.")
+    return Ratings(path.stem, tuple(pairs), np.array(values), None, (path,), skipped)
+
+
+def is_ratings(source: object) -> bool:
+    """Whether a name, file or object is a similarity set, rather than a set of analogies."""
+    if not isinstance(source, str | os.PathLike):
+        return isinstance(source, Ratings)
+    if source in catalogue.CATALOGUE:
+        return catalogue.CATALOGUE[str(source)].kind == "similarity"
+    path, choice = path_and_choice(source)
+    # Whichever loader then reads the file gives its warnings and errors.
+    with suppress(FileError), warnings.catch_warnings(action="ignore", category=WordturnWarning):
+        if JSON.match(read_bytes(path)):
+            return False
+        table = _open(path)[0]
+        columns = table.chosen(choice) if choice else rating_columns(table)
+        return len(columns) >= 3 and table.kinds[columns[2]] in ("whole", "decimal")
+    return False
+
+
+def rating_columns(table: Table) -> list[int]:
+    """The two columns of words, then those that could be the rating. Empty for other tables."""
+    words, text = word_columns(table, [2]), table.of_kind("text")
+    numbers = [n for n in table.of_kind("whole", "decimal") if not table.is_counter(n)]
+    if len(text) < 2 or not numbers or text[3:4] == [text[0] + 3]:
+        return []
+    if len(words) != 2:  # Words vary more than labels do, such as SimVerb's parts of speech.
+        words = sorted(sorted(text, key=lambda n: -len(set(table.columns[n])))[:2])
+    named = [n for n in numbers if _RATING.match(table.header[n])]
+    return [*words, *(named[:1] or table.of_kind("decimal") or numbers)]
+
+
+def _open(path: Path) -> tuple[Table, Iterator[Line]]:
+    return open_table(str(path), lines_of(str(path), read_bytes(path)), [2, 3], "rated pairs")
+
+
+def _from_tuples(rows: Iterable[tuple[str, str, float]]) -> Ratings:
+    pairs: list[tuple[str, str]] = []
+    values: list[float] = []
+    for row in rows if isinstance(rows, Iterable) else [rows]:
+        match row:
+            case str(first), str(second), value if isinstance(value, Real) and math.isfinite(value):
+                pairs.append((first, second))
+                values.append(float(value))
+            case _:
+                raise ArgumentError(f"Expected (word, word, rating) tuples; got {row!r}.")
+    if not pairs:
+        raise ArgumentError("Expected (word, word, rating) tuples; got none.")
+    return Ratings("ratings", tuple(pairs), np.array(values))

@@ -1,0 +1,72 @@
+"""A matrix with no words: finding its word list, and naming its rows from that."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import chain
+from pathlib import Path
+
+from wordturn.errors import FileError
+from wordturn.formats.reading import Block, Reading
+from wordturn.formats.source import Source
+from wordturn.support.wording import counted
+from wordturn.tabular import read_words
+
+_LIST_NAMES = ("metadata", "meta", "vocab", "words", "labels")
+_LIST_SUFFIXES = (".txt", ".tsv", ".csv", ".json", "")
+
+
+def name_rows(
+    source: Source, reading: Reading, choices: list[str], blocks: Iterator[Block], rows: int = 0
+) -> Iterator[Block]:
+    """Name the rows of `blocks`. If their number is not given, they are counted only at need."""
+    path, done = reading.uses(_locate(source, choices)), 0
+    read_ahead: list[Block] = []
+
+    @cache
+    def count() -> int:
+        read_ahead.extend(() if rows else blocks)
+        return rows or done + sum(len(block) for _, block in read_ahead)
+
+    words = read_words("::".join([str(path), *choices]), count)
+    choices.clear()
+    for _, block in chain(read_ahead, blocks) if rows in (0, len(words)) else ():
+        done += len(block)
+        if done > len(words):
+            break
+        yield words[done - len(block) : done], block
+    if count() != len(words):
+        raise FileError(
+            f"{path} has {counted(len(words), 'word')}, but {source.name} has "
+            f"{counted(count(), 'row')}. Give the list that was saved with the matrix."
+        )
+
+
+def _locate(source: Source, choices: list[str]) -> Path:
+    folder = source.path.parent
+    if choices:
+        chosen = Path(choices.pop(0)).expanduser()
+        return folder / chosen if not chosen.exists() and (folder / chosen).exists() else chosen
+    stem = re.sub(r"(\.(npy|npz|tsv|csv|txt))?(\.(gz|bz2|xz|zip))?$", "", source.path.name, count=1)
+    base = re.sub(r"(vectors?|vecs?|tensors?|embeddings?|emb|matrix)$", "", stem)
+    # The most particular names come first. Between two equally good ones, the user must choose.
+    for stems in (
+        [f"{stem}{joint}{name}" for joint in "._-" for name in _LIST_NAMES],
+        [f"{base}{name}" for name in _LIST_NAMES],
+        [stem] if source.head.startswith(b"\x93NUMPY") else [],
+        _LIST_NAMES,
+    ):
+        paths = (folder / f"{name}{suffix}" for name in stems for suffix in _LIST_SUFFIXES)
+        found = [path for path in paths if path != source.path and path.is_file()]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            break
+    seen = (
+        f"several lie beside it ({', '.join(p.name for p in found)})"
+        if found
+        else "none is beside it"
+    )
+    raise source.fail(
+        f"a bare matrix needs a word list, and {seen}. Name it like this: {source.name}::words.txt"
+    )

@@ -1,0 +1,229 @@
+"""Lists of pairs, folders, samples, dictionaries and similarity sets."""
+
+import json
+import pickle
+import shutil
+import tracemalloc
+from collections import Counter
+from contextlib import nullcontext
+from itertools import permutations
+
+import pandas as pd
+import pytest
+from samples import spelled_out, write
+
+import wordturn as wt
+from wordturn.datasets import catalogue, is_ratings, load_dictionary, load_ratings
+from wordturn.questions import fingerprint, words_of
+
+PAIRS = [("man", "woman"), ("new york", "usa"), ("café", "cafés"), ("7", "seven")]
+ASKED = [(*first, *second) for first, second in permutations(PAIRS, 2)]
+FRAME = pd.DataFrame(PAIRS, columns=["source", "target"])
+TABLES = {
+    "tabs": FRAME.to_csv(sep="\t", header=False, index=False),
+    "spaces": FRAME.to_csv(sep=" ", header=False, index=False),
+    "a header": FRAME.to_csv(index=False),
+    "a counter": FRAME.to_csv(header=False),
+    "pandas' own names": pd.DataFrame(PAIRS).to_csv(),
+    "pandas' own names and no index": pd.DataFrame(PAIRS).to_csv(index=False),
+    "unknown names over an index": FRAME.set_axis(["mot", "Wort"], axis=1).to_csv(),
+    "languages": FRAME.set_axis(["english", "portuguese"], axis=1).to_csv(index=False),
+    "reversed, with notes": FRAME.assign(pos="N", notes="ok").iloc[:, ::-1].to_csv(index=False),
+    "a title and a header": "My list,\n,\n" + FRAME.to_csv(index=False),
+    "details and a header": "Made by,me\nDate,today\n\n" + FRAME.to_csv(index=False),
+    "two files joined": FRAME[:2].to_csv(index=False) + FRAME[2:].to_csv(index=False),
+}
+JSON = {
+    "records": json.dumps([{"output": b, "input": a} for a, b in PAIRS], indent=1),
+    "samples": json.dumps(
+        {"name": "x", "prompts": ["{}"], "samples": [{"subject": a, "object": b} for a, b in PAIRS]}
+    ),
+    "lists": json.dumps(PAIRS),
+    "a mapping": json.dumps(dict(PAIRS)),
+    "pandas' columns": FRAME.to_json(),
+    "pandas' split": FRAME.to_json(orient="split"),
+    "JSON Lines": FRAME.to_json(orient="records", lines=True),
+}
+
+
+@pytest.mark.parametrize("way", TABLES | JSON)
+def test_a_file_of_pairs(tmp_path, way):
+    assert spelled_out(wt.load_dataset(write(tmp_path / "p", (TABLES | JSON)[way]))) == {"p": ASKED}
+
+
+@pytest.mark.parametrize("way", TABLES)
+def test_a_dictionary(tmp_path, way):
+    assert list(load_dictionary(write(tmp_path / "d", TABLES[way])).pairs) == PAIRS
+
+
+@pytest.mark.parametrize(
+    ("top", "mark", "warning"),
+    [
+        ("English-Italian dictionary, 2024\n", " ", "taken for a title"),
+        ("My dictionary\n\n", " ", "taken for a title"),
+        ("My dictionary\n", "\t", "taken for a title"),
+        ("Inglese;Italiano\n", ";", "taken for a title"),
+        ("english,swahili\n", ",", "taken for a title"),
+        ("en it\n", " ", None),
+        ("# A comment\n#draft\n", "\t", None),
+    ],
+)
+def test_what_stands_above_a_dictionary_is_no_pair(tmp_path, top, mark, warning):
+    pairs = (("dog", "cane"), ("ice", "ghiaccio"), ("sun", "sole"))
+    path = write(tmp_path / "d", top + "\n".join(map(mark.join, pairs)))
+    with pytest.warns(wt.WordturnWarning, match=warning) if warning else nullcontext():
+        assert load_dictionary(path).pairs == pairs
+
+
+def test_odd_lines_in_a_dictionary(tmp_path):
+    path = write(tmp_path / "d", '# a comment\n# #\n, ,\n" "\na a\nb b\n')
+    assert load_dictionary(path).pairs == tuple((word, word) for word in '#,"ab')
+    with pytest.warns(wt.WordturnWarning, match="line 3: split at spaces"):
+        assert len(load_dictionary(write(path, "dog\tcane\n\nice ghiaccio\n")).pairs) == 2
+    with pytest.warns(wt.WordturnWarning, match="skipped 1 bad line"):
+        words = load_dictionary(write(path, "dog cane\nice\nsun sole\n"), skip_bad_lines=True)
+    assert (len(words.pairs), words.skipped_lines) == (2, 1)
+
+
+def test_a_folder_of_mixed_files(tmp_path):
+    write(tmp_path / "set/a/pairs.tsv", "man\twoman/lady\nking\tqueen\n")
+    write(tmp_path / "set/a/metadata.json", "{}")
+    write(tmp_path / "set/b/pairs.CSV", "boy,girl,son,daughter\n")
+    write(tmp_path / "set/two.txt", ": x\naa bb cc dd\n: pairs\nee ff gg hh\n")
+    write(tmp_path / "set/.ipynb_checkpoints/two.txt", "old")
+    for path in (tmp_path / "set", shutil.make_archive(tmp_path / "z", "zip", tmp_path / "set")):
+        dataset = wt.load_dataset(path)
+        assert spelled_out(dataset) == {
+            "pairs": [
+                ("man", "woman", "lady", "king", "queen"),
+                ("king", "queen", "man", "woman", "lady"),
+            ],
+            "b/pairs": [("boy", "girl", "son", "daughter")],
+            "x": [("aa", "bb", "cc", "dd")],
+            "two/pairs": [("ee", "ff", "gg", "hh")],
+        }
+        assert dataset.groups == {"a": ("pairs",), "b": ("b/pairs",), "two": ("x", "two/pairs")}
+    write(tmp_path / "set/more.xlsx", "")
+    with pytest.warns(wt.WordturnWarning, match="passed over 'more.xlsx'"):
+        wt.load_dataset(tmp_path / "set")
+
+
+def pair_list(folder, size):
+    return write(folder / "many.txt", "".join(f"from{n} to{n}\n" for n in range(size)))
+
+
+def test_a_long_list_is_counted_and_sampled_without_making_its_questions(tmp_path):
+    path = pair_list(tmp_path, 5000)
+    tracemalloc.start()
+    with pytest.raises(wt.FileError, match=r"24,995,000 questions, over the limit .* --sample"):
+        wt.load_dataset(path)
+    dataset = wt.load_dataset(path, sample=300)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 20e6
+    asked = spelled_out(dataset)["many"]
+    assert (len(set(asked)), dataset.sampled_from) == (300, 24_995_000)
+    assert all(a != c and (a[4:], c[4:]) == (b[2:], d[2:]) for a, b, c, d in asked)
+    assert words_of(dataset) == {word for question in asked for word in question}
+    assert fingerprint(dataset) == fingerprint(wt.load_dataset(path, sample=300))
+
+
+def test_a_sample_is_even_and_the_same_from_a_file_or_a_dataset(tmp_path):
+    path = pair_list(tmp_path, 100)
+    asked = spelled_out(wt.load_dataset(path, sample=3000))
+    assert asked == spelled_out(wt.load_dataset(wt.load_dataset(path), sample=3000))
+    for place in (0, 2):
+        uses = Counter(question[place] for question in asked["many"])
+        assert (len(uses), min(uses.values()) > 12, max(uses.values()) < 48) == (100, True, True)
+    whole, part = (spelled_out(wt.load_dataset("google", sample=n)) for n in (None, 600))
+    for category, own in whole.items():
+        assert len(part[category]) == min(len(own), 600)
+        assert set(part[category]) <= set(own)
+    with pytest.raises(wt.ArgumentError, match="sample must be"):
+        wt.load_dataset("google", sample=0)
+
+
+def test_datasets_by_name(data):
+    groups = {}
+    for name in catalogue.names("analogies"):
+        dataset, entry = wt.load_dataset(name), catalogue.CATALOGUE[name]
+        assert (len(dataset), dataset.credit, is_ratings(name)) == (entry.size, entry.credit, False)
+        groups[name] = {group: len(own) for group, own in dataset.groups.items()}
+    assert groups["ca8"] == {"morphological": 4, "semantic": 4}
+    assert groups["german"] == {"semantic": 2, "syntactic": 20}
+    assert list(groups["bats"].values()) == [10] * 4
+    for name in catalogue.names("similarity"):
+        rated, entry = load_ratings(name), catalogue.CATALOGUE[name]
+        assert (len(rated.pairs), rated.credit, is_ratings(name)) == (
+            entry.size,
+            entry.credit,
+            True,
+        )
+    with pytest.raises(wt.ArgumentError, match="wordturn similarity"):
+        wt.load_dataset("men")
+    for folder in (data / "relations").iterdir():
+        dataset = wt.load_dataset(folder, sample=20)
+        assert len(dataset) == 20 * len(list(folder.glob("*.json")))
+
+
+def test_a_users_file_gets_no_credit(tmp_path):
+    assert wt.load_dataset(write(tmp_path / "bats.txt", "aa bb cc dd\n")).credit is None
+    assert load_ratings(write(tmp_path / "men.txt", "aa bb 1\n")).credit is None
+
+
+RATED = pd.DataFrame(
+    [("old", "new", 1.5), ("smart", "bright", 9.0), ("old", "aged", 8.25), ("7", "seven", 10.0)],
+    columns=["word1", "word2", "score"],
+)
+PLAIN = {"header": False, "index": False}
+RATINGS = {
+    "spaces": RATED.to_csv(sep=" ", **PLAIN),
+    "pandas": RATED.to_csv(),
+    "pandas' own names": RATED.set_axis([0, 1, 2], axis=1).to_csv(),
+    "unknown names": RATED.set_axis(["un", "deux", "note"], axis=1).to_csv(index=False),
+    "decimal commas": RATED.to_csv(sep=";", decimal=",", index=False),
+    "reversed": RATED.iloc[:, ::-1].to_csv(index=False),
+    "SimLex": RATED.assign(POS="A", SimLex999=RATED.score, conc=2.5, SimAssoc333=1, SD=0.4)
+    .drop(columns="score")
+    .to_csv(sep="\t", index=False),
+    "SimVerb": RATED.assign(pos="V", kind=["ANTONYMS", "NONE", "NONE", "NONE"])
+    .iloc[:, [0, 1, 3, 2, 4]]
+    .to_csv(sep="\t", **PLAIN),
+    "each rater's vote too": RATED.assign(x=3, y=[7, 8, 9, 9]).to_csv(sep="\t", **PLAIN),
+}
+
+
+@pytest.mark.parametrize("way", RATINGS)
+def test_a_similarity_set(tmp_path, way):
+    path = write(tmp_path / "rated.txt", RATINGS[way])
+    rated = pickle.loads(pickle.dumps(load_ratings(path)))
+    rows = [[*pair, rating] for pair, rating in zip(rated.pairs, rated.ratings, strict=True)]
+    assert (rated.name, rows, is_ratings(path)) == ("rated", RATED.to_numpy().tolist(), True)
+    with pytest.raises(wt.FileError, match="similarity set"):
+        wt.load_dataset(path)
+
+
+@pytest.mark.parametrize("name", ["wordsim353.tsv", "simlex999.txt"])
+def test_gensims_similarity_sets(gensim_data, name):
+    rows = [line.split("\t") for line in (gensim_data / name).read_text().splitlines()[2:]]
+    rated = load_ratings(gensim_data / name)
+    assert rated.pairs == tuple((first, second) for first, second, _ in rows)
+    assert rated.ratings.tolist() == [float(rating) for _, _, rating in rows]
+
+
+def test_what_is_no_similarity_set(tmp_path):
+    for content in [*TABLES.values(), *JSON.values(), "aa,bb,cc,dd,0.5\n", ": s\naa bb cc dd", ""]:
+        assert not is_ratings(write(tmp_path / "f", content)), content
+    assert not any(map(is_ratings, [tmp_path, tmp_path / "absent", {"c": []}]))
+
+
+def test_doubtful_ratings(tmp_path):
+    path = write(tmp_path / "r", "aa,bb,n/a\ncc,dd,1.5\nee,ff,2\ngg,hh,nan\nii,jj,3\nkk,,4\n")
+    with pytest.raises(wt.FileError, match=r"3 bad lines \(line 1: the rating 'n/a' is not a"):
+        load_ratings(path)
+    with pytest.warns(wt.WordturnWarning, match="skipped 3"):
+        rated = load_ratings(path, skip_bad_lines=True)
+    assert (rated.ratings.tolist(), rated.skipped_lines) == ([1.5, 2, 3], 3)
+    with pytest.raises(wt.FileError, match="::columns=1,2,3"):
+        load_ratings(write(path, "aa,bb,1.5,0.5\ncc,dd,2.5,0.25\n"))
+    assert load_ratings(f"{path}::columns=1,2,4").ratings.tolist() == [0.5, 0.25]

@@ -1,0 +1,248 @@
+"""Vectors as pandas, R and spreadsheets save them."""
+
+import csv
+import json
+import warnings
+
+import numpy as np
+import pandas as pd
+import pytest
+import samples
+from samples import assert_same, write
+
+import wordturn as wt
+from wordturn.formats import text as text_format
+from wordturn.formats.detect import read_path
+from wordturn.formats.reading import Reading
+
+WORDS = ["the", ",", "new york", "café", "2010", "null", 'a"b', "#", "route 66", "東京"]
+MATRIX = np.random.default_rng(1).normal(size=(10, 12)).round(4).astype(np.float32)
+BY_WORD = pd.DataFrame(MATRIX, index=WORDS)
+FRAME = BY_WORD.rename_axis("word").reset_index()
+NAMED = FRAME.rename(columns=lambda name: name if name == "word" else f"dim_{name}")
+
+
+@pytest.fixture(params=["interpreted", "compiled"])
+def file(request, tmp_path, monkeypatch):
+    if request.param == "compiled":
+        monkeypatch.setattr(text_format, "COMPILE_ABOVE", 0)
+    return lambda content, name="vectors": write(tmp_path / name, content)
+
+
+def listed(cell, **options):
+    return pd.DataFrame({"text": WORDS, "embedding": list(map(cell, MATRIX))}).to_csv(**options)
+
+
+def as_r(separator, numbered=False, point="."):
+    """What `write.table` writes: quoted names, and no heading over the row names."""
+    head = ['"word"'] * numbered + [f'"V{n}"' for n in range(1, 13)]
+    rows = [
+        [f'"{n}"'] * numbered
+        + ['"' + word.replace('"', '\\"') + '"', *(str(x).replace(".", point) for x in row)]
+        for n, (word, row) in enumerate(zip(WORDS, MATRIX, strict=True), 1)
+    ]
+    return "".join(separator.join(row) + "\n" for row in [head, *rows])
+
+
+SAVED = {
+    "words as the index": BY_WORD.to_csv(),
+    "a named index": BY_WORD.to_csv(index_label="mot"),
+    "no header": BY_WORD.to_csv(header=False),
+    "a row counter": FRAME.to_csv(),
+    "a row counter and no header": FRAME.to_csv(header=False),
+    "a shuffled index": FRAME.set_axis([7, 3, 90, 1, 5, 44, 2, 8, 6, 0]).to_csv(),
+    "saved twice": FRAME.reset_index(names="Unnamed: 0").to_csv(),
+    "an id": NAMED.to_csv(index_label="id"),
+    "tabs": FRAME.to_csv(sep="\t"),
+    "bars": FRAME.to_csv(sep="|"),
+    "spaces": NAMED.to_csv(sep=" ", index=False),
+    "spaces and a counter": FRAME.to_csv(sep=" "),
+    "decimal commas": FRAME.to_csv(sep=";", decimal=","),
+    "quoted decimal commas": FRAME.to_csv(decimal=","),
+    "all quoted": FRAME.to_csv(quoting=csv.QUOTE_ALL),
+    "the word last": BY_WORD.assign(word=WORDS).to_csv(index=False),
+    "the word last, and a counter": pd.DataFrame(MATRIX).assign(w=WORDS).to_csv(),
+    "the word last, and no header": BY_WORD.assign(w=WORDS).to_csv(index=False, header=False),
+    "reversed columns": NAMED.iloc[:, ::-1].to_csv(index=False),
+    "a column of labels": NAMED.assign(pos=["N", "V"] * 5).to_csv(),
+    "sparse notes": NAMED.assign(notes=["check, this", *[""] * 9]).to_csv(index=False),
+    "lists": listed(lambda row: row.tolist()),
+    "lists of NumPy scalars": listed(list, index=False),
+    "arrays, which wrap": listed(lambda row: row),
+    "arrays with a dtype": listed(repr, sep="\t"),
+    "numbers joined by spaces": listed(lambda row: " ".join(map(str, row)), index=False),
+    "a tab and then commas": listed(
+        lambda row: ",".join(map(str, row)), sep="\t", index=False, header=False
+    ),
+    "R's write.table": as_r(" "),
+    "R's write.table with a column of words": as_r(" ", numbered=True),
+    "R with tabs": as_r("\t"),
+    "R's write.csv2": '"";' + as_r(";", True, ",").replace('\\"', '""'),
+    "a title": "Run of 3 March" + "," * 12 + "\n" + "," * 12 + "\n" + NAMED.to_csv(index=False),
+    "details": "Exported,2024-03-01\nVersion,1.2\n\n" + NAMED.to_csv(index=False),
+    "two rows of headings": "Item,Vector" + "," * 11 + "\n" + NAMED.to_csv(index=False),
+    "a title and no header": "My vectors\n" + BY_WORD.to_csv(header=False),
+    "an empty first column": "".join(f",{line}\n" for line in NAMED.to_csv().splitlines()),
+    "a code fence": f"```csv\n{FRAME.to_csv()}```\n",
+    "UTF-32": FRAME.to_csv().encode("utf-32"),
+}
+
+
+@pytest.mark.parametrize("way", SAVED)
+def test_tables_load_without_a_warning(file, way):
+    assert_same(wt.load(file(SAVED[way])), WORDS, MATRIX)
+    assert_same(wt.load(file(SAVED[way]), limit=2), WORDS[:2], MATRIX[:2])
+
+
+@pytest.mark.parametrize(("place", "header"), [(1, True), (1, False), (13, True)])
+def test_a_column_of_counts_is_left_out_unless_it_is_chosen(file, place, header):
+    frame, counts = NAMED.copy(), np.arange(900, 0, -90)
+    frame.insert(place, "count", counts)
+    path = file(frame.to_csv(index=False, header=header))
+    with pytest.warns(wt.WordturnWarning, match="left out .*::columns=1,2-14"):
+        assert_same(wt.load(path), WORDS, MATRIX)
+    assert_same(wt.load(f"{path}::columns=1,2-14"), WORDS, np.insert(MATRIX, place - 1, counts, 1))
+
+
+def test_two_columns_of_words_need_a_choice(file):
+    path = file(NAMED.rename(columns={"word": "en"}).assign(upper=[*"ABCDEFGHIJ"]).to_csv())
+    with pytest.raises(wt.FileError, match=r"2 'en'.*::columns=2,3-14"):
+        wt.load(path)
+    assert_same(wt.load(f"{path}::columns=en,3-14"), WORDS, MATRIX)
+    assert_same(wt.load(f"{path}::columns=upper,3,5"), "ABCDEFGHIJ", MATRIX[:, [0, 2]])
+    with pytest.raises(wt.FileError, match="no column '3-99'"):
+        wt.load(f"{path}::columns=en,3-99")
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ("a 1 2 3\nb 0.5 0.25 0.125\n", ["a", "b"]),
+        ("a,1,2,3\nb,4,5,6\n", ["a", "b"]),
+        ("word 1 2 3\nb 4 5 6\n", ["word", "b"]),
+        ("17 1 2 3\n4 0.5 0.5 0.5\n", ["17", "4"]),
+        ("bank|NOUN 1 2 3\nbank|VERB 4 5 6\n", ["bank|NOUN", "bank|VERB"]),
+        ("new york 1 2 3\nlos angeles 4 5 6\nrome 7 8 9\n", ["new york", "los angeles", "rome"]),
+        ("a,b 1 2 3\nc,d 4 5 6\n", ["a,b", "c,d"]),
+        ('"a" 1 2 3\nb 4 5 6\n', ['"a"', "b"]),
+        ("Flight 12 400\t1 2 3\nb\t4 5 6\nc\t7 8 9\n", ["Flight 12 400", "b", "c"]),
+    ],
+)
+def test_first_rows_that_only_look_odd(file, content, words):
+    vectors = wt.load(file(content))
+    assert (vectors.words, vectors.matrix[0].tolist()) == (words, [1, 2, 3])
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (
+            "a\tabout 1.5\t0.25\nb\t1.5\t1.25\nc\t0.5\t0.5\n",
+            "line 1: .*'about 1.5' is not a number",
+        ),
+        ("a,NA,NA\nb,1.5,1.25\nc,0.5,0.5\n", "line 1: .*'NA' is not a number"),
+        ("a 1.5\nb 1.5 1.25 1\nc 0.5 0.5 1\n", "line 1: expected 3 numbers, but found 1"),
+        ("w,x,y\na,1.5,\nb,1.5,1.25\n", "line 2: .* a cell is empty"),
+        ('w,v\na,"[1.5, 2]"\nb,"[1.5, ..., 2]"\nc,"[1, 2]"\n', "line 3: .*'...' is not a number"),
+        ("2 50\na 0:1.5 9:0.25\nb 1:0.5 9:0.25\n", "sparse"),
+        ("a 0:1.5 9:0.25\nb 1:0.5\n", "sparse"),
+        ("old new 1.58\nsmart clever 9.2\n", "word-similarity"),
+        ("# Word 1\tWord 2\tHuman (mean)\nlove\tsex\t6.77\ntiger\tcat\t7.35\n", "word-similarity"),
+        (
+            "word1,word2,POS,SimLex999,SD\nold,new,A,1.5,0.4\nbig,huge,A,9.2,0.6\n",
+            "word-similarity",
+        ),
+    ],
+)
+def test_the_true_cause_is_named(file, content, cause):
+    with pytest.raises(wt.FileError, match=cause) as refusal:
+        wt.load(file(content))
+    assert "truncated" not in str(refusal.value)
+
+
+def test_bad_lines_are_counted_and_can_be_skipped(file):
+    lines = ["8 5", *samples.rows()]
+    for at in (2, 3, 5, 8):
+        lines[at] = "cut 1.5"
+    path, kept = file(samples.text(lines)), [0, 3, 5, 6]
+    with pytest.raises(wt.FileError, match=r"4 bad lines \(line 3: .*line 4: .*line 6: .*--skip"):
+        wt.load(path)
+    reading = Reading("v", skip_bad_lines=True)
+    [(words, rows)] = reading.checked(read_path(path, [], reading))
+    assert (words, rows.tolist()) == (
+        [samples.WORDS[n] for n in kept],
+        samples.MATRIX[kept].tolist(),
+    )
+    assert reading.skipped_lines == 4
+    assert ["skipped 4 bad lines" in note for note in reading.notes] == [True]
+
+
+def test_a_words_spelling_depends_on_no_other_word(file):
+    spelled = [b"th\xe9", "東京".encode(), "東京".encode()[:-1], b"caf\xe9", "naïve".encode()]
+    path = file(b"".join(word + b" 1 2\n" for word in spelled))
+    words, warning = samples.load(path)
+    assert [words.words[n] for n in (0, 1, 3, 4)] == ["thé", "東京", "café", "naïve"]
+    assert "Windows-1252" in warning
+    for limit in range(1, 5):
+        assert samples.load(path, limit=limit)[0].words == words.words[:limit]
+
+
+LISTS = {
+    "a Series": pd.Series(WORDS).to_csv(),
+    "a Series with no index": pd.Series(WORDS).to_csv(index=False),
+    "a counter": FRAME[["word"]].to_csv(),
+    "counts first": pd.DataFrame({"freq": range(99, 89, -1), "mot": WORDS}).to_csv(index=False),
+    "labels": FRAME.assign(pos="N")[["pos", "word"]].to_csv(sep=";", index=False),
+    "unknown headings": FRAME.assign(mot=WORDS, sorte="N")[["mot", "sorte"]].to_csv(index=False),
+    "R": pd.DataFrame({"x": WORDS}, [*map(str, range(1, 11))]).to_csv(quoting=csv.QUOTE_ALL),
+    "JSON": json.dumps(WORDS),
+}
+
+
+@pytest.mark.parametrize("way", LISTS)
+@pytest.mark.parametrize("index", [False, True])
+def test_a_table_of_numbers_and_its_word_list(file, way, index):
+    path = file(pd.DataFrame(MATRIX).to_csv(index=index))
+    assert_same(wt.load(f"{path}::{file(LISTS[way], 'list.csv')}"), WORDS, MATRIX)
+
+
+def test_a_limit_reads_no_further_into_a_text_matrix(file):
+    file("a\nb\nc\nd\n", "metadata.tsv")
+    path = file("1.5\t2.5\n3.5\t4.5\n5.5\t6.5\nbroken\n")
+    assert_same(wt.load(path, limit=2), "ab", [[1.5, 2.5], [3.5, 4.5]])
+    with pytest.raises(wt.FileError, match=r"line 4: .*Mend the file\.$"):
+        wt.load(path)
+
+
+@pytest.mark.parametrize("words", ["a\n", "a\nb\nc\nd\n"])
+def test_a_word_list_of_another_length(file, words):
+    file(words, "metadata.tsv")
+    with pytest.raises(wt.FileError, match="has 3 rows"):
+        wt.load(file("1.5\t2.5\n3.5\t4.5\n5.5\t6.5\n"))
+
+
+@pytest.mark.parametrize("name", ["cases", "tables"])
+def test_every_file_in_the_manifests(data, name):
+    folder = data.parent / name
+    clean = next(folder.glob("*clean.vec" if name == "tables" else "text_clean.vec"))
+    cases = json.loads((folder / "manifest.json").read_text())
+    assert len(cases) > 20
+    for case in cases:
+        path, truth = folder / case["file"], case["truth"]
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            try:
+                if "questions" in (case.get("fmt"), case.get("kind")):
+                    asked = samples.spelled_out(dataset := wt.load_dataset(path))
+                    sizes = {category: len(own) for category, own in asked.items()}
+                    assert truth in (sizes, list(sizes.values())), path
+                    assert wt.evaluate(clean, dataset, "offset").rows[0]["coverage"] == 1, path
+                else:
+                    vectors, truth = wt.load(path), dict(truth)
+                    np.testing.assert_array_equal(vectors.matrix, np.float32([*truth.values()]))
+                    for word, right in zip(vectors.words, truth, strict=True):
+                        assert word == right or "\ufffd" in right, path
+                outcome = "flag" if caught else "load"
+            except wt.WordturnError:
+                outcome = "error"
+        assert outcome in {case["want"], case["want"].replace("flag", "error")}, path

@@ -1,0 +1,33 @@
+import pytest
+from samples import write
+
+from wordturn.tabular import read_words
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "words"),
+    [
+        ("w.txt", "name\n# pets\ncat\n\n#\n,\n", ["name", "cat", "#", ","]),
+        ("w.txt", "new york\nlos angeles\n", ["new york", "los angeles"]),
+        ("w.txt", "the 90\n, 80\nnew york 7\n", ["the", ",", "new york"]),
+        ("w.txt", '"\n""\n"a"\nb\n', ['"', '""', '"a"', "b"]),
+        ("w.txt", "1,000\ncat\ndog\n", ["1,000", "cat", "dog"]),
+        ("w.vocab", "<unk>\t0\n▁the\t-3.2\n,\t-3.5\n", ["<unk>", "▁the", ","]),
+        ("w.csv", 'Word\ncat\n"a,b"\n', ["cat", "a,b"]),
+        ("w.csv", ",token,count\n0,cat,5\n1,dog,3\n", ["cat", "dog"]),
+        ("w.json", '{"dog": 1, "cat": 0}', ["cat", "dog"]),
+    ],
+)
+def test_word_lists(tmp_path, name, content, words):
+    assert read_words(write(tmp_path / name, content)) == words
+
+
+def test_a_column_can_be_chosen(tmp_path):
+    path = write(tmp_path / "w.csv", "word,lemma\ncats,cat\ndogs,dog\n")
+    assert read_words(path) == ["cats", "dogs"]
+    assert read_words(f"{path}::columns=lemma") == ["cat", "dog"]
+
+
+@pytest.mark.parametrize(("count", "words"), [(2, ["a", "b"]), (3, ["text", "a", "b"])])
+def test_the_count_settles_whether_a_first_line_is_a_heading(tmp_path, count, words):
+    assert read_words(write(tmp_path / "w.txt", "text\na\nb\n"), lambda: count) == words

@@ -49,7 +49,7 @@ def test_the_paired_test_errs_5_times_in_100():
 
 
 def test_too_few_pairs_give_no_interval():
-    assert Resampler(crossed(1, 4)).estimate(np.ones(12)) == (1, None, None, None)
+    assert Resampler(crossed(1, 4)).estimate(np.ones(12)) == (1, None, None, None, None)
 
 
 def test_a_system_never_differs_from_itself(glove_file):

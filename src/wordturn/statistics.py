@@ -3,9 +3,10 @@
 Questions are not independent: each is made of two pairs, and a hard pair makes all its questions
 hard. So every question's residual is added to both of its pairs, and the pairs are resampled.
 That counts a question's own noise twice, so the spread is then scaled to the cluster-robust
-variance for dyadic data.
+variance for dyadic data. A similarity set has the same shape, with a word for each pair.
 """
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -26,6 +27,9 @@ class Estimate(NamedTuple):
     low: float | None = None
     high: float | None = None
     p: float | None = None
+    student_p: float | None = None
+    """The same test by Student's t. Unlike `p` it can be smaller than one resample in all, which
+    it must be to survive a correction for a hundred tests."""
 
 
 class Resampler:
@@ -45,6 +49,8 @@ class Resampler:
 
     def estimate(self, values: Floats, strata: Ints | None = None) -> Estimate:
         """The mean of the values that are not NaN, or with `strata` the mean of their means."""
+        from scipy.special import ndtri, stdtr, stdtrit
+
         known = ~np.isnan(values)
         if not known.any():
             return Estimate()
@@ -57,14 +63,19 @@ class Resampler:
             return Estimate(mean)
         influence = (values - means[stratum]) / (sizes[stratum] * np.count_nonzero(sizes))
         by_dyad = np.bincount(self._dyad_of[known], influence, len(self._first))
-        replicates = mean + self._deviations(by_dyad.astype(np.float64))
+        draws, spread = self._draws_and_spread(by_dyad.astype(np.float64))
+        # A bootstrap of few pairs is too narrow, so it is widened as Student's t would be.
+        freedom = self._size - 1 - int(self._two_sided.any())
+        error = spread * np.sqrt(self._size / freedom)
+        replicates = mean + draws * error * stdtrit(freedom, 0.975) / ndtri(0.975)
         low, high = np.quantile(replicates, [0.025, 0.975])
         tail = min((replicates <= 0).sum(), (replicates >= 0).sum())
-        return Estimate(
-            mean, float(low), float(high), min(float(2 * tail + 1) / (RESAMPLES + 1), 1)
-        )
+        p = min(float(2 * tail + 1) / (RESAMPLES + 1), 1)
+        student_p = float(2 * stdtr(freedom, -abs(mean) / error)) if error else float(mean == 0)
+        return Estimate(mean, float(low), float(high), p, student_p)
 
-    def _deviations(self, by_dyad: Floats) -> Floats:
+    def _draws_and_spread(self, by_dyad: Floats) -> tuple[Floats, float]:
+        """Resampled deviations of variance 1, and the standard deviation that they should have."""
         shared = by_dyad * self._two_sided
         by_pair = np.bincount(self._first, by_dyad, self._size)
         by_pair += np.bincount(self._second, shared, self._size)
@@ -76,15 +87,21 @@ class Resampler:
             draws = np.random.default_rng(SEED).standard_normal(RESAMPLES)
         else:
             draws = _extra_copies(self._size) @ by_pair / np.sqrt(resampled)
-        deviations: Floats = draws * np.sqrt(variance) * self._small_sample_factor()
-        return deviations
+        return draws, float(np.sqrt(variance))
 
-    def _small_sample_factor(self) -> float:
-        """Widen as Student's t would: a bootstrap of few pairs is too narrow."""
-        from scipy.special import ndtri, stdtrit
 
-        freedom = self._size - 1 - int(self._two_sided.any())
-        return float(np.sqrt(self._size / freedom) * stdtrit(freedom, 0.975) / ndtri(0.975))
+def holm(p_values: Sequence[float | None]) -> list[float | None]:
+    """Holm's adjusted p-values. None stands for a test that could not be made, and is not counted.
+
+    >>> holm([0.01, None, 0.04, 0.03])
+    [0.03, None, 0.06, 0.06]
+    """
+    ordered = sorted((p, place) for place, p in enumerate(p_values) if p is not None)
+    adjusted: list[float | None] = [None] * len(p_values)
+    largest = 0.0
+    for rank, (p, place) in enumerate(ordered):
+        adjusted[place] = largest = max(largest, min((len(ordered) - rank) * p, 1.0))
+    return adjusted
 
 
 @lru_cache(maxsize=8)

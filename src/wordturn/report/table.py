@@ -1,16 +1,19 @@
 """Tables of text, ready for any medium, and the way each kind of number is written."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from rich.cells import cell_len
-
-from wordturn.support.wording import visible
 from wordturn.vectors import Vectors
 
 ABSENT = "-"
+DAGGER = "†"
+BOLD_IS_BEST = "Bold is the best"
+"""How a note explains `Best`. Plain text has no bold, and rewords it."""
+
+Measure = Callable[[str], int]
+"""The width of a cell's text."""
 
 Row = Mapping[str, Any]
 """Any task's row, for code that reads it by keys that it computes."""
@@ -21,6 +24,14 @@ class Column(NamedTuple):
     group: str = ""
     """A heading over this column and its neighbours of the same group."""
     numeric: bool = True
+    marked: bool = False
+    """Its cells may be `Best` or end in `DAGGER`, and their digits must still line up."""
+
+
+class Best(str):
+    """A cell that is shown in bold."""
+
+    bold = True
 
 
 def label(title: str) -> Column:
@@ -35,34 +46,37 @@ class Table:
     note: str = ""
     keys: int = 1
     """The leading columns that name a row, repeated if the table is split."""
+    label: str = ""
+    """What a LaTeX document refers to it by, after `tab:`."""
 
     def groups(self) -> list[tuple[str, list[int]]]:
         """Runs of columns under one heading. A column with no group is a run of its own."""
         runs = groupby(range(len(self.columns)), lambda n: self.columns[n].group or n)
         return [(key if isinstance(key, str) else "", list(run)) for key, run in runs]
 
-    def widths(self, longest: int) -> list[int]:
-        """Each column's width in a monospaced font, if cells are folded at `longest`."""
+    def widths(self, measure: Measure, gap: int) -> list[int]:
+        """Each column's width, in the medium's own unit."""
         lines = [[column.title for column in self.columns], *self.rows]
-        widths = [
-            min(max(cell_len(visible(cell)) for cell in cells), longest)
-            for cells in zip(*lines, strict=True)
-        ]
+        widths = [max(map(measure, set(cells))) for cells in zip(*lines, strict=True)]
         for heading, run in self.groups():
-            room = sum(widths[n] for n in run) + len(run) - 1
-            widths[run[0]] += max(min(cell_len(visible(heading)), longest) - room, 0)
+            room = sum(widths[n] + gap for n in run) - gap
+            widths[run[0]] += max(measure(heading) - room, 0)
         return widths
 
-    def split(self, width: int, longest: int) -> Iterator["Table"]:
-        """Pieces that each fit in `width` characters, cut between groups of columns."""
-        widths, keys = self.widths(longest), list(range(self.keys))
+    def split(self, width: int, measure: Measure, gap: int) -> Iterator["Table"]:
+        """Pieces that each fit in `width`, cut between groups of columns where that is enough."""
+        widths, keys = self.widths(measure, gap), list(range(self.keys))
+
+        def fits(columns: list[int]) -> bool:
+            return sum(widths[n] + gap for n in keys + columns) - gap <= width
+
         pieces: list[list[int]] = [[]]
         for _, run in self.groups():
-            if run[0] < self.keys:
-                continue
-            if pieces[-1] and sum(widths[n] + 1 for n in keys + pieces[-1] + run) - 1 > width:
-                pieces.append([])
-            pieces[-1] += run
+            others = [n for n in run if n >= self.keys]
+            for part in [others] if fits(others) else [[n] for n in others]:
+                if pieces[-1] and not fits(pieces[-1] + part):
+                    pieces.append([])
+                pieces[-1] += part
         for number, piece in enumerate(pieces):
             yield replace(
                 self,

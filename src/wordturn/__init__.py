@@ -5,6 +5,7 @@ Only the names listed here are public. They keep working in every later release.
 
 from wordturn._version import __version__
 from wordturn.datasets import load_dataset
+from wordturn.encoders.embed import embed
 from wordturn.errors import (
     ArgumentError,
     CoverageError,
@@ -56,6 +57,7 @@ __all__ = [
     "__version__",
     "align",
     "compare",
+    "embed",
     "evaluate",
     "expand",
     "holdout",

@@ -13,26 +13,42 @@ from wordturn.support.wording import suggestion
 class Protocol:
     """A set of evaluation rules. The defaults are the `standard` protocol.
 
+    Parameters
+    ----------
+    case : {"fold", "exact", "upper", "ascii-upper"}
+        How a question's word finds its row.
+    lowercase : bool
+        Put the questions in lower case first.
+    bar : str
+        The inputs that cannot be answers: some of the letters a, b and c, or ``"none"``.
+    bar_top1 : str, optional
+        Other inputs to bar for the first answer alone.
+    limit : int, optional
+        Use only this many rows, for questions and candidates alike.
+    accept_variants : bool
+        Any case variant of d is right.
+    skip_variants : bool
+        Pass over case variants of barred inputs, among the best five rows.
+    positive_only : bool
+        An answer needs a score above 0.
+    unknown_wrong : bool
+        A question with an unknown word counts as wrong instead of being skipped.
+
+    Examples
+    --------
     >>> Protocol.named("gensim", unknown_wrong=True).limit
     300000
     """
 
     case: Case = "fold"
-    """How a question's word finds its row: `fold`, `exact`, `upper` or `ascii-upper`."""
+    lowercase: bool = False
     bar: str = "abc"
-    """The inputs that cannot be answers: some of the letters a, b and c, or `none`."""
     bar_top1: str | None = None
-    """Other inputs to bar for the first answer alone."""
     limit: int | None = None
-    """Use only this many rows, for questions and candidates alike."""
     accept_variants: bool = False
-    """Any case variant of d is right."""
     skip_variants: bool = False
-    """Pass over case variants of barred inputs, among the best five rows."""
     positive_only: bool = False
-    """An answer needs a score above 0."""
     unknown_wrong: bool = False
-    """A question with an unknown word counts as wrong instead of being skipped."""
 
     def __post_init__(self) -> None:
         if self.case not in KEYS:
@@ -51,7 +67,7 @@ class Protocol:
                 f"There is no protocol {name!r}.{suggestion(str(name), list(PROTOCOLS))} "
                 f"The protocols are {', '.join(PROTOCOLS)}."
             )
-        return replace(PROTOCOLS[name], **changes)
+        return _changed(PROTOCOLS[name], changes)
 
     @property
     def name(self) -> str:
@@ -68,9 +84,30 @@ class Protocol:
         return f"{self.name}({','.join(shown)})"
 
 
+def get_protocol(protocol: str | Protocol, limit: int | None = None, **changes: Any) -> Protocol:
+    """A protocol, or its name, with some rules changed. With no limit, its own stands."""
+    base = protocol if isinstance(protocol, Protocol) else Protocol.named(protocol)
+    return _changed(base, changes if limit is None else {**changes, "limit": limit})
+
+
+def as_asked(protocol: Protocol, word: str) -> str:
+    """The spelling under which a dataset's word is looked up."""
+    return word.lower() if protocol.lowercase else word
+
+
 def barred_positions(bar: str) -> list[int]:
     """The places in (a, b, c) that a `bar` rule names."""
     return [position for position, letter in enumerate("abc") if letter in bar]
+
+
+def _changed(protocol: Protocol, changes: dict[str, Any]) -> Protocol:
+    rules = [rule.name for rule in fields(protocol)]
+    for name in changes.keys() - rules:
+        raise ArgumentError(
+            f"There is no argument or rule {name!r}.{suggestion(name, rules)} "
+            f"The rules are {', '.join(rules)}."
+        )
+    return replace(protocol, **changes)
 
 
 def _letters(bar: str) -> str:
@@ -87,5 +124,5 @@ PROTOCOLS = {
     "unrestricted": Protocol(bar="none"),
     "gensim": Protocol(case="upper", limit=300_000, accept_variants=True, skip_variants=True),
     "word2vec": Protocol(case="ascii-upper", accept_variants=True, positive_only=True),
-    "glove": Protocol(case="exact"),
+    "glove": Protocol(case="exact", lowercase=True),
 }

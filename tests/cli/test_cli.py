@@ -71,11 +71,13 @@ def test_json_on_standard_output_is_all_that_goes_there(toy):
 def test_nothing_covered_is_never_shown_as_zero(toy):
     lines = [
         line
-        for line in toy("evaluate", "v.bin", "-d", "q.txt").out.splitlines()
+        for line in toy("evaluate", "v.bin", "-d", "q.txt", "--details").out.splitlines()
         if line.startswith("lost")
     ]
-    assert lines
-    assert all(set(line.split()[2:]) == {"-"} for line in lines)
+    *rates, errors = lines
+    assert rates
+    assert all(set(line.split()[2:]) == {"-"} for line in rates)
+    assert errors.split() == ["lost", "0/1", "0", "0", "0", "0"]
 
 
 def test_tables_fit_80_columns(cli, glove_file):
@@ -94,7 +96,8 @@ def test_tables_fit_80_columns(cli, glove_file):
     ]
     for arguments in (
         ["evaluate", glove_file, "-d", "google", "-d", "q.txt", *methods, "-k", 100, "--raw"],
-        ["compare", glove_file, glove_file, "--limit", 4000],
+        ["evaluate", glove_file, "-d", "q.txt", *methods, "-k", 100, "--raw", "--details"],
+        ["compare", glove_file, glove_file, "--limit", 20_000],
         ["solve", glove_file, "national", "international", "communications", *methods[:-2]],
         ["expand", glove_file, "google", "--holdout"],
         ["info", glove_file],

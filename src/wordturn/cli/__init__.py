@@ -1,6 +1,8 @@
 """The `wordturn` command: arguments, progress bars and exit codes. The logic is all below."""
 
+import errno
 import io
+import os
 import sys
 from typing import Annotated
 
@@ -56,12 +58,21 @@ def _wordturn(
 
 def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # A narrow encoding must not cost the result.
+        # A narrow encoding must not cost the result, and a failed write must show at once.
+        sys.stdout.reconfigure(errors="replace", line_buffering=True)
     try:
         with console.attended():
             app(arguments, prog_name="wordturn")
     except WordturnError as error:
         console.tell(f"Error: {error}")
+        sys.exit(1)
+    except OSError as error:
+        # The library reports a full disk under its own files, so this one is under the output.
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        console.tell(f"Error: cannot write the output: {error.strerror}. Free some space.")
+        # Otherwise Python would try to write the rest again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
     except MemoryError:
         console.tell("Error: out of memory. Try --limit, or fewer methods or questions at a time.")

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from wordturn.cli.console import tell
-from wordturn.formats import load
+from wordturn.formats import as_vectors
 from wordturn.protocol import Protocol
 from wordturn.vectors import Vectors
 
@@ -77,6 +77,10 @@ Questions = Annotated[
         "--questions", metavar="FILE", help="Write every question's result, in --save's formats."
     ),
 ]
+ErrorsOnly = Annotated[
+    bool, Option("--errors-only", help="Keep only the wrong answers in --questions.")
+]
+Details = Annotated[bool, Option("--details", help="Print every table, not only the first.")]
 Sample = Annotated[
     int | None, Option(min=1, metavar="N", help="Take a seeded N questions from each category.")
 ]
@@ -105,12 +109,22 @@ class Loading:
 
     limit: Limit = None
     no_cache: NoCache = False
+    device: Device = None
+    skip_bad_lines: SkipBadLines = False
 
-    def load(self, source: str | None) -> Vectors:
+    def load(self, source: str | None, *, mapped: bool = False) -> Vectors:
+        """`mapped` asks for a store, which Dask workers can read."""
         if source is None:
             source = DEFAULT_VECTORS
             tell(f"No vectors given: using the token table of {source}.")
-        return load(source, limit=self.limit, cache=not self.no_cache)
+        return as_vectors(
+            source,
+            self.limit,
+            cache=not self.no_cache,
+            device=self.device,
+            skip_bad_lines=self.skip_bad_lines,
+            mapped=mapped,
+        )
 
 
 def _rule(*flags: str, help: str, metavar: str | None = None) -> Any:
@@ -131,6 +145,7 @@ class Rules:
         str | None,
         _rule(metavar="RULE", help="look words up by fold, exact, upper or ascii-upper."),
     ] = None
+    lowercase: Annotated[bool | None, _rule(help="put the questions in lower case.")] = None
     bar: Annotated[
         str | None, _rule(metavar="abc", help="the inputs that cannot be answers, or none.")
     ] = None

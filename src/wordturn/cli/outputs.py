@@ -2,11 +2,12 @@
 
 import os
 import shutil
-import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from typer import BadParameter
 
 from wordturn.cli.console import tell
 from wordturn.errors import ArgumentError
@@ -24,9 +25,13 @@ class Outputs:
     questions: Sequence[Path] | None = None
     other: Path | None = None
     """A file that the command writes itself."""
+    details: bool = False
+    errors_only: bool = False
 
     def check(self, inputs: Iterable[str | Path | None]) -> "Outputs":
         """Fail now, rather than after the work, if any file could not be written."""
+        if self.errors_only and not self.questions:
+            raise BadParameter("it needs --questions FILE.", param_hint="--errors-only")
         tables = [*(self.save or []), *(self.questions or [])]
         for path in tables:
             base.suffix_of(path)
@@ -40,7 +45,8 @@ class Outputs:
                 raise ArgumentError(f"{path} is named for two outputs. Give each its own file.")
         return self
 
-    def deliver(self, report: Report[Any]) -> None:
+    def deliver(self, report: Report[Any], page: Results | None = None) -> None:
+        """`page` is what the HTML report shows, if that is more than the other outputs do."""
         self.check(base.inputs_of(report))
         # Files first: a closed pipe must not cost them.
         for path in self.save or []:
@@ -49,13 +55,14 @@ class Outputs:
             base.write(report, self.json or "", ".json")
         if isinstance(report, Results):
             for path in self.questions or []:
-                report.questions.save(path)
+                (report.errors if self.errors_only else report.questions).save(path)
             if self.html:
-                base.write_lines(report, self.html, [report.to_html()])
+                base.write_lines(report, self.html, [(page or report).to_html()])
         if self.json == "-":
-            sys.stdout.write(report.to_json())
+            print(report.to_json(), end="")
         else:
-            print(base.as_text(report, max(shutil.get_terminal_size().columns, terminal.WIDTH)))
+            width = max(shutil.get_terminal_size().columns, terminal.WIDTH)
+            print(base.as_text(report, width, details=self.details))
         if written := [
             *(self.save or []),
             *(self.questions or []),

@@ -72,7 +72,13 @@ class Loader:
         _warn_of(reading.notes)
         matrix = np.frombuffer(numbers, "<f4").reshape(len(words), -1)
         files = tuple(Path(used[0]) for used in reading.stamps)
-        origin = Origin(reading.format, files, reading.duplicates, attachments=reading.attachments)
+        origin = Origin(
+            reading.format,
+            files,
+            reading.duplicates,
+            attachments=reading.attachments,
+            skipped_lines=reading.skipped_lines,
+        )
         return trusted(words, matrix, self.name, origin)
 
 

@@ -67,6 +67,7 @@ class Description:
     release: str | None = None
     """The version of wordturn that wrote the store."""
     attachments: dict[str, _Attachment] = field(default_factory=dict)
+    skipped_lines: int = 0
 
 
 def write(path: PathLike, blocks: Iterable[tuple[list[str], Floats]], reading: Reading) -> None:
@@ -84,7 +85,9 @@ def write(path: PathLike, blocks: Iterable[tuple[list[str], Floats]], reading: R
                 digest.update(rows.data)
         attachments = {name: _attach(file, value) for name, value in reading.attachments.items()}
         source = reading.name, reading.format, reading.notes, reading.duplicates, reading.stamps
-        description = Description(*source, reading.revision, __version__, attachments)
+        description = Description(
+            *source, reading.revision, __version__, attachments, reading.skipped_lines
+        )
         described, listed = json.dumps(vars(description)).encode(), encode_words(words)
         file.writelines([described, listed])
         digest.update(listed)
@@ -116,6 +119,7 @@ def open_store(path: Path, name: str | None = None) -> tuple[Vectors, Descriptio
         MappedMatrix(path.absolute(), _MATRIX_START, shape, _HEADER.pack(*header)),
         digest=header.digest.hex() if header.version > 1 else None,
         attachments=attachments,
+        skipped_lines=description.skipped_lines if name else 0,
     )
     return trusted(words, matrix, name or path.name, origin), description
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from wordturn.errors import ArgumentError
-from wordturn.report import markup, records, terminal
+from wordturn.report import latex, markup, records, terminal
 from wordturn.report.table import Layout, Row
 from wordturn.support.files import PathLike, atomic_write, check_destination
 from wordturn.support.wording import import_extra
@@ -52,6 +52,10 @@ class Report(Generic[RowType]):
     def _extra(self) -> Mapping[str, Any]:
         return self._parts[2]
 
+    def _brief(self) -> Layout:
+        """What is printed unless details are asked for. A long result overrides this."""
+        return self._layout()
+
     @property
     def signature(self) -> str:
         """The version, vectors, data and rules that gave this result."""
@@ -71,6 +75,10 @@ class Report(Generic[RowType]):
         frame.attrs["signature"] = self.signature
         return frame
 
+    def to_text(self) -> str:
+        """Every table as plain text. Printing a long result shows only its summary."""
+        return as_text(self, details=True)
+
     def to_markdown(self) -> str:
         layout, text = self._layout(), markup.markdown_text
         facts = "\n".join(f"- **{name}:** {text(value)}" for name, value in layout.facts)
@@ -82,8 +90,8 @@ class Report(Generic[RowType]):
         """Table floats to `\\input` into a document that uses the booktabs package."""
         layout = self._layout()
         comments = [*map(": ".join, layout.facts), *layout.notes, self.signature]
-        preface = "\n".join(f"% {markup.latex_text(comment)}" for comment in comments)
-        tables = map(markup.latex, layout.tables)
+        preface = "\n".join(f"% {latex.text(comment)}" for comment in comments)
+        tables = map(latex.floats, layout.tables)
         return "\n\n".join([f"% Needs \\usepackage{{booktabs}}\n{preface}", *tables]) + "\n"
 
     def save(self, path: PathLike) -> None:
@@ -97,11 +105,11 @@ class Report(Generic[RowType]):
         return str(self)
 
     def _repr_html_(self) -> str:
-        return markup.render("notebook.html", layout=self._layout(), signature=self.signature)
+        return markup.render("notebook.html", layout=self._brief(), signature=self.signature)
 
 
-def as_text(report: Report[Any], width: int = terminal.WIDTH) -> str:
-    return terminal.page(report._layout(), report.signature, width)
+def as_text(report: Report[Any], width: int = terminal.WIDTH, *, details: bool = False) -> str:
+    return terminal.page(report._layout() if details else report._brief(), report.signature, width)
 
 
 def suffix_of(path: PathLike) -> str:
@@ -125,7 +133,7 @@ def write(report: Report[Any], path: PathLike, suffix: str) -> None:
         ".csv": lambda: records.csv_lines(signature, rows()),
         ".md": lambda: [report.to_markdown()],
         ".tex": lambda: [report.to_latex()],
-        ".txt": lambda: [f"{report}\n"],
+        ".txt": lambda: [f"{report.to_text()}\n"],
     }
     write_lines(report, path, writers[suffix]())
 

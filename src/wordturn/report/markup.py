@@ -4,11 +4,8 @@ import re
 from functools import cache
 from typing import Any
 
-from wordturn.report.latex import floats, text
 from wordturn.report.table import Best, Table
 from wordturn.support.wording import visible
-
-latex, latex_text = floats, text
 
 
 def markdown_text(text: str) -> str:

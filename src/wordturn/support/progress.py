@@ -10,9 +10,11 @@ Listener = Callable[[str, int | None], AbstractContextManager[Advance]]
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
 
-def task(description: str, total: int | None = None) -> AbstractContextManager[Advance]:
+def task(
+    description: str, total: int | None = None, *, shown: bool = True
+) -> AbstractContextManager[Advance]:
     """Announce a piece of work. Call the value, from any thread, with each amount done."""
-    listener = _listener.get()
+    listener = _listener.get() if shown else None
     return listener(description, total) if listener else nullcontext(lambda amount: None)
 
 

@@ -54,7 +54,35 @@ def test_case_variants():
     assert answer(vectors, "a b c d", "word2vec")["rank"] == 2
     assert answer(vectors, "a b c d", "gensim")["prediction"] == "D"
     with pytest.raises(wt.CoverageError, match="in the same case"):
-        answer(vectors, "A b c d", "glove")
+        answer(vectors, "A b c d", case="exact")
+
+
+def test_glove_puts_the_questions_in_lower_case(glove_file):
+    row = wt.evaluate(glove_file, methods="offset", protocol="glove").rows[0]
+    assert (row["correct_at_1"], row["covered"]) == (7393, 14_877)
+    # The vocabulary keeps its case, as in GloVe's evaluator.
+    with pytest.raises(wt.CoverageError):
+        answer(fan("c", "b", "a", "D"), "a b c D", "glove")
+
+
+def test_rules_are_keyword_arguments():
+    vectors, questions = fan("c", "b", "a", "d"), {"all": [tuple("abcd")]}
+    changed = wt.evaluate(vectors, questions, protocol="word2vec", bar="b", positive_only=False)
+    spelled_out = wt.Protocol(case="ascii-upper", accept_variants=True, bar="b")
+    assert changed.signature == wt.evaluate(vectors, questions, protocol=spelled_out).signature
+    with pytest.raises(wt.ArgumentError, match="Did you mean 'skip_variants'"):
+        wt.evaluate(vectors, questions, skip_variant=True)
+
+
+def test_accuracy_says_when_it_chose_a_dataset():
+    vectors = fan("c", "d", "a", "b", "e")
+    easy, hard = (
+        wt.Dataset.from_questions({"all": [("a", "b", "c", d)]}, name=d) for d in ("d", "e")
+    )
+    results = wt.evaluate(vectors, [easy, hard], "only-c")
+    with pytest.warns(wt.WordturnWarning, match="took the first"):
+        assert results.accuracy() == 1
+    assert results.accuracy(dataset="e") == 0
 
 
 @pytest.mark.parametrize(

@@ -84,7 +84,7 @@ def test_gensims_answers_question_by_question(model, glove, hub, tmp_path):
 def test_real_token_tables(hub, model, words, questions):
     vectors = hub(model)
     assert len(vectors) == pytest.approx(words, rel=0.01)
-    assert wt.evaluate(vectors, methods="offset", protocol="glove").rows[0]["covered"] == questions
+    assert wt.evaluate(vectors, methods="offset", case="exact").rows[0]["covered"] == questions
 
 
 def test_reproduce_puts_the_paper_beside_ours(data, cli):

@@ -1,4 +1,5 @@
-"""`evaluate` and `compare`: scoring methods and vectors on datasets of analogies.
+"""`evaluate`: scoring methods on datasets of analogies.
 
-The data goes one way: `lookup`, `queries`, one scan, `scoring`, `summary`, then `tables` or `html`.
+The data goes one way. A `plan` and a `lookup` give `queries`, which `batches` sends to the scan.
+Then come `scoring`, `mistakes` and `summary`, and last `tables`, `conclusion` or `html`.
 """

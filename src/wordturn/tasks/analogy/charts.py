@@ -8,7 +8,7 @@ import numpy as np
 
 from wordturn.report.figures import COLOURS
 from wordturn.support.arrays import Floats
-from wordturn.tasks.analogy.evaluation import Run
+from wordturn.tasks.analogy.scoring import Run
 
 LEFT, RIGHT, TOP, BOTTOM = 40, 345, 10, 200
 _FEWEST_IN_A_BIN = 10
@@ -43,7 +43,7 @@ def accuracy_against_k(series: Sequence[Series], unknown_wrong: bool) -> Chart:
     across = np.log10(ks) / 3
     lines = []
     for one in series:
-        asked = len(one.run.lookup.questions if unknown_wrong else one.run.defined)
+        asked = len(one.run.lookup.questions if unknown_wrong else one.run.scores.right)
         rates = np.array([one.run.scores.right_at(k).sum() / asked for k in ks])
         lines.append((one, _path(across, rates)))
     return Chart("k", [(_x(n / 3), f"{10**n}") for n in range(4)], lines)

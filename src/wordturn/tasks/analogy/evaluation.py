@@ -1,53 +1,28 @@
-"""Every method on every dataset, in one scan of the vocabulary."""
+"""Every method on every dataset, for one set of vectors."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
+from typing import cast
 
-from wordturn.datasets import DatasetLike, load_datasets
-from wordturn.limits import MAX_TOP, check_count
-from wordturn.methods.base import MethodRecord
-from wordturn.methods.names import MethodLike, MethodsLike, get_baseline, get_methods
-from wordturn.protocol import Protocol
+import numpy as np
+
+from wordturn.encoders import composed_words
 from wordturn.questions import Dataset
-from wordturn.search import Machine, Queries, Sets, rank_answers, single_threaded_blas
+from wordturn.search import Machine
 from wordturn.signature import describe_datasets, describe_vectors, sign
-from wordturn.support.arrays import Bools, Floats
-from wordturn.tasks.analogy import scoring
-from wordturn.tasks.analogy.lookup import Lookup, look_up, require_coverage
-from wordturn.tasks.analogy.queries import build_queries, raw_closeness
-from wordturn.vectors import Vectors, origin_of
+from wordturn.support.arrays import Floats
+from wordturn.support.stacked import Stacked
+from wordturn.tasks.analogy import advice, batches
+from wordturn.tasks.analogy.lookup import Lookup, asked_words, look_up
+from wordturn.tasks.analogy.plan import Plan
+from wordturn.tasks.analogy.scoring import Run
+from wordturn.tasks.vocabulary import vocabulary
+from wordturn.vectors import Vectors, find_rows, find_variants, origin_of, trusted
 
-
-@dataclass(frozen=True)
-class Plan:
-    """What to measure, whichever the vectors."""
-
-    datasets: Sequence[Dataset]
-    methods: Sequence[MethodRecord]
-    baseline: MethodRecord
-    protocol: Protocol
-    top: int = 10
-    raw: bool = False
-
-    @property
-    def ks(self) -> list[int]:
-        """The k for which top-k is reported, from 1 up."""
-        return sorted({1, 10, self.top})
-
-
-@dataclass(frozen=True)
-class Run:
-    """One method on one dataset. Each array has an entry for each covered question."""
-
-    method: MethodRecord
-    lookup: Lookup
-    scores: scoring.Scores
-    defined: Bools
-    similarity: Floats
-    gain: Floats | None
-    """Similarity minus the baseline's; None if the baseline answers other questions."""
-    raw: Floats | None
+MOST_TOP_LISTS = 4_000_000
+"""With more answers than this, only the first word of each is kept. Ranks stay exact."""
 
 
 @dataclass(frozen=True)
@@ -60,9 +35,11 @@ class Evaluation:
     identity: str
     """The vectors' part of the signature."""
     files: tuple[Path, ...]
+    skipped_lines: int
     plan: Plan
     lookups: Sequence[Lookup]
     runs: Sequence[Run]
+    top_lists_cut: bool
 
     def runs_on(self, dataset: Dataset) -> list[Run]:
         return [run for run in self.runs if run.lookup.dataset.name == dataset.name]
@@ -75,23 +52,10 @@ class Evaluation:
         )
         return next((other for other in alike if other.method == baseline), None)
 
-
-def make_plan(
-    datasets: DatasetLike | Iterable[DatasetLike],
-    methods: MethodsLike,
-    protocol: str | Protocol,
-    baseline: MethodLike = "offset",
-    limit: int | None = None,
-    k: int = 10,
-    raw: bool = False,
-) -> Plan:
-    check_count("k", k, MAX_TOP)
-    rules = protocol if isinstance(protocol, Protocol) else Protocol.named(protocol)
-    if limit is not None:
-        rules = replace(rules, limit=limit)
-    chosen = get_methods(methods)
-    against = get_baseline(baseline, chosen)
-    return Plan(load_datasets(datasets), chosen, against, rules, k, raw)
+    def only(self, methods: Collection[str]) -> "Evaluation":
+        """As if no other methods had been run."""
+        plan = replace(self.plan, methods=[m for m in self.plan.methods if m.name in methods])
+        return replace(self, plan=plan, runs=[r for r in self.runs if r.method.name in methods])
 
 
 def signature(evaluations: Sequence[Evaluation], **more: str) -> str:
@@ -105,64 +69,77 @@ def signature(evaluations: Sequence[Evaluation], **more: str) -> str:
     )
 
 
+def vocabulary_for(vectors: Vectors, plan: Plan) -> Vectors:
+    """The vectors with the plan's composed words, and cut down to its candidates."""
+    words, case = asked_words(plan.datasets, plan.protocol), plan.protocol.case
+    return vocabulary(vectors, words, case, compose=plan.compose, candidates=plan.candidates)
+
+
 def look_up_all(vectors: Vectors, plan: Plan) -> list[Lookup]:
     lookups = [look_up(vectors, dataset, plan.protocol) for dataset in plan.datasets]
     for lookup in lookups:
-        require_coverage(vectors, lookup, plan.protocol)
+        advice.check_coverage(vectors, lookup, plan.protocol)
     return lookups
 
 
-def run(vectors: Vectors, lookups: Sequence[Lookup], plan: Plan, machine: Machine) -> Evaluation:
-    protocol = plan.protocol
-    with single_threaded_blas():
-        asked = [ask for lookup in lookups for ask in _ask(vectors, lookup, plan)]
-    _, their_lookups, queries, *_ = zip(*asked, strict=True)
-    barred = [
-        scoring.barred_rows(one, protocol.bar, protocol.skip_variants) for one in their_lookups
-    ]
-    found = rank_answers(
-        vectors,
-        Queries.join(queries),
-        Sets.join(list(map(scoring.answer_rows, their_lookups))),
-        Sets.join(barred),
-        scoring.rows_to_keep(min(plan.top, len(vectors))),
-        machine,
+def run(
+    vectors: Vectors,
+    lookups: Sequence[Lookup],
+    plan: Plan,
+    machine: Machine,
+    added: Collection[str] | None = None,
+) -> Evaluation:
+    """`added` are the words that only the datasets brought in: by default, the composed ones."""
+    added = composed_words(vectors) if added is None else added
+    answers = sum(len(lookup.covered_questions) for lookup in lookups) * len(plan.methods)
+    cut = answers > MOST_TOP_LISTS and plan.top > 1
+    top, runs = 1 if cut else min(plan.top, len(vectors)), []
+    for rows, own in groupby(lookups, lambda one: _foreign_rows(vectors, one.dataset, plan, added)):
+        runs += batches.answer(_blanked(vectors, rows), list(own), plan, top, machine)
+    # A user's function may not pickle, and results must.
+    methods = [replace(method, custom=None) for method in plan.methods]
+    evaluation = Evaluation(
+        vectors.name,
+        vectors.words,
+        vectors.dimensions,
+        describe_vectors(vectors),
+        (*origin_of(vectors).files, *(file for data in plan.datasets for file in data.files)),
+        origin_of(vectors).skipped_lines,
+        replace(plan, methods=methods, baseline=replace(plan.baseline, custom=None)),
+        lookups,
+        runs,
+        cut,
     )
-    runs, stop = [], 0
-    for method, lookup, own, similarity, gain in asked:
-        start, stop = stop, stop + len(own)
-        scores = scoring.score(lookup, protocol, found[start:stop], plan.top)
-        raw = raw_closeness(vectors, lookup, method, own) if plan.raw else None
-        runs.append(Run(_as_data(method), lookup, scores, own.defined, similarity, gain, raw))
-    plan = replace(
-        plan, methods=list(map(_as_data, plan.methods)), baseline=_as_data(plan.baseline)
+    for dataset in plan.datasets:
+        advice.check_winners(vectors, evaluation.runs_on(dataset), plan.protocol)
+    return evaluation
+
+
+def _foreign_rows(
+    vectors: Vectors, dataset: Dataset, plan: Plan, added: Collection[str]
+) -> list[int]:
+    """The rows that are in the vocabulary only for other datasets.
+
+    They are no candidates for this one, so that its score is the same as when it is run alone.
+    """
+    own, case = asked_words([dataset], plan.protocol), plan.protocol.case
+    if plan.candidates is not None:
+        wanted = find_rows(vectors, own.union(plan.candidates.words), case)
+        return sorted(set(range(len(vectors))).difference(wanted.values()))
+    if not added:
+        return []
+    foreign, native = (
+        {row for rows in find_variants(vectors, words, case).values() for row in rows}
+        for words in (added, own)
     )
-    identity = describe_vectors(vectors)
-    files = (*origin_of(vectors).files, *(file for data in plan.datasets for file in data.files))
-    return Evaluation(
-        vectors.name, vectors.words, vectors.dimensions, identity, files, plan, lookups, runs
-    )
+    return sorted(foreign - native)
 
 
-def _ask(
-    vectors: Vectors, lookup: Lookup, plan: Plan
-) -> list[tuple[MethodRecord, Lookup, Queries, Floats, Floats | None]]:
-    """Each method with its questions, queries, similarity and gain."""
-    wanted = {method.name: method for method in (*plan.methods, plan.baseline)}.values()
-    built = {}
-    for learned in {method.is_learned for method in wanted}:
-        own = lookup.one_per_pair() if learned else lookup
-        methods = [method for method in wanted if method.is_learned == learned]
-        for method, made in zip(methods, build_queries(vectors, own, methods), strict=True):
-            built[method.name] = (own, *made)
-    base = built[plan.baseline.name][2]
-    return [
-        (method, own, queries, similarity, similarity - base if comparable else None)
-        for method in plan.methods
-        for own, queries, similarity in [built[method.name]]
-        for comparable in [method.is_learned == plan.baseline.is_learned]
-    ]
-
-
-def _as_data(method: MethodRecord) -> MethodRecord:
-    return replace(method, custom=None)
+def _blanked(vectors: Vectors, rows: list[int]) -> Vectors:
+    """The vectors with some rows at zero, which a scan passes over. Earlier rows are not copied."""
+    if not rows:
+        return vectors
+    rest = np.array(vectors.matrix[rows[0] :])
+    rest[np.subtract(rows, rows[0])] = 0
+    matrix = cast(Floats, Stacked([vectors.matrix[: rows[0]], rest])) if rows[0] else rest
+    return trusted(vectors.words, matrix, vectors.name, origin_of(vectors))

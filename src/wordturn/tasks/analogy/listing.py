@@ -7,16 +7,20 @@ from typing import Any, TypedDict
 
 import numpy as np
 
+from wordturn.errors import warn
 from wordturn.report import terminal
 from wordturn.report.base import Report
 from wordturn.report.markup import render
 from wordturn.report.table import ABSENT, Column, Layout, Table, decimal, label
 from wordturn.search import NO_ROW
-from wordturn.support.arrays import Floats
-from wordturn.tasks.analogy.evaluation import Evaluation, Run
+from wordturn.support.arrays import Floats, Ints
+from wordturn.tasks.analogy.evaluation import Evaluation
 from wordturn.tasks.analogy.lookup import NO_PAIR, Lookup
+from wordturn.tasks.analogy.mistakes import KINDS, NO_ERROR
+from wordturn.tasks.analogy.scoring import Run
 
 _PREVIEW = 20
+_ROWS_AT_ONCE = 4096
 
 
 class Outcome(TypedDict, total=False):
@@ -32,6 +36,8 @@ class Outcome(TypedDict, total=False):
     input_would_win: bool | None
     top: list[str] | None
     top_scores: list[float] | None
+    unanswerable: bool | None
+    error: str | None
 
 
 class QuestionRow(Outcome, total=False):
@@ -50,16 +56,26 @@ class Questions(Report[QuestionRow]):
     """A row for each method and question. On a screen it is cut short; saved, it is whole."""
 
     def __init__(
-        self, signature: str, inputs: Sequence[Path], evaluations: Sequence[Evaluation]
+        self,
+        signature: str,
+        inputs: Sequence[Path],
+        evaluations: Sequence[Evaluation],
+        errors_only: bool = False,
     ) -> None:
         super().__init__(signature, inputs)
-        self._evaluations = evaluations
+        self._evaluations, self._errors_only = evaluations, errors_only
+        if any(evaluation.top_lists_cut for evaluation in evaluations):
+            warn(
+                "There are too many questions to keep a top list for each, so `top` has only the "
+                "first word. Use --sample (sample=) or fewer methods for whole lists."
+            )
 
     def _rows(self) -> Iterator[QuestionRow]:
         for evaluation in self._evaluations:
             named: QuestionRow = {"vectors": evaluation.name} if len(self._evaluations) > 1 else {}
             for run in evaluation.runs:
-                yield from (named | row for row in _question_rows(run, evaluation.words))
+                rows = _question_rows(run, evaluation.words, self._errors_only)
+                yield from (named | row for row in rows)
 
     def _layout(self, most: int | None = None) -> Layout:
         words = [
@@ -67,6 +83,7 @@ class Questions(Report[QuestionRow]):
             "method",
             *"abcd",
             "prediction",
+            *(["error"] if self._errors_only else []),
         ]
         listed: Iterator[Any] = islice(self._rows(), most)
         rows = [
@@ -79,7 +96,8 @@ class Questions(Report[QuestionRow]):
         ]
         columns = [*map(label, words), Column("rank"), Column("cosine")]
         note = f"The first {most}. All are in `rows`, `to_pandas()` and `save()`."
-        return Layout([], [Table("Questions", columns, rows, note if len(rows) == most else "")])
+        title = "Errors" if self._errors_only else "Questions"
+        return Layout([], [Table(title, columns, rows, note if len(rows) == most else "")])
 
     def __repr__(self) -> str:
         return terminal.page(self._layout(_PREVIEW), self.signature)
@@ -94,37 +112,50 @@ def pair_words(lookup: Lookup) -> list[tuple[str, str, str]]:
     return [(pair.source, pair.targets[choice], "/".join(pair.targets)) for pair, choice in choices]
 
 
-def _question_rows(run: Run, words: list[str]) -> Iterator[QuestionRow]:
-    lookup, pairs, outcomes = run.lookup, pair_words(run.lookup), _outcomes(run, words)
+def _question_rows(run: Run, words: list[str], errors_only: bool) -> Iterator[QuestionRow]:
+    lookup, pairs = run.lookup, pair_words(run.lookup)
     uncovered: Any = dict.fromkeys(Outcome.__annotations__)
-    for (example, asked), category, covered in zip(
-        lookup.questions.tolist(), lookup.category_of.tolist(), lookup.covered.tolist(), strict=True
-    ):
-        row: QuestionRow = {
-            "dataset": lookup.dataset.name,
-            "category": lookup.dataset.categories[category],
-            "method": run.method.name,
-        }
-        row["a"], row["b"] = (None, None) if example == NO_PAIR else pairs[example][:2]
-        row["c"], _, row["d"] = pairs[asked]
-        row["covered"] = covered
-        yield row | (next(outcomes) if covered else uncovered)
+    places = lookup.covered.cumsum() - 1
+    listed = np.arange(len(places))
+    if errors_only:
+        listed = listed[lookup.covered][~run.scores.right]
+    for part in np.array_split(listed, len(listed) // _ROWS_AT_ONCE + 1):
+        covered = lookup.covered[part]
+        outcomes = _outcomes(run, words, places[part[covered]])
+        columns = (
+            lookup.questions[part].tolist(),
+            lookup.category_of[part].tolist(),
+            covered.tolist(),
+        )
+        for (example, asked), category, is_covered in zip(*columns, strict=True):
+            row: QuestionRow = {
+                "dataset": lookup.dataset.name,
+                "category": lookup.dataset.categories[category],
+                "method": run.method.name,
+            }
+            row["a"], row["b"] = (None, None) if example == NO_PAIR else pairs[example][:2]
+            row["c"], _, row["d"] = pairs[asked]
+            row["covered"] = is_covered
+            yield row | (next(outcomes) if is_covered else uncovered)
 
 
-def _outcomes(run: Run, words: list[str]) -> Iterator[Any]:
-    scores = run.scores
-    tops = [[words[row] for row in rows if row != NO_ROW] for rows in scores.top_rows.tolist()]
+def _outcomes(run: Run, words: list[str], chosen: Ints) -> Iterator[Any]:
+    scores, gain = run.scores, run.closeness.gain
+    top_rows, top_scores = scores.top_rows[chosen].tolist(), scores.top_scores[chosen].tolist()
+    tops = [[words[row] for row in rows if row != NO_ROW] for rows in top_rows]
     columns = [
-        run.defined.tolist(),
-        [None if row == NO_ROW else words[row] for row in scores.prediction.tolist()],
-        scores.right.tolist(),
-        [None if rank is None else int(rank) for rank in _finite(scores.rank)],
-        _finite(scores.answer_score),
-        _finite(run.similarity),
-        [None] * len(tops) if run.gain is None else _finite(run.gain),
-        scores.input_wins.tolist(),
+        run.closeness.defined[chosen].tolist(),
+        [None if row == NO_ROW else words[row] for row in scores.prediction[chosen].tolist()],
+        scores.right[chosen].tolist(),
+        [None if rank is None else int(rank) for rank in _finite(scores.rank[chosen])],
+        _finite(scores.answer_score[chosen]),
+        _finite(run.closeness.similarity[chosen]),
+        [None] * len(tops) if gain is None else _finite(gain[chosen]),
+        scores.input_wins[chosen].tolist(),
         tops,
-        [own[: len(top)] for own, top in zip(scores.top_scores.tolist(), tops, strict=True)],
+        [own[: len(top)] for own, top in zip(top_scores, tops, strict=True)],
+        scores.unanswerable[chosen].tolist(),
+        [None if kind == NO_ERROR else KINDS[kind] for kind in run.errors.kind[chosen].tolist()],
     ]
     return (
         dict(zip(Outcome.__annotations__, values, strict=True))

@@ -1,27 +1,36 @@
 """`evaluate`, and its result."""
 
 from collections.abc import Iterable, Sequence
+from copy import copy
 from functools import cached_property
 from typing import Any, TypedDict, TypeVar
 
 import numpy as np
 
 from wordturn.datasets import DatasetLike
-from wordturn.errors import ArgumentError
+from wordturn.errors import ArgumentError, warn
 from wordturn.formats import VectorsLike, as_vectors
 from wordturn.limits import check_count
 from wordturn.methods.base import PAPER
-from wordturn.methods.names import MethodLike, MethodsLike
+from wordturn.methods.names import MethodLike, MethodsLike, get_methods
 from wordturn.protocol import Protocol
 from wordturn.report.base import Report, write_lines
 from wordturn.report.table import Layout
 from wordturn.search import Machine
 from wordturn.support.files import PathLike
 from wordturn.tasks.analogy import html, summary, tables
-from wordturn.tasks.analogy.evaluation import Evaluation, look_up_all, make_plan, run, signature
+from wordturn.tasks.analogy.evaluation import (
+    Evaluation,
+    look_up_all,
+    run,
+    signature,
+    vocabulary_for,
+)
 from wordturn.tasks.analogy.listing import QuestionRow, Questions
 from wordturn.tasks.analogy.lookup import Lookup
+from wordturn.tasks.analogy.plan import make_plan
 from wordturn.tasks.analogy.summary import ScoreRow
+from wordturn.tasks.vocabulary import CandidatesLike
 
 Option = TypeVar("Option")
 
@@ -43,8 +52,13 @@ def evaluate(
     limit: int | None = None,
     k: int = 10,
     raw: bool = False,
+    compose: bool = False,
+    candidates: CandidatesLike = None,
+    sample: int | None = None,
+    skip_bad_lines: bool = False,
     threads: int | None = None,
     client: Any = None,
+    **rules: Any,
 ) -> "Results":
     """Score analogy methods on datasets, exactly, in one pass over the vocabulary.
 
@@ -66,10 +80,20 @@ def evaluate(
         Also report top-k accuracy, and keep this many words for each question.
     raw : bool
         Also measure predictions of the unnormalised vector.
+    compose : bool
+        Build vectors for the words that have no row, and let them be answers too.
+    candidates : path or list of str, optional
+        These words and the dataset's own are the whole vocabulary.
+    sample : int, optional
+        Take a seeded sample of this many questions from each category.
+    skip_bad_lines : bool
+        Go on past the lines of a file that cannot be read, and count them.
     threads : int, optional
         The default is every core.
     client : distributed.Client, optional
         Scan on this Dask cluster.
+    **rules
+        Changes to the protocol, named as `Protocol` names them, such as ``bar="none"``.
 
     Returns
     -------
@@ -84,8 +108,14 @@ def evaluate(
     1.0
     """
     machine = Machine(threads, client)
-    plan = make_plan(datasets, methods, protocol, baseline, limit, k, raw)
-    table = as_vectors(vectors, plan.protocol.limit)
+    plan = make_plan(
+        datasets, methods, protocol, baseline, limit, k, raw,
+        compose=compose, candidates=candidates, sample=sample, skip_bad_lines=skip_bad_lines,
+        **rules,
+    )  # fmt: skip
+    mapped = client is not None
+    loaded = as_vectors(vectors, plan.protocol.limit, skip_bad_lines=skip_bad_lines, mapped=mapped)
+    table = vocabulary_for(loaded, plan)
     lookups = look_up_all(table, plan)
     return Results([run(table, lookups, plan, machine)], [lookups])
 
@@ -124,6 +154,11 @@ class Results(Report[ScoreRow]):
         """A row for each method and question: prediction, top words, rank, similarity."""
         return Questions(self.signature, self._inputs, self._evaluations)
 
+    @cached_property
+    def errors(self) -> Report[QuestionRow]:
+        """The rows of `questions` that were covered and answered wrongly."""
+        return Questions(self.signature, self._inputs, self._evaluations, errors_only=True)
+
     def accuracy(
         self,
         k: int = 1,
@@ -139,7 +174,8 @@ class Results(Report[ScoreRow]):
         k : int
             Any k, since ranks are exact.
         method, dataset, vectors : str, optional
-            Choose among several results. Each defaults to the first.
+            Choose among several results. Each defaults to the first, with a warning if there are
+            several datasets.
 
         Returns
         -------
@@ -149,8 +185,13 @@ class Results(Report[ScoreRow]):
         check_count("k", k)
         evaluation = _choose("vectors", vectors, {e.name: e for e in self._evaluations})
         data = _choose("dataset", dataset, {d.name: d for d in evaluation.plan.datasets})
+        if dataset is None and len(evaluation.plan.datasets) > 1:
+            warn(
+                f"These results are for {len(evaluation.plan.datasets)} datasets, and accuracy() "
+                f"took the first. Name one, as in accuracy(dataset={data.name!r})."
+            )
         one = _choose("method", method, {r.method.name: r for r in evaluation.runs_on(data)})
-        asked = one.lookup.questions if evaluation.plan.protocol.unknown_wrong else one.defined
+        asked = one.lookup.questions if evaluation.plan.protocol.unknown_wrong else one.scores.right
         return int(np.count_nonzero(one.scores.right_at(k))) / len(asked)
 
     def to_html(self) -> str:
@@ -176,8 +217,22 @@ class Results(Report[ScoreRow]):
     def _layout(self) -> Layout:
         return tables.evaluation_layout(self._evaluations[0], self._summary)
 
+    def _brief(self) -> Layout:
+        return tables.first_screen(self._evaluations[0], self._summary)
+
     def _extra(self) -> dict[str, Any]:
         return {"groups": self.groups, "missing_words": self.missing_words}
+
+
+def only_methods(results: Results, methods: MethodsLike) -> Results:
+    """The same results, as if no other methods had been run."""
+    names = {method.name for method in get_methods(methods)}
+    fewer = copy(results)
+    fewer._evaluations = [evaluation.only(names) for evaluation in results._evaluations]
+    for name in list(vars(fewer)):
+        if isinstance(getattr(type(fewer), name, None), cached_property):
+            delattr(fewer, name)
+    return fewer
 
 
 def _choose(kind: str, name: str | None, options: dict[str, Option]) -> Option:

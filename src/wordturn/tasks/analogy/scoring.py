@@ -4,10 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from wordturn.methods.base import MethodRecord
 from wordturn.protocol import Protocol, barred_positions
 from wordturn.search import NO_ROW, Found, Sets
 from wordturn.support.arrays import Bools, Floats, Ints
 from wordturn.tasks.analogy.lookup import Lookup
+from wordturn.tasks.analogy.mistakes import Errors
+from wordturn.tasks.analogy.queries import Closeness
 
 _GENSIM_WINDOW = 5
 """gensim looks for an answer among this many words."""
@@ -24,11 +27,24 @@ class Scores:
     answer_score: Floats
     input_wins: Bools
     """Whether a, b or c is the best of all rows."""
+    unanswerable: Bools
+    """Whether every right answer is a barred input."""
     top_rows: Ints
     top_scores: Floats
 
     def right_at(self, k: int) -> Bools:
         return self.right if k == 1 else self.rank <= k
+
+
+@dataclass(frozen=True)
+class Run:
+    """One method on one dataset. Each array has an entry for each covered question."""
+
+    method: MethodRecord
+    lookup: Lookup
+    closeness: Closeness
+    scores: Scores
+    errors: Errors
 
 
 def rows_to_keep(top: int) -> int:
@@ -61,24 +77,30 @@ def score(lookup: Lookup, protocol: Protocol, found: Found, top: int) -> Scores:
     if protocol.positive_only:
         prediction = np.where(first_scores[questions, place] > 0, prediction, NO_ROW)
         rank = np.where(found.answer_score > 0, rank, np.inf)
-    right = answer_rows(lookup).holds(questions, prediction)
+    answers = answer_rows(lookup)
+    right = answers.holds(questions, prediction)
     if protocol.bar_top1 is None:
         # Only gensim's window of five can make the first answer and the rank disagree.
         rank = np.where(right, 1, np.maximum(rank, 2))
     best = found.top_rows[:, :1]
     input_wins = ((best == lookup.rows[:, :3]) & (best != NO_ROW)).any(axis=1)
-    return Scores(
-        prediction, right, rank, found.answer_score, input_wins, rows[:, :top], scores[:, :top]
+    allowed = answers - barred_rows(
+        lookup, protocol.bar_top1 or protocol.bar, protocol.skip_variants
     )
+    unanswerable = ~right & (np.bincount(allowed.queries, minlength=len(right)) == 0)
+    tops = rows[:, :top], scores[:, :top]
+    return Scores(prediction, right, rank, found.answer_score, input_wins, unanswerable, *tops)
 
 
 def _without_barred(lookup: Lookup, found: Found, bar: str) -> tuple[Ints, Floats]:
-    dropped = np.zeros(found.top_rows.shape, bool)
+    """The top lists less the barred inputs. Each loses three rows, the last ones if need be."""
+    kept = np.ones(found.top_rows.shape, bool)
     for position in barred_positions(bar):
-        dropped |= found.top_rows == lookup.rows[:, position, None]
-    order = np.argsort(dropped, axis=1, kind="stable")
-    rows = np.take_along_axis(np.where(dropped, NO_ROW, found.top_rows), order, axis=1)
-    return rows, np.take_along_axis(found.top_scores, order, axis=1)
+        kept &= found.top_rows != lookup.rows[:, position, None]
+    kept |= found.top_rows == NO_ROW
+    width = found.top_rows.shape[1] - 3
+    kept &= kept.cumsum(axis=1, dtype=np.int16) <= width
+    return found.top_rows[kept].reshape(-1, width), found.top_scores[kept].reshape(-1, width)
 
 
 def _first_answer(lookup: Lookup, protocol: Protocol, rows: Ints) -> Ints:

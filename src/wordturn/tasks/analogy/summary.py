@@ -11,8 +11,10 @@ from wordturn.questions import Dataset
 from wordturn.search import single_threaded_blas
 from wordturn.statistics import Estimate, Resampler
 from wordturn.support.arrays import Bools, Floats, mean_or_none
-from wordturn.tasks.analogy.evaluation import Evaluation, Run
+from wordturn.tasks.analogy.evaluation import Evaluation
 from wordturn.tasks.analogy.lookup import Lookup
+from wordturn.tasks.analogy.mistakes import KINDS
+from wordturn.tasks.analogy.scoring import Run
 
 WIN_MARGIN = 1e-9
 """A smaller gain is rounding noise, not a win."""
@@ -28,6 +30,8 @@ class ScoreRow(TypedDict, total=False):
     questions: int
     covered: int
     coverage: float | None
+    composed: int
+    unanswerable: int
     undefined: int
     mean_similarity: float | None
     mean_gain: float | None
@@ -39,6 +43,11 @@ class ScoreRow(TypedDict, total=False):
     mrr: float | None
     accuracy_gain: float | None
     input_win_rate: float | None
+    errors_variant: int
+    errors_neighbour: int
+    errors_other_answer: int
+    errors_other: int
+    case_variants: int
     raw_similarity: float | None
     raw_error: float | None
     vectors: str
@@ -120,6 +129,8 @@ def summarise(evaluation: Evaluation) -> list[ScoreRow]:
 
 def summary_row(evaluation: Evaluation, scope: Scope, run: Run, selection: Selection) -> ScoreRow:
     chosen, ks, scores = selection.chosen, evaluation.plan.ks, run.scores
+    closeness, lookup = run.closeness, run.lookup
+    composed = lookup.composed[lookup.covered_questions[chosen, int(lookup.per_pair) :]]
     row: ScoreRow = {"dataset": scope.dataset.name, "category": scope.category}
     if scope.group is not None:
         row["group"] = scope.group
@@ -128,10 +139,12 @@ def summary_row(evaluation: Evaluation, scope: Scope, run: Run, selection: Selec
         "questions": selection.questions,
         "covered": len(chosen),
         "coverage": len(chosen) / selection.questions if selection.questions else None,
-        "undefined": int((~run.defined[chosen]).sum()),
-        "mean_similarity": mean_or_none(run.similarity[chosen]),
+        "composed": int(composed.any(axis=1).sum()),
+        "unanswerable": int(scores.unanswerable[chosen].sum()),
+        "undefined": int((~closeness.defined[chosen]).sum()),
+        "mean_similarity": mean_or_none(closeness.similarity[chosen]),
     }
-    gain = np.full(len(run.defined), np.nan) if run.gain is None else run.gain
+    gain = np.full(len(scores.right), np.nan) if closeness.gain is None else closeness.gain
     wins = np.where(np.isnan(gain), np.nan, gain > WIN_MARGIN)
     row |= with_interval("mean_gain", selection.closeness(np.where(abs(gain) < 1e-12, 0, gain)), 2)
     row |= with_interval("win_rate", selection.closeness(wins))
@@ -146,8 +159,12 @@ def summary_row(evaluation: Evaluation, scope: Scope, run: Run, selection: Selec
         lead = selection.accuracy(scores.right.astype(np.float64) - baseline.scores.right)
     row |= with_interval("accuracy_gain", lead, 1)
     row["input_win_rate"] = mean_or_none(scores.input_wins[chosen].astype(np.float64))
-    if run.raw is not None:
-        row["raw_similarity"], row["raw_error"] = map(mean_or_none, run.raw[chosen].T)
+    kinds = run.errors.kind[chosen]
+    errors: Any = {f"errors_{kind}": int((kinds == n).sum()) for n, kind in enumerate(KINDS)}
+    row |= errors
+    row["case_variants"] = int(run.errors.case_variant[chosen].sum())
+    if closeness.raw is not None:
+        row["raw_similarity"], row["raw_error"] = map(mean_or_none, closeness.raw[chosen].T)
     return row
 
 

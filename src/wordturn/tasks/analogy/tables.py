@@ -1,47 +1,65 @@
 """The tables for `evaluate`."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 
-from wordturn.datasets.catalogue import CREDITS
-from wordturn.protocol import Protocol
 from wordturn.report import table as show
 from wordturn.report.table import Column, Layout, Row, Table, label
-from wordturn.tasks.analogy.evaluation import Evaluation, Plan
+from wordturn.tasks.analogy.conclusion import conclusion
+from wordturn.tasks.analogy.evaluation import Evaluation
+from wordturn.tasks.analogy.facts import evaluation_facts, example
+from wordturn.tasks.analogy.mistakes import KINDS, NEIGHBOURS
+from wordturn.tasks.analogy.plan import Plan
 
 Measure = tuple[str, str, Callable[[float | None], str]]
 """A column's title, the key that it shows, and how."""
 
 INTERVALS = "Intervals and p-values resample word pairs, since questions that share one are alike."
+_ERROR_TITLES = ("variant", "neighbour", "another answer", "other")
+
+
+def first_screen(evaluation: Evaluation, rows: Sequence[Row]) -> Layout:
+    """An example, then one table and a conclusion for each dataset."""
+    plan, whole = evaluation.plan, whole_rows(rows)
+    tables = [_overview(data.name, _of(data.name, whole), plan) for data in plan.datasets]
+    sample = example(evaluation.runs_on(plan.datasets[0]), evaluation.words)
+    more = "--details (to_text() in Python) adds categories, closeness and kinds of error."
+    notes = [*conclusions(plan, rows), *undefined_notes(rows), more]
+    # The columns are the same in each table, so they are explained once.
+    tables = [*(replace(table, note="") for table in tables[:-1]), tables[-1]]
+    return Layout([*evaluation_facts(evaluation), ("Example", sample)], tables, notes)
 
 
 def evaluation_layout(evaluation: Evaluation, rows: Sequence[Row]) -> Layout:
     plan = evaluation.plan
     tables: list[Table] = []
     for dataset in plan.datasets:
-        own = [row for row in rows if row["dataset"] == dataset.name]
+        own = _of(dataset.name, rows)
         tables += overall_tables(dataset.name, whole_rows(own), plan)
         if len(dataset.categories) > 1:
             tables += _gains_by_category(dataset.name, own, plan)
             tables += _accuracy_by_category(dataset.name, own, plan)
-    facts = [("Vectors", _describe_vectors(evaluation)), *shared_facts(evaluation)]
-    return Layout(facts, tables, [*undefined_notes(rows), INTERVALS])
+            tables.append(_errors_by_category(dataset.name, own, plan))
+    notes = [*conclusions(plan, rows), *undefined_notes(rows), INTERVALS]
+    return Layout(evaluation_facts(evaluation), tables, notes)
+
+
+def conclusions(plan: Plan, rows: Sequence[Row]) -> list[str]:
+    """A paragraph for each dataset."""
+    return [
+        (f"On {data.name}, " if len(plan.datasets) > 1 else "")
+        + conclusion(whole_rows(_of(data.name, rows)), plan)
+        for data in plan.datasets
+    ]
 
 
 def whole_rows(rows: Sequence[Row]) -> list[Row]:
     return [row for row in rows if row["category"] is None and "group" not in row]
 
 
-def _describe_vectors(evaluation: Evaluation) -> str:
-    return f"{evaluation.name}, {len(evaluation.words):,} words × {evaluation.dimensions}"
-
-
-def shared_facts(evaluation: Evaluation, whose: str = "") -> list[tuple[str, str]]:
-    facts = []
-    for lookup in evaluation.lookups:
-        name, covered, total = lookup.dataset.name, int(lookup.covered.sum()), len(lookup.dataset)
-        text = f"{name}: {covered:,} of {total:,} covered{whose} ({covered / total:.1%})"
-        facts.append(("Questions", text + (f". By {CREDITS[name]}" if name in CREDITS else "")))
-    return [*facts, ("Protocol", _describe_protocol(evaluation.plan.protocol))]
+def _of(dataset: str, rows: Sequence[Row]) -> list[Row]:
+    return [row for row in rows if row["dataset"] == dataset]
 
 
 def undefined_notes(rows: Sequence[Row]) -> list[str]:
@@ -56,11 +74,40 @@ def undefined_notes(rows: Sequence[Row]) -> list[str]:
 
 
 def overall_tables(name: str, whole: Sequence[Row], plan: Plan) -> Iterator[Table]:
+    yield _accuracy(name, whole, plan)
     if close := [row for row in whole if row["mean_similarity"] is not None]:
         yield _closeness(name, close, plan)
-    yield _accuracy(name, whole, plan)
     if raw := [row for row in whole if row.get("raw_error") is not None]:
         yield _raw(name, raw)
+    yield _errors(name, whole)
+
+
+def _overview(name: str, whole: Sequence[Row], plan: Plan) -> Table:
+    baseline = plan.baseline.name
+    cells: dict[str, Callable[[Row], str]] = {
+        "top-1": lambda row: show.percent(row["accuracy_at_1"]),
+        "95% interval": lambda row: show.interval(row, "accuracy_at_1"),
+    }
+    note = "Top-k: the right word is among the first k answers. "
+    if _has_leads(whole, baseline):
+        cells["lead"] = lambda row: (
+            "" if row["method"] == baseline else show.points(row["accuracy_gain"])
+        )
+        note += f"Lead: top-1 minus {baseline}'s, in points. "
+    for k in plan.ks[1:]:
+        cells[f"top-{k}"] = partial(_cell, f"accuracy_at_{k}", show.percent)
+    cells["cosine"] = partial(_cell, "mean_similarity", show.decimal)
+    note += "Cosine: how near the prediction lands to the right word."
+    if plan.raw:
+        cells["raw error"] = partial(_cell, "raw_error", show.decimal)
+        note += " Raw error: its distance from the unnormalised word, over that word's length."
+    rows = [[row["method"], *(cell(row) for cell in cells.values())] for row in whole]
+    columns = [label("method"), *map(Column, cells)]
+    return Table(f"{name}: accuracy", columns, rows, note + _learned_note(whole, plan))
+
+
+def _cell(key: str, write: Callable[[float | None], str], row: Row) -> str:
+    return write(row[key])
 
 
 def _closeness(name: str, whole: Sequence[Row], plan: Plan) -> Table:
@@ -84,11 +131,11 @@ def _closeness(name: str, whole: Sequence[Row], plan: Plan) -> Table:
 
 def _accuracy(name: str, whole: Sequence[Row], plan: Plan) -> Table:
     baseline = plan.baseline.name
-    tested = any(row["accuracy_gain"] is not None and row["method"] != baseline for row in whole)
+    tested = _has_leads(whole, baseline)
     ks = plan.ks[1:]
     columns = [label("method"), Column("top-1"), Column("95% interval")]
-    columns += [Column("gain"), Column("p")] if tested else []
-    columns += [*(Column(f"top-{k}") for k in ks), Column("MRR"), Column("input wins")]
+    columns += [Column("lead"), Column("p")] if tested else []
+    columns += [*(Column(f"top-{k}") for k in ks), Column("MRR"), Column("input first")]
     rows = []
     for row in whole:
         test = [show.points(row["accuracy_gain"]), show.p_value(row["accuracy_gain_p"])]
@@ -98,14 +145,9 @@ def _accuracy(name: str, whole: Sequence[Row], plan: Plan) -> Table:
             + [show.percent(row[f"accuracy_at_{k}"]) for k in ks]
             + [show.decimal(row["mrr"]), show.percent(row["input_win_rate"])]
         )
-    note = "Micro averages. " + (f"Gain is top-1 minus {baseline}'s, in points. " if tested else "")
-    note += "An input wins when a, b or c would be the answer if nothing were barred."
-    if learned := [row for row in whole if row["method"] in _learned(plan)]:
-        note += (
-            f" {', '.join(row['method'] for row in learned)}: one question for each word pair "
-            f"({learned[0]['covered']:,} covered), so not comparable with the others."
-        )
-    return Table(f"{name}: accuracy", columns, rows, note)
+    note = "Micro averages. " + (f"Lead is top-1 minus {baseline}'s, in points. " if tested else "")
+    note += "An input is first when a, b or c would be the answer if nothing were barred."
+    return Table(f"{name}: accuracy", columns, rows, note + _learned_note(whole, plan))
 
 
 def _gains_by_category(name: str, rows: Sequence[Row], plan: Plan) -> Iterator[Table]:
@@ -169,18 +211,47 @@ def _raw(name: str, whole: Sequence[Row]) -> Table:
     return Table(f"{name}: predicting the unnormalised vector", columns, rows, note)
 
 
+def _errors(name: str, whole: Sequence[Row]) -> Table:
+    keys = [*(f"errors_{kind}" for kind in KINDS), "unanswerable"]
+    rows = [[row["method"], *(_count(row[key]) for key in keys)] for row in whole]
+    columns = [label("method"), *map(Column, [*_ERROR_TITLES, "unanswerable"])]
+    note = (
+        "An error is of the first kind that fits. A variant is an input, or one in another case or "
+        f"spelling. A neighbour is among the {NEIGHBOURS} words nearest to c. Another answer is "
+        "right for another question of the category. Unanswerable questions are among these: "
+        "their answer is a barred input."
+    )
+    return Table(f"{name}: kinds of error", columns, rows, note)
+
+
+def _errors_by_category(name: str, rows: Sequence[Row], plan: Plan) -> Table:
+    """For the first method alone, since each takes a table's width. The rows have every method."""
+    method = plan.methods[0].name
+    measures: list[Measure] = [
+        (title, f"errors_{kind}", _count) for title, kind in zip(_ERROR_TITLES, KINDS, strict=True)
+    ]
+    own = [row for row in rows if row["method"] == method]
+    if any(row["unanswerable"] for row in own):
+        measures.append(("unanswerable", "unanswerable", _count))
+    return by_scope(f"{name}: errors by category", own, measures)
+
+
+def _count(value: float | None) -> str:
+    return f"{value:,}"
+
+
+def _has_leads(whole: Sequence[Row], baseline: str) -> bool:
+    return any(row["accuracy_gain"] is not None and row["method"] != baseline for row in whole)
+
+
 def _learned(plan: Plan) -> set[str]:
     return {method.name for method in plan.methods if method.is_learned}
 
 
-def _describe_protocol(protocol: Protocol) -> str:
-    def barring(bar: str) -> str:
-        return "nothing is barred" if bar == "none" else f"{', '.join(bar)} cannot be the answer"
-
-    rules = [barring(protocol.bar)]
-    if protocol.bar_top1 is not None:
-        rules = [f"for top-1, {barring(protocol.bar_top1)}", f"otherwise {rules[0]}"]
-    if protocol.limit is not None:
-        rules.append(f"at most {protocol.limit:,} rows")
-    rules.append(f"uncovered questions are {'wrong' if protocol.unknown_wrong else 'skipped'}")
-    return f"{protocol.name}: {'; '.join(rules)}"
+def _learned_note(whole: Sequence[Row], plan: Plan) -> str:
+    if not (learned := [row for row in whole if row["method"] in _learned(plan)]):
+        return ""
+    return (
+        f" {', '.join(row['method'] for row in learned)}: one question for each word pair "
+        f"({learned[0]['covered']:,} covered), so not comparable with the others."
+    )

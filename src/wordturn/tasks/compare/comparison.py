@@ -18,8 +18,9 @@ from wordturn.search import Machine, single_threaded_blas
 from wordturn.statistics import Estimate
 from wordturn.support.wording import distinct_names
 from wordturn.tasks.analogy import summary
-from wordturn.tasks.analogy.evaluation import Evaluation, look_up_all, make_plan, run
+from wordturn.tasks.analogy.evaluation import Evaluation, look_up_all, run
 from wordturn.tasks.analogy.lookup import Lookup, look_up
+from wordturn.tasks.analogy.plan import make_plan
 from wordturn.tasks.analogy.results import Results
 from wordturn.tasks.analogy.summary import ScoreRow
 from wordturn.tasks.compare import tables

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from wordturn.report import table as show
 from wordturn.report.table import Column, Layout, Row, Table, label
 from wordturn.tasks.analogy.evaluation import Evaluation
+from wordturn.tasks.analogy.facts import shared_facts
 from wordturn.tasks.analogy.tables import (
     INTERVALS,
     by_scope,
-    shared_facts,
     undefined_notes,
     whole_rows,
 )

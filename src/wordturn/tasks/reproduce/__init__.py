@@ -12,8 +12,10 @@ from wordturn.report.base import Report
 from wordturn.report.table import Row, size
 from wordturn.search import Machine
 from wordturn.signature import describe_datasets, describe_vectors, sign
-from wordturn.tasks.analogy.evaluation import Evaluation, make_plan, run
-from wordturn.tasks.analogy.lookup import Lookup, look_up, require_coverage
+from wordturn.tasks.analogy.advice import require_coverage
+from wordturn.tasks.analogy.evaluation import Evaluation, run
+from wordturn.tasks.analogy.lookup import Lookup, look_up
+from wordturn.tasks.analogy.plan import make_plan
 from wordturn.tasks.analogy.summary import summarise
 from wordturn.tasks.reproduce import tables
 from wordturn.tasks.reproduce.tables import Cell
@@ -114,8 +116,9 @@ def _midpoint_against_rotation(evaluation: Evaluation) -> Evaluation:
         for kind in ("rotation", "midpoint")
     )
     runs = [
-        replace(midpoint, gain=midpoint.similarity - rotation.similarity)
+        replace(midpoint, closeness=replace(midpoint.closeness, gain=gain))
         for rotation, midpoint in zip(rotations, midpoints, strict=True)
+        for gain in [midpoint.closeness.similarity - rotation.closeness.similarity]
     ]
     return replace(evaluation, runs=runs)
 

@@ -10,7 +10,7 @@ import xxhash
 from wordturn._version import __version__
 from wordturn.questions import Dataset, fingerprint
 from wordturn.support.arrays import Floats
-from wordturn.vectors import Vectors, origin_of
+from wordturn.vectors import Vectors, lexicon_of, origin_of
 
 _BLOCK_VALUES = 2**18
 
@@ -27,8 +27,7 @@ def describe_vectors(vectors: Vectors) -> str:
     digest = origin.digest or content_hash(words[:stored], matrix)
     parts = [f"{vectors.name}[{stored}x{vectors.dimensions}]#{digest[:8]}"]
     if origin.aliases:
-        shared = xxhash.xxh3_128_hexdigest(json.dumps(dict(origin.aliases)).encode())
-        parts.append(f"aliases[{len(origin.aliases)}]#{shared[:8]}")
+        parts.append(f"aliases[{len(origin.aliases)}]#{lexicon_of(vectors).alias_hash[:8]}")
     if origin.composed:
         composed = content_hash(words[stored:], matrix[stored:])
         parts.append(f"composed[{len(origin.composed)}]#{composed[:8]}")

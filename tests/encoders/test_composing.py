@@ -114,7 +114,7 @@ def test_a_token_table_gives_the_mean_of_the_tokens_in_running_text(tmp_path, ki
     table, space = table_for(tokenizer), " " * (kind == "byte-level")
     expected = {
         word: table[tokenizer.encode(space + word.replace("_", " ")).ids].mean(axis=0)
-        for word in ["queendom", "inking", "new_king", "new z"]
+        for word in ["queendom", "inking", "new_king"]
     }
     save_file({"wte.weight": table}, tmp_path / "model.safetensors")
     if layout == "bare":
@@ -126,7 +126,7 @@ def test_a_token_table_gives_the_mean_of_the_tokens_in_running_text(tmp_path, ki
         if (kind, layout) == ("Llama", "bare"):
             assert composable(vectors, ["queendom"]) == set()
         else:
-            assert_composes(vectors, expected, ["zzz"])
+            assert_composes(vectors, expected, ["zzz", "new z"])
 
 
 @pytest.mark.parametrize("tokens", ["ki ng</w> k i king</w> ki</w>", "ki@@ ng k@@ i@@ king ki"])

@@ -1,4 +1,5 @@
 import copy
+import weakref
 
 import numpy as np
 from gensim.models import FastText, KeyedVectors
@@ -6,6 +7,7 @@ from gensim.models.callbacks import CallbackAny2Vec
 from gensim.test.utils import common_texts
 
 import wordturn as wt
+from wordturn.vectors import lexicon_of
 
 
 def test_fasttext_is_read_live_in_a_callback():
@@ -26,10 +28,10 @@ def test_fasttext_is_read_live_in_a_callback():
     assert np.shares_memory(wt.load(model).matrix, model.wv.vectors)
 
 
-def test_gensims_table_is_adapted_once_and_its_changes_show():
+def test_gensims_table_is_indexed_once_and_its_changes_show():
     keyed = KeyedVectors(2)
     keyed.add_vectors(["a", "b", "c"], np.array([[1, 0], [1, 1], [0, 1]], np.float32))
-    assert wt.load(keyed) is wt.load(keyed)
+    assert lexicon_of(wt.load(keyed)) is lexicon_of(wt.load(keyed))
     assert wt.nearest(keyed, "a")[0].word == "b"
     keyed.vectors[2] = 1, 0.1
     assert wt.nearest(keyed, "a")[0].word == "c"
@@ -39,3 +41,15 @@ def test_gensims_table_is_adapted_once_and_its_changes_show():
     assert wt.nearest(keyed, "a")[0].word == "b"
     keyed.add_vectors(["d"], np.array([[2, 0]], np.float32))
     assert wt.nearest(keyed, "a")[0].word == "d"
+
+
+def test_a_tuple_is_indexed_once_and_forgotten_with_its_matrix():
+    words, matrix = ["a", "b", "c"], np.array([[1, 0], [1, 1], [0, 1]], np.float32)
+    lexicon = weakref.ref(lexicon_of(wt.load((words, matrix))))
+    assert lexicon_of(wt.load((words, matrix))) is lexicon()
+    assert wt.nearest((words, matrix), "a")[0].word == "b"
+    words.reverse()
+    assert wt.nearest((words, matrix), "c")[1].word == "a"
+    lexicon = weakref.ref(lexicon_of(wt.load((words, matrix))))
+    del matrix
+    assert lexicon() is None

@@ -67,6 +67,13 @@ def test_a_damaged_list_of_keys_is_refused(tmp_path):
         wt.load(tmp_path / "v.vec")
 
 
+def test_the_keys_of_a_file_that_was_since_replaced_are_not_used(tmp_path):
+    wt.save(pipeline(), tmp_path / "v.vec")
+    (tmp_path / "v.vec").write_text("paris 1 2\n")
+    with pytest.warns(wt.WordturnWarning, match=r"aliases\.json is not used"):
+        assert "Paris" not in wt.load(tmp_path / "v.vec")
+
+
 def test_a_limit_keeps_the_most_frequent_rows_with_their_keys(tmp_path):
     pipeline().to_disk(tmp_path)
     for source in (pipeline(), tmp_path):

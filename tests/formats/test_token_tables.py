@@ -32,16 +32,27 @@ def vocab_json(*tokens):
 BEIJING = pre_tokenizers.ByteLevel(add_prefix_space=False).pre_tokenize_str("北京")[0][0]
 BYTE_TOKENS = "king", "Ġking", "ĠcafÃ©", "ĠÃ", "Ġ", "ĠĊ", BEIJING, BEIJING[:4]
 PIECES = [(token, 0) for token in ["▁<s>", "▁", "s", "▁king", "北京", "上海", "▁上海", "ั"]]
+ADDED = [{"id": 0, "content": "▁<s>", "special": True}, {"id": 7, "content": "new york"}]
 WORD_PIECES = numbered("[CLS]", "[", "##s", "king", ".", "##京")
 
 TOKENIZERS = {
     "WordPiece": (
-        tokenizer_json(models.WordPiece(WORD_PIECES), decoders.WordPiece(), [], ["new york", "  "]),
+        tokenizer_json(
+            models.WordPiece(WORD_PIECES), decoders.WordPiece(), [], ["new york", "  ", "<think>"]
+        ),
         {1: "[", 3: "king", 4: ".", 6: "new york"},
     ),
     "WordPiece, from a file that the library refuses": (
         {"tokenizer.json": json.dumps({"model": {"vocab": WORD_PIECES}}).encode()},
         {1: "[", 3: "king", 4: "."},
+    ),
+    "SentencePiece, from a file that the library refuses": (
+        {
+            "tokenizer.json": json.dumps(
+                {"model": {"vocab": PIECES}, "added_tokens": ADDED}
+            ).encode()
+        },
+        {3: "king", 4: "北京", 6: "上海", 7: "new york"},
     ),
     "byte-level BPE": (
         tokenizer_json(models.BPE(numbered(*BYTE_TOKENS), []), decoders.ByteLevel()),
@@ -205,9 +216,9 @@ def test_the_unembedding_matrix(tmp_path):
         wt.load(f"{tmp_path}::output")
 
 
-def test_a_device_is_refused_for_a_table(tmp_path):
+def test_a_table_says_that_it_uses_no_device(tmp_path):
     for source in (with_tensors(tmp_path, {"wte.weight": MATRIX}), (WORDS, MATRIX)):
-        with pytest.raises(wt.ArgumentError, match="device is for an encoder"):
+        with pytest.warns(wt.WordturnWarning, match="device is not used"):
             wt.load(source, device="cpu")
 
 

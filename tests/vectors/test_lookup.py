@@ -41,11 +41,14 @@ def test_words_whose_hashes_collide_are_told_apart(monkeypatch):
     assert find_rows(table("a", "b", "c"), ["C", "b", "d"]) == {"b": 1, "C": 2}
 
 
-def test_a_second_lookup_does_not_walk_the_words():
-    vectors = table("king", "Queen")
-    assert find_rows(vectors, ["queen"]) == {"queen": 1}
-    vectors.words[0] = None  # A walk would fail here.
-    assert find_rows(vectors, ["QUEEN", "Queen"]) == {"QUEEN": 1, "Queen": 1}
+def test_the_words_are_walked_again_only_when_they_have_changed(monkeypatch):
+    vectors, spelled = table("king", "Queen"), []
+    monkeypatch.setitem(KEYS, "fold", lambda word: spelled.append(word) or word.lower())
+    for copy in (vectors, vectors, amended(vectors, name="renamed")):
+        assert find_rows(copy, ["queen"]) == {"queen": 1}
+    assert spelled.count("king") == 1
+    vectors.words[0] = "Prince"
+    assert find_rows(vectors, ["king", "prince"]) == {"prince": 0}
 
 
 def test_a_phrase_finds_its_other_spelling():

@@ -16,7 +16,10 @@ def add_ngrams(
     rows: Floats,
     counts: Floats,
 ) -> None:
-    """Add each word's n-gram rows to its row, and count them. `edges` part the UTF-8 `text`."""
+    """Add each word's n-gram rows to its row, and count them.
+
+    The UTF-8 of word i, with its marks < and >, is `text[edges[i] : edges[i + 1]]`.
+    """
     for word in range(len(rows)):
         begin, end = edges[word], edges[word + 1]
         for first in range(begin, end):
@@ -24,7 +27,7 @@ def add_ngrams(
                 continue
             digest, characters = 2166136261, 0
             for at in range(first, end):
-                # 32-bit FNV-1a, over bytes that C++ has sign-extended.
+                # This is 32-bit FNV-1a. fastText hashes signed bytes, so the sign is extended.
                 digest = (
                     (digest ^ int(np.int64(np.int8(text[at])))) & 0xFFFFFFFF
                 ) * 16777619 & 0xFFFFFFFF

@@ -32,7 +32,7 @@ class Ngrams:
         return {"ngrams": self.buckets, "ngram lengths": np.array([self.shortest, self.longest])}
 
     def average(self, words: Sequence[bytes | None], own_rows: Floats | None = None) -> Floats:
-        """The words' vectors, counting their own rows if they have any. None has no n-grams."""
+        """The mean of each word's n-gram rows and its own row. None stands for no n-grams."""
         from wordturn.encoders.ngram_kernel import add_ngrams
 
         shape = len(words), self.buckets.shape[1]

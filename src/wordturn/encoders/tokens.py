@@ -69,10 +69,9 @@ class TokenComposer:
             # This is model2vec's `encode`: the text as it is, less its unknown tokens.
             encodings = self._tokenizer.encode_batch(texts, add_special_tokens=False)
             return [[i for i in each.ids if i != unknown and i < size] for each in encodings]
-        # A word needs some token that says more than "unknown" or "a word starts here".
-        empty = {unknown, *map(self._tokenizer.token_to_id, "▁Ġ")}
+        # An unknown token would give different words one vector, so it leaves a word without any.
         return [
-            ids if not empty.issuperset(ids) and max(ids) < size else []
+            [] if unknown in ids or max(ids, default=0) >= size else ids
             for ids in in_running_text(self._tokenizer, texts)
         ]
 

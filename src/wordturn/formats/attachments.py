@@ -20,10 +20,10 @@ def restored(vectors: Vectors, fetch: Callable[[], Attachments] | None = None) -
         composer = Ngrams(np.asarray(parts["ngrams"]), *np.asarray(parts["ngram lengths"]).tolist())
     elif "tokenizer" in parts:
         composer = TokenComposer(parts, fetch)
-    shared = (
-        aliases.decode(bytes(parts[aliases.NAME]), vectors.name) if aliases.NAME in parts else None
-    )
-    return amended(vectors, composer=composer, aliases=shared)
+    if aliases.NAME in parts:
+        saved = aliases.decode(bytes(parts[aliases.NAME]), vectors.name)
+        vectors = amended(vectors, aliases=saved["aliases"])
+    return amended(vectors, composer=composer)
 
 
 def to_store(vectors: Vectors, shared: Mapping[str, str]) -> Attachments:

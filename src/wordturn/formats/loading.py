@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from wordturn.encoders import transformer
-from wordturn.errors import ArgumentError, FileError
+from wordturn.errors import FileError, warn
 from wordturn.formats import aliases, attachments, memory, published, spacy, store, token_table
 from wordturn.formats.caching import Loader
 from wordturn.formats.detect import read_path
@@ -17,7 +17,7 @@ from wordturn.formats.reading import Block, Reading
 from wordturn.formats.repositories import Folder, HubModel
 from wordturn.limits import check_count
 from wordturn.support.wording import suggestion
-from wordturn.vectors import Attachments, Vectors, amended, head, origin_of
+from wordturn.vectors import Attachments, Vectors, head, origin_of
 
 CACHE_ABOVE = 4 * 2**20
 """A file of fewer bytes is parsed about as fast as a store opens."""
@@ -88,10 +88,17 @@ def as_vectors(
     check_count("limit", limit)
     options = _Options(limit, cache, device, skip_bad_lines, mapped)
     if not isinstance(given, str | os.PathLike):
-        _refuse_device(options, type(given).__name__)
-        return head(memory.adapt(given), limit)
-    spec = os.fspath(given)
-    return attachments.restored(_load(spec, options), partial(_whole_attachments, spec, options))
+        vectors = head(memory.adapt(given), limit)
+    else:
+        fetch = partial(_whole_attachments, spec := os.fspath(given), options)
+        vectors = attachments.restored(_load(spec, options), fetch)
+    composer = origin_of(vectors).composer
+    if device is not None and not (composer and composer.always):
+        warn(
+            f"The device is not used for {vectors.name}, which is a table of vectors. It is for "
+            "an encoder, such as hf:MODEL::layer=2."
+        )
+    return vectors
 
 
 def _whole_attachments(spec: str, options: _Options) -> Attachments:
@@ -102,7 +109,6 @@ def _load(spec: str, options: _Options) -> Vectors:
     if os.path.lexists(spec):
         return _load_path(Path(spec), [], options)
     if spec in published.MODELS:
-        _refuse_device(options, spec)
         with published.fetched(spec, options.cache) as (path, lasting):
             return _load_path(path, [], replace(options, cache=options.cache and lasting), spec)
     if spec.startswith("spacy:"):
@@ -129,7 +135,6 @@ def _load(spec: str, options: _Options) -> Vectors:
 def _load_path(
     path: Path, choices: list[str], options: _Options, name: str | None = None
 ) -> Vectors:
-    _refuse_device(options, str(path))
     limit = options.limit
     if not choices and _is_store(path):
         return head(store.open_store(path)[0], limit)
@@ -140,21 +145,23 @@ def _load_path(
 
     # A word list named by a relative path is another file in another working folder.
     parts = [os.path.realpath(c) if os.path.exists(c) else c for c in [str(path), *choices]]
-    key = "::".join([*parts, *["skip bad lines"] * options.skip_bad_lines])
-    loader = Loader(key, name or "::".join([path.absolute().name, *choices]), str(path), read)
+    strict = Loader(
+        "::".join(parts), name or "::".join([path.absolute().name, *choices]), str(path), read
+    )
+    loader = replace(strict, key=f"{strict.key}::skip") if options.skip_bad_lines else strict
     if not options.cache or not (options.mapped or _is_large(path)):
         vectors = loader.into_memory(limit)
+    # A file that was read with nothing skipped has no bad lines, so its store serves either way.
+    elif cached := strict.from_cache(limit) or loader.from_cache(limit):
+        vectors = cached
     elif limit is None or options.mapped:
-        vectors = loader.from_cache(limit) or head(loader.through_cache(), limit)
+        vectors = head(loader.through_cache(), limit)
     else:
-        vectors = loader.from_cache(limit) or loader.into_memory(limit)
-    if not os.path.isfile(file := aliases.beside(path)):
-        return vectors
-    return amended(vectors, aliases=aliases.read(file), files=(*origin_of(vectors).files, file))
+        vectors = loader.into_memory(limit)
+    return aliases.with_those_beside(vectors, path)
 
 
 def _load_from_hub(spec: str, name: str, choices: list[str], options: _Options) -> Vectors:
-    _refuse_device(options, spec)
     model, limit = HubModel(name), options.limit
     revision = model.resolve()
 
@@ -185,14 +192,6 @@ def _load_encoder(model: str | Path, choice: str, name: str, options: _Options) 
     return transformer.open_vectors(
         str(model), choice, words[: options.limit], name, device=options.device, cache=options.cache
     )
-
-
-def _refuse_device(options: _Options, name: str) -> None:
-    if options.device is not None:
-        raise ArgumentError(
-            f"A device is for an encoder, such as hf:MODEL::layer=2, and {name} is a table of "
-            "vectors. Leave out the device."
-        )
 
 
 def _is_store(path: Path) -> bool:

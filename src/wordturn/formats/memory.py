@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -10,13 +9,10 @@ from wordturn.encoders.ngrams import Ngrams
 from wordturn.encoders.tokens import TokenComposer, token_rows
 from wordturn.errors import ArgumentError, warn
 from wordturn.formats import spacy, token_table, tokenizers
-from wordturn.support.arrays import Floats, as_array
-from wordturn.vectors import Vectors, amended
+from wordturn.support.arrays import as_array
+from wordturn.vectors import Vectors, adopted, amended
 
 _ROWS_CHECKED = 64
-
-_adapted: WeakKeyDictionary[Any, Vectors] = WeakKeyDictionary()
-"""gensim's tables as last adapted, so that a second query need not index their words again."""
 
 
 def adapt(given: Any) -> Vectors:
@@ -26,7 +22,7 @@ def adapt(given: Any) -> Vectors:
     if isinstance(given, Mapping):
         return Vectors(given, [as_array(vector) for vector in given.values()], name=name)
     if isinstance(given, tuple) and len(given) == 2:
-        return Vectors(given[0], as_array(given[1]))
+        return adopted(given[1], _listed(given[0]), as_array(given[1]), "vectors")
     keyed = getattr(given, "wv", given)
     if hasattr(keyed, "index_to_key"):
         return _from_gensim(keyed, name)
@@ -43,31 +39,19 @@ def adapt(given: Any) -> Vectors:
     )
 
 
+def _listed(words: Any) -> list[Any]:
+    return words if type(words) is list else list(words)
+
+
 def _from_gensim(keyed: Any, name: str) -> Vectors:
     keys, ngrams = keyed.index_to_key, None
     if getattr(keyed, "vectors_ngrams", None) is not None:
         ngrams = Ngrams(keyed.vectors_ngrams, keyed.min_n, keyed.max_n)
     matrix = keyed.vectors if ngrams is None else _live_rows(keyed, ngrams)
-    composer = ngrams if ngrams and ngrams.parts else None
-    # Only an object that is compared by identity can be looked up.
-    remembered = type(keyed).__hash__ is object.__hash__ and hasattr(keyed, "__weakref__")
-    last = _adapted.get(keyed) if remembered else None
-    # The matrix is shared, so changes to its numbers show. Comparing the same strings is quick.
-    if last and last.name == name and _is_same(last.matrix, matrix) and last.words == keys:
-        return last
-    words = [key for key in keys if key is not None]  # gensim can reserve rows, which have no key.
-    vectors = amended(Vectors(words, matrix[: len(words)], name=name), composer=composer)
-    if remembered and _is_same(vectors.matrix, keyed.vectors):
-        _adapted[keyed] = vectors
-    return vectors
-
-
-def _is_same(kept: Floats, matrix: Any) -> bool:
-    """Whether two arrays are the very same memory, laid out alike."""
-    now = np.asarray(matrix)
-    return (kept.ctypes.data, kept.shape, kept.strides, kept.dtype) == (
-        now.ctypes.data, now.shape, now.strides, now.dtype
-    )  # fmt: skip
+    if keys and keys[-1] is None:  # gensim can reserve rows at the end, which have no key yet.
+        keys = [key for key in keys if key is not None]
+    vectors = adopted(keyed, _listed(keys), matrix[: len(keys)], name)
+    return amended(vectors, composer=ngrams if ngrams and ngrams.parts else None)
 
 
 def _live_rows(keyed: Any, ngrams: Ngrams) -> Any:
@@ -75,6 +59,7 @@ def _live_rows(keyed: Any, ngrams: Ngrams) -> Any:
     keys, own = keyed.index_to_key, keyed.vectors_vocab
     if own is None or len(own) != len(keys) or not keys:  # Vectors were added after training.
         return keyed.vectors
+    # A trained model's copy is shared. A step of training moves so many rows that a sample tells.
     if len(keyed.vectors) == len(keys):
         rows = np.linspace(0, len(keys) - 1, _ROWS_CHECKED).astype(np.int64)
         sample = ngrams.average([str(keys[row]).encode() for row in rows], own[rows])

@@ -18,6 +18,8 @@ _UNSPACED = re.compile(
 )
 _UNKNOWN = ("[UNK]", "<unk>")
 _PLACEHOLDER = re.compile(r"\[.+\]", re.S)
+_MARKUP = re.compile(r"\[.+\]|<.+>", re.S)
+"""Added tokens such as `<think>` and Whisper's time stamps, which are not always marked special."""
 
 
 class Tokenizer(NamedTuple):
@@ -36,9 +38,21 @@ def from_json(content: str) -> Tokenizer:
     try:
         tokenizer = tokenizers.Tokenizer.from_str(content)
     except Exception:  # The library raises nothing narrower.
-        # The words of a file that is too new or too sparse for the library can still be listed.
-        return from_vocabulary(json.loads(content)["model"]["vocab"], None)
+        return _list_words(json.loads(content))
     return _described(tokenizer, can_tokenise=True)
+
+
+def _list_words(spec: dict[str, Any]) -> Tokenizer:
+    """The words of a file that is too new or too sparse for the library. It cannot compose."""
+    vocabulary, added = spec["model"]["vocab"], spec.get("added_tokens") or []
+    if isinstance(vocabulary, list):
+        vocabulary = {token: index for index, (token, _score) in enumerate(vocabulary)}
+    listed = from_vocabulary(vocabulary, None)
+    words = listed.words | {token["id"]: token["content"] for token in added}
+    for token in added:
+        if token.get("special") or _MARKUP.fullmatch(token["content"]):
+            words.pop(token["id"], None)
+    return listed._replace(words=dict(sorted(words.items())), spec=None)
 
 
 def from_vocabulary(vocabulary: dict[str, int], merges: str | None) -> Tokenizer:
@@ -135,7 +149,9 @@ def _whole_words(
             can_tokenise and [[index]] == in_running_text(tokenizer, [word])
         ):
             del words[index]
-    unmarked |= {i: t.content.replace("▁", " ").strip() for i, t in added.items() if not t.special}
+    for index, token in added.items():
+        if not token.special and not _MARKUP.fullmatch(token.content):
+            unmarked[index] = token.content.replace("▁", " ").strip()
     # Of two tokens that spell one word, a marked one is preferred, and then the earlier.
     first: dict[str, int] = {}
     for index, word in [*sorted(words.items()), *sorted(unmarked.items())]:

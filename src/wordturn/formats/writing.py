@@ -1,6 +1,7 @@
 """Writing vectors as word2vec text, word2vec binary, or a store."""
 
 import gzip
+import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
@@ -10,7 +11,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from wordturn.errors import ArgumentError, FileError
+from wordturn.errors import ArgumentError, FileError, warn
 from wordturn.formats import aliases, attachments, store
 from wordturn.formats.reading import Reading
 from wordturn.limits import MAX_WORD_BYTES
@@ -49,7 +50,7 @@ def write(path: PathLike, parts: Sequence[Vectors], form: Format) -> None:
     check_destination(path, [file for part in parts for file in origin_of(part).files])
     words = [word for part in parts for word in part.words]
     reading = Reading(Path(path).name, format=origin_of(parts[0]).format)
-    shared = _aliases_of(parts[0], words)
+    shared = _aliases_of(parts, words)
     if form == "store":
         reading.attachments.update(attachments.to_store(parts[0], shared))
     else:
@@ -60,17 +61,17 @@ def write(path: PathLike, parts: Sequence[Vectors], form: Format) -> None:
             store.write(path, blocks, reading)
             return
         zipped = str(path).lower().endswith(".gz")
-        with (
-            atomic_write(path) as raw,
-            gzip.GzipFile("", "wb", 6, raw, mtime=0) if zipped else nullcontext(raw) as file,
-        ):
-            file.write(b"%d %d\n" % (len(words), parts[0].dimensions))
-            for block in blocks:
-                file.write(
-                    b"".join(_binary_rows(*block) if form == "binary" else _text_rows(*block))
-                )
-            # Written inside the block, so that a failure here leaves no vectors without them.
-            aliases.write(aliases.beside(path), shared)
+        encode = _binary_rows if form == "binary" else _text_rows
+        with atomic_write(path) as raw:
+            with gzip.GzipFile("", "wb", 6, raw, mtime=0) if zipped else nullcontext(raw) as file:
+                file.write(b"%d %d\n" % (len(words), parts[0].dimensions))
+                for block in blocks:
+                    file.write(b"".join(encode(*block)))
+            # The aliases are written first, so that a failure leaves no vectors without them.
+            if os.path.isfile(raw.name):
+                aliases.write_beside(path, raw.tell(), shared)
+            elif shared:
+                warn(f"{path} is no file, so the keys that share a row cannot be kept beside it.")
 
 
 def with_underscores(vectors: Vectors) -> Vectors:
@@ -93,9 +94,9 @@ def with_underscores(vectors: Vectors) -> Vectors:
     )
 
 
-def _aliases_of(vectors: Vectors, words: list[str]) -> dict[str, str]:
+def _aliases_of(parts: Sequence[Vectors], words: list[str]) -> dict[str, str]:
     """The aliases whose words are among those written."""
-    shared = origin_of(vectors).aliases or {}
+    shared = {k: word for part in parts for k, word in (origin_of(part).aliases or {}).items()}
     written = set(words) if shared else set()
     return {key: word for key, word in shared.items() if word in written and key not in written}
 

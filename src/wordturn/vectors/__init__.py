@@ -4,10 +4,12 @@ from wordturn.vectors.lookup import composable, find_phrases, find_rows, find_va
 from wordturn.vectors.origin import Attachments, Composer, MappedMatrix, Origin
 from wordturn.vectors.table import (
     Vectors,
+    adopted,
     amended,
     describe_duplicates,
     head,
     lazy,
+    lexicon_of,
     origin_of,
     subset,
     trusted,
@@ -19,6 +21,7 @@ __all__ = [
     "MappedMatrix",
     "Origin",
     "Vectors",
+    "adopted",
     "amended",
     "composable",
     "describe_duplicates",
@@ -27,6 +30,7 @@ __all__ = [
     "find_variants",
     "head",
     "lazy",
+    "lexicon_of",
     "origin_of",
     "require_rows",
     "subset",

@@ -1,40 +1,93 @@
-"""Finding a few words in a long list."""
+"""Finding a few words in a long list, without walking it for each query."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
+import xxhash
 from numpy.typing import NDArray
+
+from wordturn.casing import KEYS, Case
 
 _LOW = np.uint64(2**32 - 1)
 
 
-class Index:
-    """The places of a list's words, by their keys.
+class Lexicon:
+    """A vocabulary's keys: its words, and the aliases that share their rows.
 
-    Each entry is one number: half of the key's hash, then the place. Sorting those takes a fraction
-    of the time and memory of a dict, so even a single query can afford it. Python's hashes differ
-    between processes, so an index must not be pickled.
+    The index for a case rule is built on first use, and again if the words have changed since.
     """
 
-    def __init__(self, words: Sequence[str], key: Callable[[str], str] | None) -> None:
-        self._words, self._key = words, key or str
-        self._entries = _hashes(map(key, words) if key else words, len(words))
-        self._entries |= np.arange(len(words), dtype=np.uint64)
+    def __init__(self, words: list[str], aliases: Mapping[str, str] | None) -> None:
+        self.words, self._aliases = words, aliases or {}
+        self._indexed: list[str] = []
+        self._indexes: dict[Case | None, _Index] = {}
+
+    def matches(self, words: Iterable[str], case: Case | None) -> dict[str, dict[str, int]]:
+        """For each word that has any, the keys that equal it under the case rule, with their rows.
+
+        With no rule, only the very same spelling is equal.
+        """
+        if not (wanted := list(words)):
+            return {}
+        # Lists of the same strings are compared by pointer, which takes under a millisecond
+        # for a million words.
+        if self._indexed != self.words:
+            self._indexes, self._indexed = {}, self.words.copy()
+        index, size = self._index(case), len(self.words)
+        places = index.find(wanted)
+        every = {place for found in places.values() for place in found}
+        row_of = {place: place for place in every if place < size}
+        if shared := {p: self._aliases[index.keys[p]] for p in every if p >= size}:
+            # An alias counts only while its word is there, which a limit may have cut off.
+            owners = self._index(None).find(shared.values())
+            row_of |= {p: row for p, w in shared.items() if (row := owners.get(w, [p])[0]) < size}
+        # In reverse, so that a word overrides an alias of the same spelling.
+        rows = {
+            word: {index.keys[place]: row_of[place] for place in found[::-1] if place in row_of}
+            for word, found in places.items()
+        }
+        return {word: found for word, found in rows.items() if found}
+
+    @cached_property
+    def alias_hash(self) -> str:
+        listed = "\0".join([*self._aliases, *self._aliases.values()])
+        return xxhash.xxh3_128_hexdigest(listed.encode(errors="surrogatepass"))
+
+    def _index(self, case: Case | None) -> "_Index":
+        if case not in self._indexes:
+            keys = [*self._indexed, *self._aliases] if self._aliases else self._indexed
+            self._indexes[case] = _Index(keys, KEYS[case] if case else None)
+        return self._indexes[case]
+
+
+class _Index:
+    """The places of a list's keys, by their spelling under one case rule.
+
+    Each entry is one number: half of the spelling's hash, then the place. Sorting those takes a
+    fraction of the time and memory of a dict, so even a single query can afford it. Python's hashes
+    differ between processes, so an index must not be pickled.
+    """
+
+    def __init__(self, keys: Sequence[str], spell: Callable[[str], str] | None) -> None:
+        self.keys, self._spell = keys, spell or str
+        self._entries = _hashes(map(spell, keys) if spell else keys, len(keys))
+        self._entries |= np.arange(len(keys), dtype=np.uint64)
         self._entries.sort()
 
     def find(self, words: Iterable[str]) -> dict[str, list[int]]:
-        """For each word that has any, the places of the words with the same key, in order."""
-        keys = {word: self._key(word) for word in words}
-        hashes = _hashes(keys.values(), len(keys))
+        """For each word that has any, the places of the keys that are spelled like it, in order."""
+        spellings = {word: self._spell(word) for word in words}
+        hashes = _hashes(spellings.values(), len(spellings))
         starts = self._entries.searchsorted(hashes).tolist()
         stops = self._entries.searchsorted(hashes | _LOW, "right").tolist()
         found = {}
-        for (word, key), start, stop in zip(keys.items(), starts, stops, strict=True):
+        for (word, spelling), start, stop in zip(spellings.items(), starts, stops, strict=True):
             places = (self._entries[start:stop] & _LOW).tolist()
-            if matches := [place for place in places if self._key(self._words[place]) == key]:
-                found[word] = matches
+            if alike := [place for place in places if self._spell(self.keys[place]) == spelling]:
+                found[word] = alike
         return found
 
 
-def _hashes(keys: Iterable[str], count: int) -> NDArray[np.uint64]:
-    return np.fromiter(map(hash, keys), np.int64, count).view(np.uint64) & ~_LOW
+def _hashes(spellings: Iterable[str], count: int) -> NDArray[np.uint64]:
+    return np.fromiter(map(hash, spellings), np.int64, count).view(np.uint64) & ~_LOW

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import compress
+from typing import cast
 
 import numpy as np
 
@@ -9,14 +10,14 @@ from wordturn.casing import Case, as_text, nfc
 from wordturn.errors import UndefinedError
 from wordturn.support.arrays import Ints, has_direction, lengths
 from wordturn.support.wording import quoted
-from wordturn.vectors.table import Vectors, matches, origin_of, unknown_word
+from wordturn.vectors.origin import OptionalComposer
+from wordturn.vectors.table import Vectors, lexicon_of, origin_of, unknown_word
 
 
 def find_variants(vectors: Vectors, words: Iterable[str], case: Case) -> dict[str, list[int]]:
     """For each word that has any, the rows that equal it under the case rule, in order."""
-    return {
-        word: sorted(set(row_of.values())) for word, row_of in matches(vectors, words, case).items()
-    }
+    found = lexicon_of(vectors).matches(words, case)
+    return {word: sorted(set(row_of.values())) for word, row_of in found.items()}
 
 
 def find_rows(vectors: Vectors, words: Iterable[str], case: Case = "fold") -> dict[str, int]:
@@ -24,11 +25,11 @@ def find_rows(vectors: Vectors, words: Iterable[str], case: Case = "fold") -> di
 
     The rules that imitate gensim and word2vec always take the first variant, as those tools do.
     """
-    wanted = set(words)
+    wanted, matches = set(words), lexicon_of(vectors).matches
     if case in ("upper", "ascii-upper"):
         return {word: rows[0] for word, rows in find_variants(vectors, wanted, case).items()}
-    found = {word: row_of[word] for word, row_of in matches(vectors, wanted, None).items()}
-    for word, row_of in matches(vectors, wanted - found.keys(), case).items():
+    found = {word: row_of[word] for word, row_of in matches(wanted, None).items()}
+    for word, row_of in matches(wanted - found.keys(), case).items():
         # "New York" prefers "New_York" to "new_york".
         alike = [row for key, row in row_of.items() if _spelling(key) == _spelling(word)]
         found[word] = min(alike or row_of.values())
@@ -55,7 +56,7 @@ def composable(vectors: Vectors, words: Iterable[str], case: Case = "fold") -> s
     # An encoder composes without being asked, so asking would add nothing.
     if composer.always:
         return set()
-    return set(compress(missing, composer.knows(missing)))  # type: ignore[attr-defined]
+    return set(compress(missing, cast(OptionalComposer, composer).knows(missing)))
 
 
 def require_rows(vectors: Vectors, words: Sequence[str], case: Case = "fold") -> Ints:

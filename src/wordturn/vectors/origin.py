@@ -13,11 +13,7 @@ Attachments = Mapping[str, bytes | NDArray[Any]]
 
 
 class Composer(Protocol):
-    """Makes vectors for words that have no row. A composer must pickle.
-
-    One that is not `always` used also has `knows(words)`, which tells cheaply, for each word,
-    whether it would get a vector.
-    """
+    """Makes vectors for words that have no row. A composer must pickle."""
 
     @property
     def always(self) -> bool:
@@ -25,6 +21,13 @@ class Composer(Protocol):
 
     def __call__(self, words: Sequence[str]) -> Floats:
         """A float32 row for each word, of NaN where no vector can be made."""
+
+
+class OptionalComposer(Composer, Protocol):
+    """What every composer is that is not `always` used."""
+
+    def knows(self, words: Sequence[str]) -> list[bool]:
+        """Whether each word would get a vector. This is cheap, as it makes none."""
 
 
 @dataclass(frozen=True)

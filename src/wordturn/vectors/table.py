@@ -1,22 +1,26 @@
 """A vocabulary and its matrix."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
+from weakref import finalize
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wordturn.casing import KEYS, Case
 from wordturn.errors import ArgumentError, UnknownWordError, warn
 from wordturn.limits import MAX_DIMENSIONS, check_count
 from wordturn.support.arrays import Floats, Ints, read_only
 from wordturn.support.wording import counted, quoted, some, suggestion
-from wordturn.vectors.index import Index
+from wordturn.vectors.index import Lexicon
 from wordturn.vectors.origin import Origin
 
 Compute = Callable[[list[str]], "Vectors"]
+
+_lexicons: dict[int, Lexicon] = {}
+"""The words that other libraries' objects had when they were last adopted, by the objects' ids."""
 
 
 class Vectors:
@@ -30,6 +34,13 @@ class Vectors:
         A float32 or float64 matrix in C order is shared, not copied.
     name : str
         What tables and signatures call these vectors.
+
+    Attributes
+    ----------
+    words : list of str
+    matrix : ndarray, shape (words, dimensions)
+    dimensions : int
+    name : str
 
     Examples
     --------
@@ -55,6 +66,7 @@ class Vectors:
     def _adopt(self, words: list[str], matrix: Floats, name: str, origin: Origin) -> None:
         self._words, self._name, self._origin = words, name, origin
         self._matrix = read_only(matrix) if isinstance(matrix, np.ndarray) else matrix
+        self._lexicon = Lexicon(words, origin.aliases)
 
     @property
     def words(self) -> list[str]:
@@ -67,7 +79,7 @@ class Vectors:
         if self._compute is not None:
             made = self._compute(self._words)
             stored: dict[str, Any] = {"mapped": made._origin.mapped, "digest": made._origin.digest}
-            self._adopt(self._words, made.matrix, self._name, replace(self._origin, **stored))
+            self._matrix, self._origin = made.matrix, replace(self._origin, **stored)
             self._compute = None
         return self._matrix
 
@@ -106,16 +118,8 @@ class Vectors:
 
     @cached_property
     def _rows(self) -> dict[str, int]:
-        """For lookups one word at a time, at which a dict beats an `Index`."""
+        """For lookups one word at a time, at which a dict beats a `Lexicon`."""
         return {word: row for row, word in enumerate(self._words)}
-
-    @cached_property
-    def _keys(self) -> list[str]:
-        return [*self._words, *self._origin.aliases] if self._origin.aliases else self._words
-
-    @cached_property
-    def _indexes(self) -> dict[Case | None, Index]:
-        return {}
 
 
 # What follows serves the rest of the package, and is kept off the class to keep that small.
@@ -131,6 +135,21 @@ def trusted(
     return vectors
 
 
+def adopted(owner: object, words: list[Any], matrix: ArrayLike, name: str) -> Vectors:
+    """`Vectors` of another library's object. While its words stay the same, so does their index."""
+    last = _lexicons.get(id(owner))
+    if last and last.words == words:
+        vectors = trusted(last.words, _as_matrix(matrix, len(words)), name, Origin())
+        vectors._lexicon = last
+        return vectors
+    vectors = Vectors(words, matrix, name=name)
+    with suppress(TypeError):  # A list or a dict has no weak references, so its end is not seen.
+        if last is None:
+            finalize(owner, _lexicons.pop, id(owner), None)
+        _lexicons[id(owner)] = vectors._lexicon
+    return vectors
+
+
 def lazy(words: list[str], dimensions: int, compute: Compute, name: str, origin: Origin) -> Vectors:
     """Vectors whose matrix is that of `compute(words)`, which is called when it is first needed.
 
@@ -143,10 +162,17 @@ def origin_of(vectors: Vectors) -> Origin:
     return vectors._origin
 
 
+def lexicon_of(vectors: Vectors) -> Lexicon:
+    return vectors._lexicon
+
+
 def amended(vectors: Vectors, *, name: str | None = None, **origin: Any) -> Vectors:
     """The same words and rows, under another name or with some fields of the origin changed."""
     changed = replace(vectors._origin, **origin)
-    return trusted(vectors.words, vectors._matrix, name or vectors.name, changed, vectors._compute)
+    same = trusted(vectors.words, vectors._matrix, name or vectors.name, changed, vectors._compute)
+    if changed.aliases is vectors._origin.aliases:
+        same._lexicon = vectors._lexicon
+    return same
 
 
 def head(vectors: Vectors, limit: int | None) -> Vectors:
@@ -167,33 +193,6 @@ def subset(vectors: Vectors, rows: Ints) -> Vectors:
     origin = replace(vectors._origin, mapped=None, digest=None, composed=composed)
     matrix = vectors._matrix if vectors._compute else vectors._matrix[rows]
     return trusted(words, matrix, vectors.name, origin, vectors._compute)
-
-
-def matches(vectors: Vectors, words: Iterable[str], case: Case | None) -> dict[str, dict[str, int]]:
-    """For each word that has any, the keys that equal it under the case rule, with their rows.
-
-    A key is a word or an alias. With no rule, only the very same spelling is equal.
-    """
-    if not (wanted := list(words)):
-        return {}
-    places = _index(vectors, case).find(wanted)
-    keys, size, aliases = vectors._keys, len(vectors), vectors._origin.aliases or {}
-    row_of = {place: place for found in places.values() for place in found if place < size}
-    shared = {p: aliases[keys[p]] for found in places.values() for p in found if p >= size}
-    if shared:
-        # An alias counts only while its word is there, which a limit may have cut off.
-        owners = _index(vectors, None).find(shared.values())
-        row_of |= {p: owners[w][0] for p, w in shared.items() if owners.get(w, [size])[0] < size}
-    rows = {
-        w: {keys[p]: row_of[p] for p in found[::-1] if p in row_of} for w, found in places.items()
-    }
-    return {word: found for word, found in rows.items() if found}
-
-
-def _index(vectors: Vectors, case: Case | None) -> Index:
-    if case not in vectors._indexes:
-        vectors._indexes[case] = Index(vectors._keys, KEYS[case] if case else None)
-    return vectors._indexes[case]
 
 
 def describe_duplicates(name: str, repeated: Sequence[str]) -> str:

@@ -1,0 +1,291 @@
+import errno
+import json
+import logging
+import pickle
+import shutil
+import subprocess
+import sys
+import warnings
+from contextlib import nullcontext
+
+import numpy as np
+import pytest
+import tiny_transformers as tiny
+import torch
+import transformers
+from numpy.testing import assert_allclose, assert_array_equal
+from safetensors.torch import load_file, save_file
+from sentence_transformers import SentenceTransformer
+from sentence_transformers.sentence_transformer import modules
+
+import wordturn as wt
+from wordturn.encoders import encodings, transformer
+from wordturn.support import progress
+from wordturn.vectors import origin_of
+
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+MIXED = ["kings", "man", "new_york", "queen", "womanly", "girl", "boy", "new york"]
+
+
+@pytest.fixture(scope="module")
+def bert(tmp_path_factory):
+    return tiny.save("bert", tmp_path_factory.mktemp("bert"))
+
+
+@pytest.fixture
+def own_bert(bert, tmp_path):
+    """A copy that the test may damage."""
+    return shutil.copytree(bert, tmp_path / "model")
+
+
+@pytest.fixture
+def encoded(monkeypatch):
+    """Every list of words that is sent through a model, but for the one-word trial."""
+    lists, encode = [], transformer.Encoder._encode
+
+    def recording(self, words):
+        lists.extend([] if words == [transformer.STAND_IN] else [words])
+        return encode(self, words)
+
+    monkeypatch.setattr(transformer.Encoder, "_encode", recording)
+    return lists
+
+
+def encode(source, words, **options):
+    return origin_of(wt.load(source, **options)).composer(words)
+
+
+def edit_json(path, **changes):
+    path.write_text(json.dumps(json.loads(path.read_text()) | changes))
+
+
+@pytest.mark.parametrize(
+    ("kind", "space", "before", "after"),
+    [
+        ("bert", "", 1, 1),
+        ("gpt2", " ", 0, 0),
+        ("llama", " ", 1, 0),
+        ("t5", "", 0, 1),
+        ("bart", " ", 1, 1),
+    ],
+)
+def test_a_layer_is_the_mean_over_the_words_own_tokens(
+    kind, space, before, after, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(transformer, "BATCH_TOKENS", 7)
+    folder = tiny.save(kind, tmp_path)
+    texts = [space + word.replace("_", " ") for word in MIXED]
+    expected = tiny.hidden_states(folder, texts, before, after)
+    assert len(expected) == tiny.DEPTH + 1
+    for layer in (0, 1, 2, -1):
+        assert_allclose(encode(f"hf:{folder}::layer={layer}", MIXED), expected[layer], atol=1e-5)
+
+
+def test_the_default_words_are_the_tables(bert):
+    vectors = wt.load(f"{bert}::layer=1")
+    assert vectors.words == wt.load(bert).words == tiny.WORDS
+    assert_allclose(vectors.matrix, tiny.hidden_states(bert, tiny.WORDS, 1, 1)[1], atol=1e-5)
+    assert_array_equal(pickle.loads(pickle.dumps(vectors)).matrix, vectors.matrix)
+
+
+@pytest.mark.parametrize("choice", ["layer=1", "sentence"])
+def test_a_word_that_the_model_cannot_read_gets_no_vector(bert, choice):
+    words = ["北京", "king", "", "king 北", " ", "king " * 40, "\x00"]
+    made = np.isfinite(encode(f"{bert}::{choice}", words)).all(axis=1)
+    assert made.tolist() == [word == "king" for word in words]
+
+
+def test_sentence_runs_the_models_pooling_dense_and_normalising_modules(bert, tmp_path):
+    dense = modules.Dense(tiny.WIDTH, 5)
+    parts = [modules.Transformer(str(bert)), modules.Pooling(tiny.WIDTH, "cls"), dense]
+    model = SentenceTransformer(modules=[*parts, modules.Normalize()], device="cpu")
+    model.save(str(tmp_path), create_model_card=False)
+    words = ["kings", "man", "new york"]
+    found = encode(f"{tmp_path}::sentence", words)
+    assert found.shape == (3, 5)
+    assert_allclose(np.linalg.norm(found, axis=1), 1, atol=1e-6)
+    assert_allclose(found, model.encode(words), atol=1e-6)
+
+
+def test_sentence_without_modules_pools_all_tokens_or_a_decoders_last(bert, tmp_path):
+    mean = tiny.hidden_states(bert, ["kings"], 0, 0)[-1]
+    assert_allclose(encode(f"{bert}::sentence", ["kings"]), mean, atol=1e-5)
+    llama = tiny.save("llama", tmp_path)
+    last = tiny.hidden_states(llama, ["king"], 4, 0)[-1]
+    assert_allclose(encode(f"{llama}::sentence", ["king", "womanly"])[:1], last, atol=1e-5)
+
+
+def test_minilm_agrees_with_sentence_transformers(hub):
+    words = ["king", "Antananarivo", "New York", "unbelievably"]
+    found = origin_of(hub(f"{MINILM}::sentence")).composer(words)
+    assert_allclose(found, SentenceTransformer(MINILM, device="cpu").encode(words), atol=1e-5)
+
+
+def test_only_the_words_in_use_are_encoded(bert, cache, encoded):
+    vectors = wt.load(f"{bert}::layer=1", limit=3)
+    assert (len(vectors), vectors.dimensions, encoded) == (3, tiny.WIDTH, [])
+    assert vectors.matrix.shape == (3, tiny.WIDTH)
+    assert encoded == [tiny.WORDS[:3]]
+
+
+def test_encodings_are_cached_until_the_model_changes(own_bert, cache, encoded):
+    source = f"{own_bert}::layer=2"
+    first = wt.load(source).matrix
+    assert_array_equal(wt.load(source).matrix, first)
+    assert len(encoded) == 1
+    tiny.save("bert", own_bert, seed=1)
+    assert not np.allclose(wt.load(source).matrix, first)
+
+
+def test_a_cached_result_needs_no_pytorch(bert, cache):
+    expected = float(wt.load(f"{bert}::layer=2")["king"][0])
+    script = (
+        "import sys, wordturn as wt; sys.modules['torch'] = None\n"
+        "print(float(wt.load(sys.argv[1])['king'][0]))"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", script, f"{bert}::layer=2"])
+    assert float(printed) == expected
+
+
+@pytest.mark.parametrize("kept", [0, 20, 130])
+def test_a_damaged_encoding_is_made_again(bert, cache, kept):
+    expected = np.array(wt.load(f"{bert}::layer=1").matrix)
+    files = list(cache.rglob("*.npy"))
+    assert files
+    for file in files:
+        file.write_bytes(file.read_bytes()[:kept])
+    assert_array_equal(wt.load(f"{bert}::layer=1").matrix, expected)
+
+
+def test_an_interrupted_encoding_leaves_nothing(bert, cache, monkeypatch):
+    vectors = wt.load(f"{bert}::layer=1")
+    before, write = set(cache.rglob("*")), encodings._write_rows
+
+    def interrupt(*arguments):
+        write(*arguments)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(encodings, "_write_rows", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        _ = vectors.matrix
+    assert set(cache.rglob("*")) == before
+
+
+def test_a_full_cache_costs_only_a_warning(bert, cache, monkeypatch):
+    write = encodings._write_rows
+
+    def refuse(file, *arguments):
+        if str(cache) in file.name:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        write(file, *arguments)
+
+    monkeypatch.setattr(encodings, "_write_rows", refuse)
+    with pytest.warns(wt.WordturnWarning, match="No space left"):
+        found = encode(f"{bert}::layer=1", ["kings"])
+    assert_allclose(found, tiny.hidden_states(bert, ["kings"], 1, 1)[1], atol=1e-5)
+
+
+def test_no_cache_writes_nothing_there(bert, cache):
+    assert np.isfinite(wt.load(f"{bert}::layer=1", cache=False).matrix).all()
+    assert not list(cache.rglob("*.npy"))
+
+
+def test_the_cache_command_lists_and_clears_encodings(bert, cache, cli):
+    wt.load(f"{bert}::layer=1")
+    assert bert.name in cli("cache").out
+    assert cli("cache", "clear").status == 0
+    assert not list(cache.rglob("*.npy"))
+
+
+def test_progress_counts_every_word(bert, cache):
+    vectors, announced, done = wt.load(f"{bert}::layer=1"), [], []
+
+    def listener(description, total):
+        announced.append(total)
+        return nullcontext(done.append)
+
+    with progress.listening(listener):
+        origin_of(vectors).composer(MIXED)
+    assert announced == [len(MIXED)] == [sum(done)]
+
+
+@pytest.mark.parametrize("choice", ["layer=1", "sentence"])
+def test_loading_prints_nothing_and_changes_no_setting(bert, cache, choice, capfd):
+    def settings():
+        return (
+            transformers.logging.get_verbosity(),
+            transformers.logging.is_progress_bar_enabled(),
+            logging.getLogger("sentence_transformers").level,
+            torch.is_grad_enabled(),
+            torch.get_num_threads(),
+            torch.get_rng_state().tolist(),
+            list(warnings.filters),
+        )
+
+    heard = logging.Handler()
+    heard.emit = lambda record: print(record)
+    transformers.logging.add_handler(heard)
+    before = settings()
+    capfd.readouterr()
+    # This checkpoint has a head and no pooler, and transformers would report both.
+    encode(f"{bert}::{choice}", ["king"])
+    transformers.logging.remove_handler(heard)
+    assert capfd.readouterr() == ("", "")
+    assert settings() == before
+
+
+@pytest.mark.parametrize(
+    ("choice", "message"),
+    [
+        ("layer=3", "Choose from 0, its input embeddings, to 2"),
+        ("layer=-4", "no such layer"),
+        ("layer=two", "Write ::layer=N"),
+        ("layer", "Write ::layer=N"),
+    ],
+)
+def test_a_bad_layer_is_refused(bert, choice, message):
+    with pytest.raises(wt.ArgumentError, match=message):
+        wt.load(f"{bert}::{choice}")
+
+
+@pytest.mark.parametrize("device", ["cuda:99", "abacus"])
+def test_an_absent_device_is_refused_even_with_a_cached_result(bert, device):
+    wt.load(f"{bert}::layer=1", device="cpu")
+    with pytest.raises(wt.ArgumentError, match=f"no device '{device}'.*cpu"):
+        wt.load(f"{bert}::layer=1", device=device)
+
+
+def test_a_missing_extra_names_its_install_command(bert, cache, monkeypatch):
+    monkeypatch.setitem(sys.modules, "transformers", None)
+    with pytest.raises(wt.WordturnError, match=r"pip install .*\[transformers\]"):
+        wt.load(f"{bert}::layer=1")
+
+
+@pytest.mark.parametrize("choice", ["layer=1", "sentence"])
+def test_missing_weights_are_not_replaced_by_noise(own_bert, choice):
+    weights = load_file(own_bert / "model.safetensors")
+    kept = {name: tensor.clone() for name, tensor in weights.items() if "layer.1." not in name}
+    save_file(kept, own_bert / "model.safetensors")
+    with pytest.raises(wt.FileError, match=r"lacks weights.*layer\.1"):
+        wt.load(f"{own_bert}::{choice}")
+
+
+def test_truncated_weights_are_one_error(own_bert):
+    weights = own_bert / "model.safetensors"
+    weights.write_bytes(weights.read_bytes()[:-100])
+    with pytest.raises(wt.FileError, match="model"):
+        wt.load(f"{own_bert}::layer=1")
+
+
+@pytest.mark.parametrize("choice", ["layer=1", "sentence"])
+def test_a_models_own_code_never_runs(own_bert, tmp_path, choice):
+    (own_bert / "custom.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    if choice == "sentence":
+        module = {"idx": 0, "name": "0", "path": "", "type": "custom.Module"}
+        (own_bert / "modules.json").write_text(json.dumps([module]))
+    else:
+        classes = {"AutoConfig": "custom.Config", "AutoModel": "custom.Model"}
+        edit_json(own_bert / "config.json", model_type="custom", auto_map=classes)
+    with pytest.raises(wt.FileError, match="code of its own"):
+        wt.load(f"{own_bert}::{choice}")
+    assert not (tmp_path / "ran").exists()

@@ -120,16 +120,25 @@ def open_vectors(
     return encoder.vectors(words, name)
 
 
+def depth(vectors: Vectors) -> int:
+    """The number of the last hidden state of the model behind what `open_vectors` returned."""
+    return _encoder_of(vectors).checkpoint.depth
+
+
 def every_layer(vectors: Vectors, name: str) -> Iterator[Vectors]:
     """The words of what `open_vectors` returned, in each hidden state in turn.
 
     The first layer to meet a list of words encodes it for them all, in one forward pass.
     """
-    encoder = origin_of(vectors).composer
-    assert isinstance(encoder, Encoder)
-    layers = range(encoder.checkpoint.depth + 1)
+    encoder, layers = _encoder_of(vectors), range(depth(vectors) + 1)
     for layer in layers:
         yield replace(encoder, layer=layer, together=layers).vectors(vectors.words, name)
+
+
+def _encoder_of(vectors: Vectors) -> Encoder:
+    encoder = origin_of(vectors).composer
+    assert isinstance(encoder, Encoder)
+    return encoder
 
 
 def _output_name(layer: int | None) -> str:

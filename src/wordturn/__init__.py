@@ -29,6 +29,7 @@ from wordturn.tasks.convert import save
 from wordturn.tasks.datasets import list_datasets
 from wordturn.tasks.expand import Expansion, expand, holdout
 from wordturn.tasks.info import info
+from wordturn.tasks.layers import layers
 from wordturn.tasks.plot import plot
 from wordturn.tasks.reproduce import reproduce
 from wordturn.tasks.semeval import semeval
@@ -62,6 +63,7 @@ __all__ = [
     "expand",
     "holdout",
     "info",
+    "layers",
     "list_datasets",
     "load",
     "load_dataset",

@@ -9,7 +9,18 @@ from typing import Annotated
 import typer
 
 from wordturn._version import __version__
-from wordturn.cli import compare, console, evaluate, files, growth, options, paper, plot, solve
+from wordturn.cli import (
+    compare,
+    console,
+    evaluate,
+    files,
+    growth,
+    layers,
+    options,
+    paper,
+    plot,
+    solve,
+)
 from wordturn.errors import WordturnError
 
 app = typer.Typer(
@@ -24,6 +35,7 @@ for _command in (
     evaluate.evaluate,
     solve.solve,
     compare.compare,
+    layers.layers,
     paper.semeval,
     plot.plot,
     paper.reproduce,

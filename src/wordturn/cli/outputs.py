@@ -45,12 +45,14 @@ class Outputs:
                 raise ArgumentError(f"{path} is named for two outputs. Give each its own file.")
         return self
 
-    def deliver(self, report: Report[Any], page: Results | None = None) -> None:
-        """`page` is what the HTML report shows, if that is more than the other outputs do."""
+    def deliver(
+        self, report: Report[Any], page: Results | None = None, saved: Report[Any] | None = None
+    ) -> None:
+        """`page` stands in for the report in --html, and `saved` in --save."""
         self.check(base.inputs_of(report))
         # Files first: a closed pipe must not cost them.
         for path in self.save or []:
-            base.write(report, path, base.suffix_of(path))
+            base.write(saved or report, path, base.suffix_of(path))
         if self.json not in (None, "-"):
             base.write(report, self.json or "", ".json")
         if isinstance(report, Results):

@@ -14,10 +14,11 @@ from wordturn.search import Machine
 from wordturn.signature import describe_datasets, describe_vectors, sign
 from wordturn.support.arrays import Floats
 from wordturn.support.stacked import Stacked
-from wordturn.tasks.analogy import advice, batches
+from wordturn.tasks.analogy import batches
 from wordturn.tasks.analogy.lookup import Lookup, asked_words, look_up
 from wordturn.tasks.analogy.plan import Plan
 from wordturn.tasks.analogy.scoring import Run
+from wordturn.tasks.analogy.winners import check_winners
 from wordturn.tasks.vocabulary import vocabulary
 from wordturn.vectors import Vectors, find_rows, find_variants, origin_of, trusted
 
@@ -78,7 +79,7 @@ def vocabulary_for(vectors: Vectors, plan: Plan) -> Vectors:
 def look_up_all(vectors: Vectors, plan: Plan) -> list[Lookup]:
     lookups = [look_up(vectors, dataset, plan.protocol) for dataset in plan.datasets]
     for lookup in lookups:
-        advice.check_coverage(vectors, lookup, plan.protocol)
+        lookup.coverage().check(vectors, plan.protocol)
     return lookups
 
 
@@ -111,7 +112,7 @@ def run(
         cut,
     )
     for dataset in plan.datasets:
-        advice.check_winners(vectors, evaluation.runs_on(dataset), plan.protocol)
+        check_winners(vectors, evaluation.runs_on(dataset), plan.protocol)
     return evaluation
 
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from wordturn.protocol import Protocol
 from wordturn.search import NO_ROW
 from wordturn.support.wording import counted, quoted
@@ -32,8 +30,9 @@ def example(runs: Sequence[Run], words: Sequence[str]) -> str:
     """The question made of the earliest, and so commonest, words, and what each method answers."""
     lookup = min((run.lookup for run in runs), key=lambda one: one.per_pair)
     runs = [run for run in runs if run.lookup.per_pair == lookup.per_pair]
-    rarest = np.where(runs[0].scores.unanswerable, len(words), lookup.rows.max(axis=1))
-    chosen = int(rarest.argmin())
+    rows = lookup.rows
+    repeats_a_word = (rows[:, :2, None] == rows[:, None, 2:]).any(axis=(1, 2))
+    chosen = int((rows.max(axis=1) + len(words) * repeats_a_word).argmin())
     pairs, (first, asked) = pair_words(lookup), lookup.covered_questions[chosen]
     c, d = pairs[asked][:2]
     question = f"c : ? is {c} : ?"

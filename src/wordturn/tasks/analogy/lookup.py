@@ -13,6 +13,7 @@ from wordturn.protocol import Protocol, as_asked
 from wordturn.questions import Dataset, words_of
 from wordturn.search import NO_ROW, Sets
 from wordturn.support.arrays import Bools, Floats, Ints, unit
+from wordturn.tasks.coverage import Coverage
 from wordturn.vectors import Vectors, composable, find_rows, find_variants
 
 NO_PAIR = -1
@@ -97,6 +98,14 @@ class Lookup:
             if self.target_rows[index] == NO_ROW:
                 missing[pair.targets[0]] += int(uses[index])
         return dict(missing.most_common())
+
+    def coverage(self) -> Coverage:
+        counts = (
+            int(self.covered.sum()),
+            len(self.questions),
+            int(self.all_of(self.composable).sum()),
+        )
+        return Coverage(self.dataset.name, "question", *counts, list(self.missing_words()))
 
     def _members(self, pairs: Ints) -> tuple[Ints, Ints]:
         """Each distinct (category, pair) among some columns of the questions."""

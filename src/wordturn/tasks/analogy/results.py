@@ -236,6 +236,8 @@ def only_methods(results: Results, methods: MethodsLike) -> Results:
 
 
 def _choose(kind: str, name: str | None, options: dict[str, Option]) -> Option:
+    if not options:
+        raise ArgumentError("These results have no analogies. Read the correlations from `rows`.")
     if name is not None and name not in options:
         raise ArgumentError(
             f"These results have no {kind} {name!r}; they have {', '.join(options)}."

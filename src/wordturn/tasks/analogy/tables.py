@@ -123,10 +123,11 @@ def _closeness(name: str, whole: Sequence[Row], plan: Plan) -> Table:
         ]
         shown = [""] * 4 if row["method"] == baseline else against
         rows.append([row["method"], show.decimal(row["mean_similarity"]), *shown])
+    title, columns = f"{name}: closeness to the right word", [label("method"), *map(Column, titles)]
+    if [row["method"] for row in whole] == [baseline]:
+        return Table(title, columns[:2], [rows[0][:2]])
     note = f"Gain is the mean cosine with d minus {baseline}'s; wins are the questions with a gain."
-    return Table(
-        f"{name}: closeness to the right word", [label("method"), *map(Column, titles)], rows, note
-    )
+    return Table(title, columns, rows, note)
 
 
 def _accuracy(name: str, whole: Sequence[Row], plan: Plan) -> Table:

@@ -12,7 +12,6 @@ from wordturn.report.base import Report
 from wordturn.report.table import Row, size
 from wordturn.search import Machine
 from wordturn.signature import describe_datasets, describe_vectors, sign
-from wordturn.tasks.analogy.advice import require_coverage
 from wordturn.tasks.analogy.evaluation import Evaluation, run
 from wordturn.tasks.analogy.lookup import Lookup, look_up
 from wordturn.tasks.analogy.plan import make_plan
@@ -86,7 +85,7 @@ def _analogy_sets(vectors: Vectors, differences: list[str]) -> Iterator[Lookup]:
     for name, theirs in tables.COVERED.items():
         try:
             lookup = look_up(vectors, load_dataset(name), _PROTOCOL)
-            require_coverage(vectors, lookup, _PROTOCOL)
+            lookup.coverage().require(vectors, _PROTOCOL)
         except WordturnError as error:
             differences.append(f"The {name} dataset is left out. {error}")
             continue

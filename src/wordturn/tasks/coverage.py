@@ -1,0 +1,55 @@
+"""Refusing a score that rests on nothing, and warning of one that rests on little."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from wordturn.errors import CoverageError, warn
+from wordturn.protocol import Protocol
+from wordturn.support.wording import counted, quoted, some, suggestion
+from wordturn.vectors import Vectors
+
+_LOW = 0.5
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """How much of a dataset some vectors cover."""
+
+    dataset: str
+    noun: str
+    """What is counted, such as `question`."""
+    covered: int
+    total: int
+    composable: int
+    """How many would be covered if missing words were composed."""
+    missing: Sequence[str]
+    """The missing words, the most used first."""
+
+    def require(self, vectors: Vectors, protocol: Protocol) -> None:
+        if not self.covered:
+            raise CoverageError(self._describe(vectors, protocol))
+
+    def check(self, vectors: Vectors, protocol: Protocol) -> None:
+        """`require`, and warn if under half is covered."""
+        self.require(vectors, protocol)
+        if self.covered < _LOW * self.total:
+            warn(self._describe(vectors, protocol))
+
+    def _describe(self, vectors: Vectors, protocol: Protocol) -> str:
+        whole = f"the {counted(self.total, self.noun)} in {self.dataset}"
+        share = f"none of {whole}, so there is no score"
+        if self.covered:
+            share = (
+                f"only {self.covered:,} of {whole}, so its score says little about the whole set"
+            )
+        offer = suggestion(self.missing[0], vectors.words)
+        lacks = f"It lacks {some(self.missing)}." + (
+            offer and f" For {quoted(self.missing[0])}:{offer}"
+        )
+        if self.composable > self.covered:
+            remedy = f"--compose (compose=True) would cover {self.composable:,}"
+        else:
+            remedy = f"Check that the vectors and the {self.noun}s are in one language"
+            remedy += ", in the same case" if protocol.case == "exact" else ""
+        remedy += "" if protocol.limit is None else ", or raise the limit"
+        return f"{vectors.name} ({counted(len(vectors), 'word')}) covers {share}. {lacks} {remedy}."

@@ -22,7 +22,7 @@ _GAPS = (100, 60)
 _FOLDS = (2400, 1600, 1200, 900, 600)
 """The widths at which cells may be folded, from the best to the worst."""
 _LINES = 44
-"""What a page holds below a long caption."""
+"""What a page holds besides a caption and a long note."""
 
 _WIDTHS = {
     char: width
@@ -124,14 +124,16 @@ def _float(table: Table, rows: Sequence[Sequence[str]], fold: int, first: bool) 
         rules = [rf"\cmidrule(lr){{{run[0] + 1}-{run[-1] + 1}}}" for name, run in groups if name]
         head = [line(spans), " ".join(rules)]
     gap = _GAPS[-1] if _excess(table, fold, _GAPS[0]) else _GAPS[0]
-    caption = _breakable(f"{table.title}. {table.note}".strip(), _FOLDS[0])
+    caption, note = (_breakable(plain, _FOLDS[0]) for plain in (table.title, table.note))
+    if _width(table.note) > _TEXT_WIDTH:  # Only a note of one line is centred.
+        note = rf"\parbox{{\linewidth}}{{{note}}}"
     label = "-".join(re.findall(r"[A-Za-z0-9]+", table.label))
     columns = "".join("r" if column.numeric else "l" for column in table.columns)
     return "\n".join(
         [
             r"\begin{table}[htbp]",
             rf"\centering\footnotesize\setlength{{\tabcolsep}}{{{gap / 200}em}}",
-            rf"\caption{{{caption}}}",
+            rf"\caption{{{caption}.}}",
             *([rf"\label{{tab:{label}}}"] if label and first else []),
             rf"\smallskip\begin{{tabular}}{{@{{}}{columns}@{{}}}}",
             r"\toprule",
@@ -141,6 +143,7 @@ def _float(table: Table, rows: Sequence[Sequence[str]], fold: int, first: bool) 
             *(line(list(map(partial(_cell, fold=fold), row, table.columns))) for row in rows),
             r"\bottomrule",
             r"\end{tabular}",
+            *([rf"\par\smallskip {note}"] if note else []),
             r"\end{table}",
         ]
     )

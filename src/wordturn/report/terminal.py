@@ -91,6 +91,9 @@ def _fold(text: str, width: int) -> list[str]:
 
 def _grid(table: Table, width: int) -> Iterator[str]:
     widths = table.widths(partial(_cell_width, page=width), 1)
+    # As a last resort the widest column is narrowed, and a word that it cannot hold is cut.
+    while sum(widths) + len(widths) - 1 > width and max(widths) > 2:
+        widths[widths.index(max(widths))] -= 1
     # Two spaces between all columns if there is room, else between groups, else one throughout.
     starts = {run[0] for _, run in table.groups()}
     for outer, inner in ((2, 2), (2, 1), (1, 1)):
@@ -103,11 +106,20 @@ def _grid(table: Table, width: int) -> Iterator[str]:
     if any(column.group for column in table.columns):
         headings, runs = zip(*table.groups(), strict=True)
         spans = [sum(widths[n] + gaps[n] for n in run) - gaps[run[0]] for run in runs]
+        headings = tuple(map(_spanning, headings, spans))
         yield from _lines(headings, spans, [gaps[r[0]] for r in runs], [right[r[0]] for r in runs])
     yield from _lines([column.title for column in table.columns], widths, gaps, right)
     yield rule
     for row in table.rows:
         yield from _lines(row, widths, gaps, right)
+
+
+def _spanning(heading: str, span: int) -> str:
+    """A heading between rules that show which columns it is over, if there is room for them."""
+    spare = span - cell_len(visible(heading)) - 2
+    if not heading or spare < 2:
+        return heading
+    return f"{'─' * (spare // 2)} {heading} {'─' * (spare - spare // 2)}"
 
 
 def _lines(

@@ -1,35 +1,37 @@
-"""`compare`: several sets of vectors on the questions and candidates that they share."""
+"""`compare`: scoring several sets of vectors on the questions and candidates that they share."""
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from wordturn.casing import KEYS, Case
-from wordturn.datasets import DatasetLike
-from wordturn.errors import ArgumentError, CoverageError
-from wordturn.formats import VectorsLike, as_vectors
+from wordturn.datasets import DatasetLike, Ratings, is_ratings, load_datasets
+from wordturn.encoders import composed_words
+from wordturn.errors import ArgumentError, CoverageError, warn
+from wordturn.formats import VectorsLike
 from wordturn.methods.names import MethodLike, MethodsLike
 from wordturn.protocol import Protocol
-from wordturn.report.table import Layout
-from wordturn.search import Machine, single_threaded_blas
-from wordturn.statistics import Estimate
-from wordturn.support.wording import distinct_names
-from wordturn.tasks.analogy import summary
-from wordturn.tasks.analogy.evaluation import Evaluation, look_up_all, run
+from wordturn.questions import Dataset
+from wordturn.search import Machine
+from wordturn.support.arrays import Bools
+from wordturn.support.wording import counted, distinct_names
+from wordturn.tasks.analogy.evaluation import look_up_all, run, vocabulary_for
 from wordturn.tasks.analogy.lookup import Lookup, look_up
 from wordturn.tasks.analogy.plan import make_plan
-from wordturn.tasks.analogy.results import Results
-from wordturn.tasks.analogy.summary import ScoreRow
-from wordturn.tasks.compare import tables
-from wordturn.vectors import Vectors, origin_of, subset, trusted
+from wordturn.tasks.compare.result import Comparison
+from wordturn.tasks.similarity import load_sets
+from wordturn.tasks.similarity.cosines import measure
+from wordturn.tasks.systems import common_words, load_systems
+from wordturn.tasks.vocabulary import CandidatesLike
+
+DatasetsLike = DatasetLike | Ratings | Iterable[DatasetLike | Ratings]
 
 
 def compare(
     vectors: Iterable[VectorsLike] | Mapping[str, VectorsLike],
-    datasets: DatasetLike | Iterable[DatasetLike] = "google",
+    datasets: DatasetsLike = "google",
     methods: MethodsLike = "offset",
     *,
     protocol: str | Protocol = "standard",
@@ -37,23 +39,34 @@ def compare(
     limit: int | None = None,
     k: int = 10,
     common_candidates: bool = True,
+    compose: bool = False,
+    candidates: CandidatesLike = None,
+    sample: int | None = None,
+    skip_bad_lines: bool = False,
     threads: int | None = None,
-) -> Results:
-    """Score several sets of vectors on the questions that all of them cover.
+    client: Any = None,
+    **rules: Any,
+) -> Comparison:
+    """Score several sets of vectors on the questions and rated pairs that all of them cover.
 
     Parameters
     ----------
     vectors : list or mapping
         Two or more of anything that `load` takes. A mapping's keys name them.
-    datasets, methods, protocol, baseline, limit, k, threads
-        As for `evaluate`.
+    datasets : str, path, Dataset or mapping, or a list of them
+        Sets of analogies, as for `evaluate`, and similarity sets, as for `similarity`.
     common_candidates : bool
         Whether only words that all of them have can be answers.
+    methods, protocol, baseline, limit, k, compose, candidates, sample, skip_bad_lines
+        As for `evaluate`.
+    threads, client, **rules
+        As for `evaluate`.
 
     Returns
     -------
-    Results
-        `evaluate`'s rows for each set of vectors, with paired differences from the first.
+    Comparison
+        Rows for each set of vectors, with paired differences from the first. Its `summary` is the
+        table for a paper, and its `pairwise` holds the tests between every two.
 
     Examples
     --------
@@ -62,107 +75,93 @@ def compare(
     >>> compare({"old": toy, "new": toy}, questions).accuracy(vectors="new")
     1.0
     """
-    plan, machine = make_plan(datasets, methods, protocol, baseline, limit, k), Machine(threads)
-    systems = _named_systems(vectors, plan.protocol.limit)
+    machine = Machine(threads, client)
+    analogies, sets = load_both_kinds(datasets, sample, skip_bad_lines)
+    # A plan must be made with some questions, even if none will be asked.
+    plan = make_plan(
+        analogies or "google", methods, protocol, baseline, limit, k,
+        compose=compose, candidates=candidates, **rules,
+    )  # fmt: skip
+    plan = replace(plan, datasets=analogies)
+    if not analogies and (sample or candidates):
+        raise ArgumentError("A sample and candidates are for analogies, and none were given.")
+    systems = load_systems(vectors, plan.protocol.limit, skip_bad_lines, mapped=client is not None)
+    if len(systems) < 2:
+        raise ArgumentError(f"A comparison needs two sets of vectors or more; got {len(systems)}.")
     sizes = [len(system) for system in systems]
+
+    measured = [measure(system, sets, plan.protocol, compose) for system in systems if sets]
+    cosines = list(zip(*measured, strict=True))
+    for rivals in cosines:
+        _check_shared(rivals[0].data.name, "pair", [one.covered for one in rivals])
+
+    systems = [vocabulary_for(system, plan) for system in systems]
     found = own = [look_up_all(system, plan) for system in systems]
-    if common_candidates:
-        systems = _common_words(systems, plan.protocol.case)
-        found = [[look_up(one, data, plan.protocol) for data in plan.datasets] for one in systems]
-    shared = zip(*(_common_pairs(lookups) for lookups in zip(*found, strict=True)), strict=True)
-    evaluations = [run(*each, plan, machine) for each in zip(systems, shared, strict=True)]
-    return Comparison(evaluations, own, sizes, common_candidates)
-
-
-class Comparison(Results):
-    """Each set of vectors' rows, with its own coverage and paired differences from the first."""
-
-    def __init__(
-        self,
-        evaluations: Sequence[Evaluation],
-        own: Sequence[Sequence[Lookup]],
-        sizes: Sequence[int],
-        common_candidates: bool,
-    ) -> None:
-        super().__init__(evaluations, own, candidates="common" if common_candidates else "own")
-        self._facts = [
-            ("Vectors", f"{one.name}, {size:,} words × {one.dimensions}{shared}")
-            for one, size in zip(evaluations, sizes, strict=True)
-            for shared in [f", {len(one.words):,} in common" if common_candidates else ""]
-        ]
-
-    @cached_property
-    def _summary(self) -> list[ScoreRow]:
-        rows = []
-        first = self._evaluations[0]
-        rivals = {(one.lookup.dataset.name, one.method.name): one for one in first.runs}
-        with single_threaded_blas():
-            for evaluation, own in zip(self._evaluations, self._own_lookups, strict=True):
-                known = {lookup.dataset.name: lookup.known for lookup in own}
-                for scope, one, selection in summary.selections(evaluation):
-                    alone = replace(one.lookup, known=known[scope.dataset.name]).covered
-                    count = int((alone & np.isin(one.lookup.category_of, scope.members)).sum())
-                    row: ScoreRow = {"vectors": evaluation.name, "own_covered": count}
-                    row |= summary.summary_row(evaluation, scope, one, selection)
-                    theirs = summary.credits(rivals[scope.dataset.name, one.method.name])
-                    for name, credit in summary.credits(one).items():
-                        lead = Estimate()
-                        if evaluation.name != first.name:
-                            lead = selection.accuracy(credit - theirs[name])
-                        row |= summary.with_interval(f"{name}_difference", lead, 1)
-                    rows.append(row)
-        return rows
-
-    def _layout(self) -> Layout:
-        return tables.comparison_layout(self._facts, self._evaluations[0], self._summary)
-
-
-def _named_systems(
-    vectors: Iterable[VectorsLike] | Mapping[str, VectorsLike], limit: int | None
-) -> list[Vectors]:
-    given = [vectors] if isinstance(vectors, str | os.PathLike | Vectors) else vectors
-    sources = list(given.values() if isinstance(given, Mapping) else given)
-    if len(sources) < 2:
-        raise ArgumentError(f"A comparison needs two sets of vectors or more; got {len(sources)}.")
-    systems = [as_vectors(source, limit) for source in sources]
-    names = list(map(str, given)) if isinstance(given, Mapping) else _names(systems)
-    return [
-        trusted(system.words, system.matrix, name, origin_of(system))
-        for system, name in zip(systems, distinct_names(names), strict=True)
+    for lookups in zip(*own, strict=True):
+        _check_shared(lookups[0].dataset.name, "question", [one.covered for one in lookups])
+    common = added = None
+    if common_candidates and analogies:
+        # A word that one had to compose is common only for the sake of its dataset.
+        added = frozenset().union(*map(composed_words, systems))
+        systems, common = common_words(systems, plan.protocol.case)
+        found = [[look_up(one, data, plan.protocol) for data in analogies] for one in systems]
+    evaluations = [
+        run(system, lookups, plan, machine, added)
+        for system, lookups in zip(systems, _on_shared_questions(found), strict=True)
     ]
+    return Comparison(evaluations, own, cosines, sizes, common)
 
 
-def _names(systems: list[Vectors]) -> list[str]:
-    """A file's or model's own name; where two are alike, with the folder or owner before it."""
-    short = [system.name.rpartition("/")[2] for system in systems]
-    full = [
-        f"{files[0].parent.name}/{system.name}"
-        if files and files[0].name == system.name
-        else system.name
-        for system in systems
-        for files in [origin_of(system).files]
-    ]
-    return [
-        name if short.count(name) == full.count(long) else long
-        for name, long in zip(short, full, strict=True)
-    ]
+def load_both_kinds(
+    given: DatasetsLike, sample: int | None, skip_bad_lines: bool
+) -> tuple[list[Dataset], list[Ratings]]:
+    """The sets of analogies and the similarity sets, under names that all differ."""
+    one = isinstance(given, str | os.PathLike | Dataset | Mapping | Ratings)
+    listed: list[Any] = [given] if one else list(given)  # type: ignore[arg-type]
+    rated = [source for source in listed if _is_rated(source)]
+    others = [source for source in listed if not any(source is own for own in rated)]
+    sets = load_sets(rated, skip_bad_lines)
+    if sets and not others:
+        return [], sets
+    analogies = load_datasets(others, sample=sample, skip_bad_lines=skip_bad_lines)
+    names = distinct_names([*(data.name for data in analogies), *(data.name for data in sets)])
+    renamed = zip(sets, names[len(analogies) :], strict=True)
+    return analogies, [replace(data, name=name) for data, name in renamed]
 
 
-def _common_words(systems: Sequence[Vectors], case: Case) -> list[Vectors]:
-    keys = [list(map(KEYS[case], vectors.words)) for vectors in systems]
-    common = set(keys[0]).intersection(*keys[1:])
-    return [
-        subset(vectors, np.flatnonzero([key in common for key in own]))
-        for vectors, own in zip(systems, keys, strict=True)
-    ]
+def _is_rated(source: object) -> bool:
+    """A list can only be one of rated pairs, since questions come in a mapping."""
+    return isinstance(source, list) or is_ratings(source)
 
 
-def _common_pairs(lookups: Sequence[Lookup]) -> list[Lookup]:
-    known = np.all([lookup.known for lookup in lookups], axis=0)
-    shared = [replace(lookup, known=known) for lookup in lookups]
-    if not shared[0].covered.any():
-        raise CoverageError(
-            f"No question of {lookups[0].dataset.name} is covered by all of the vectors, so they "
-            "cannot be compared on it. Evaluate each alone, or choose another dataset."
+def _check_shared(name: str, noun: str, covered: Sequence[Bools]) -> None:
+    shared, total = int(np.all(covered, axis=0).sum()), len(covered[0])
+    if not shared:
+        raise CoverageError(_nothing_shared(name, noun))
+    # Vectors that cover under half by themselves have had their own warning.
+    if 2 * shared < total <= 2 * min(map(np.count_nonzero, covered)):
+        warn(
+            f"Only {shared:,} of the {counted(total, noun)} in {name} are covered by all of the "
+            "vectors, so the comparison says little about the whole set."
         )
+
+
+def _nothing_shared(name: str, noun: str) -> str:
+    return (
+        f"No {noun} of {name} is covered by all of the vectors, so they cannot be compared on it. "
+        "Score each alone, compose missing words with --compose, or choose another dataset."
+    )
+
+
+def _on_shared_questions(found: Sequence[Sequence[Lookup]]) -> list[list[Lookup]]:
+    """Each set of vectors' lookups, with only the pairs known that all of them know."""
+    known = [np.all([one.known for one in lookups], axis=0) for lookups in zip(*found, strict=True)]
+    shared = [
+        [replace(one, known=pairs) for one, pairs in zip(lookups, known, strict=True)]
+        for lookups in found
+    ]
+    for lookup in shared[0]:
+        # Two vocabularies can know a pair by different ones of its answers, and share neither.
+        if not lookup.covered.any():
+            raise CoverageError(_nothing_shared(lookup.dataset.name, "question"))
     return shared

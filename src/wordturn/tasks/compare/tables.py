@@ -1,35 +1,98 @@
-"""The tables for `compare`."""
+"""What `compare` shows besides its leading table."""
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from wordturn.report import table as show
-from wordturn.report.table import Column, Layout, Row, Table, label
+from wordturn.report.table import Column, Row, Table, label
+from wordturn.support.wording import counted
 from wordturn.tasks.analogy.evaluation import Evaluation
-from wordturn.tasks.analogy.facts import shared_facts
-from wordturn.tasks.analogy.tables import (
-    INTERVALS,
-    by_scope,
-    undefined_notes,
-    whole_rows,
+from wordturn.tasks.analogy.facts import Fact, shared_facts
+from wordturn.tasks.analogy.lookup import Lookup
+from wordturn.tasks.analogy.tables import by_scope, undefined_notes, whole_rows
+from wordturn.tasks.compare.rows import on_shared_pairs
+from wordturn.tasks.compare.standings import listed
+from wordturn.tasks.pairwise import PairRow, tests_made
+from wordturn.tasks.similarity import tables as similarity
+from wordturn.tasks.similarity.cosines import Cosines
+
+INTERVALS = (
+    "Intervals and p-values resample the word pairs of analogies and the words of similarity "
+    "sets, since items that share one are alike."
 )
 
 
-def comparison_layout(
-    vectors: Sequence[tuple[str, str]], first: Evaluation, rows: Sequence[Row]
-) -> Layout:
-    tables: list[Table] = []
+def facts(
+    evaluations: Sequence[Evaluation],
+    sizes: Sequence[int],
+    common: int | None,
+    cosines: Sequence[Sequence[Cosines]],
+) -> list[Fact]:
+    vectors = [
+        ("Vectors", f"{one.name}, {size:,} words × {one.dimensions}{shared}")
+        for one, size in zip(evaluations, sizes, strict=True)
+        for shared in [f", {len(one.words):,} in common" if common else ""]
+    ]
+    ratings = [
+        similarity.describe_set(one.data, f", {int(one.covered.sum()):,} covered by all")
+        for one, *_ in map(on_shared_pairs, cosines)
+    ]
+    *questions, rules = shared_facts(evaluations[0], " by all")
+    return [*vectors, *questions, *ratings, rules]
+
+
+def caveats(
+    rows: Sequence[Row], own: Sequence[Sequence[Lookup]], cosines: Sequence[Sequence[Cosines]]
+) -> Iterator[str]:
+    """What the scores leave out."""
+    more, skipped = [], []
+    for lookups in zip(*own, strict=True):
+        data = lookups[0].dataset
+        whole = [row for row in whole_rows(rows) if row["dataset"] == data.name]
+        if lost := max(row["unanswerable"] for row in whole):
+            exact = all(row["unanswerable"] == lost for row in whole)
+            count = f"{'' if exact else 'up to '}{counted(lost, 'question')}"
+            yield f"{data.name}: {count} cannot be won, because the answer is a barred input."
+        now = np.all([one.covered for one in lookups], axis=0)
+        could = np.all([one.all_of(one.composable) for one in lookups], axis=0)
+        more.append((data.name, "question", int((could & ~now).sum())))
+        skipped.append((data.name, data.skipped_lines))
+    for rivals in cosines:
+        now = np.all([one.covered for one in rivals], axis=0)
+        could = np.all([one.composable for one in rivals], axis=0)
+        more.append((rivals[0].data.name, "pair", int((could & ~now).sum())))
+        skipped.append((rivals[0].data.name, rivals[0].data.skipped_lines))
+        yield from similarity.undefined_notes(on_shared_pairs(rivals))
+    yield from undefined_notes(rows)
+    yield from (
+        f"{name}: {counted(lines, 'bad line')} skipped." for name, lines in skipped if lines
+    )
+    if added := [f"{counted(count, noun)} of {name}" for name, noun, count in more if count]:
+        yield f"--compose (compose=True) would add {listed(added)}."
+
+
+def analogy_tables(
+    first: Evaluation, rows: Sequence[Row], pairs: Sequence[PairRow]
+) -> Iterator[Table]:
     for dataset in first.plan.datasets:
         own = [row for row in rows if row["dataset"] == dataset.name]
-        tables += comparison_tables(dataset.name, whole_rows(own), first)
-        if len(dataset.categories) > 1:
-            for method in first.plan.methods:
+        yield from comparison_tables(dataset.name, whole_rows(own), first)
+        for method in first.plan.methods:
+            yield _leads(dataset.name, method.name, pairs)
+            if len(dataset.categories) > 1:
                 chosen = [
                     {**row, "method": row["vectors"]} for row in own if row["method"] == method.name
                 ]
                 title = f"{dataset.name}: top-1 of {method.name} by category"
-                tables.append(by_scope(title, chosen, [("top-1", "accuracy_at_1", show.percent)]))
-    facts = [*vectors, *shared_facts(first, " by all")]
-    return Layout(facts, tables, [*undefined_notes(rows), INTERVALS])
+                yield by_scope(title, chosen, [("top-1", "accuracy_at_1", show.percent)])
+
+
+def similarity_tables(rows: Sequence[Row], pairs: Sequence[PairRow]) -> Iterator[Table]:
+    for name in dict.fromkeys(row["dataset"] for row in rows):
+        yield similarity.correlations(name, [row for row in rows if row["dataset"] == name])
+        own = [row for row in pairs if row["dataset"] == name]
+        yield similarity.differences(name, own, tests_made(pairs), "all")
 
 
 def comparison_tables(name: str, whole: Sequence[Row], first: Evaluation) -> Iterator[Table]:
@@ -50,22 +113,24 @@ def comparison_tables(name: str, whole: Sequence[Row], first: Evaluation) -> Ite
         ]
         title = f"{name}: {method}, on the {own[0]['covered']:,} questions in common"
         yield Table(title, [label("vectors"), *map(Column, titles)], rows)
-    keys = {"top-1": "accuracy_at_1_difference", "top-10": "accuracy_at_10_difference"}
-    differences = [
+
+
+def _leads(dataset: str, method: str, pairs: Sequence[PairRow]) -> Table:
+    rows = [
         [
             row["vectors"],
-            row["method"],
-            measure,
-            show.points(row[key]),
-            show.interval(row, key, 100, "+.1f"),
-            show.p_value(row[f"{key}_p"]),
+            row["against"],
+            show.points(row["difference"]),
+            show.interval(row, "difference", 100, "+.1f"),
+            show.p_value(row["p"]),
+            show.p_value(row["p_holm"]),
         ]
-        for row in whole
-        if row["vectors"] != first.name
-        for measure, key in keys.items()
+        for row in pairs
+        if (row["dataset"], row["group"], row["method"]) == (dataset, None, method)
     ]
     columns = [
-        *map(label, ["vectors", "method", ""]),
-        *map(Column, ["points", "95% interval", "p"]),
+        label("vectors"),
+        label("over"),
+        *map(Column, ["lead", "95% interval", "p", "Holm p"]),
     ]
-    yield Table(f"{name}: paired differences from {first.name}", columns, differences, keys=3)
+    return Table(f"{dataset}: leads in top-1 of {method}, in points", columns, rows, keys=2)

@@ -1,0 +1,139 @@
+"""The result of `compare`."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from wordturn.report import figures
+from wordturn.report.base import Report
+from wordturn.report.table import Layout, Row, Table
+from wordturn.search import single_threaded_blas
+from wordturn.signature import describe_data
+from wordturn.support.files import PathLike, check_destination
+from wordturn.tasks.analogy.evaluation import Evaluation
+from wordturn.tasks.analogy.lookup import Lookup
+from wordturn.tasks.analogy.results import MissingWord, Results
+from wordturn.tasks.analogy.summary import ScoreRow
+from wordturn.tasks.compare import chart, rows, standings, tables
+from wordturn.tasks.compare.leading_table import leading_table
+from wordturn.tasks.pairwise import PairRow, corrected, tests_made
+from wordturn.tasks.similarity import describe_sets
+from wordturn.tasks.similarity.cosines import Cosines
+from wordturn.tasks.similarity.scores import pair_rows
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Comparison(Results):
+    """What `compare` returns: `Results`, with the table for a paper and the tests behind it."""
+
+    def __init__(
+        self,
+        evaluations: Sequence[Evaluation],
+        own: Sequence[Sequence[Lookup]],
+        cosines: Sequence[Sequence[Cosines]],
+        sizes: Sequence[int],
+        common: int | None,
+    ) -> None:
+        """`cosines` is by similarity set, and `common` counts the words that could be answers."""
+        signed = {"candidates": "own" if common is None else "common"}
+        if cosines:
+            # These vectors can have other rows than those that answered the analogies.
+            scored = describe_data("vectors", [one.identity for one in cosines[0]])
+            signed["ratings"] = f"{describe_sets(rivals[0].data for rivals in cosines)}@{scored}"
+        super().__init__(evaluations, own, **signed)
+        self._inputs = [*self._inputs, *(file for rivals in cosines for file in rivals[0].files)]
+        self._cosines, self._sizes, self._common = cosines, sizes, common
+
+    @cached_property
+    def summary(self) -> Report[Row]:
+        """The leading table alone, to print or `save`. It has a row for each set of vectors."""
+        lines = standings.summary_rows(self._standings)
+        return Report(self.signature, self._inputs, lines, Layout((), [self._leading_table()]))
+
+    @cached_property
+    def pairwise(self) -> list[PairRow]:
+        """The test between every two sets of vectors in each column of `summary`."""
+        protocol = self._evaluations[0].plan.protocol
+        with single_threaded_blas():
+            pairs = list(rows.analogy_pairs(self._evaluations))
+            for rivals in self._cosines:
+                pairs += pair_rows(rows.on_shared_pairs(rivals), standings.CORRELATION, protocol)
+        return corrected(pairs)
+
+    @property
+    def missing_words(self) -> list[MissingWord]:
+        """The words that the vectors lack, and how many questions or rated pairs each is in."""
+        return super().missing_words + [
+            MissingWord(vectors=one.vectors, dataset=one.data.name, word=word, questions=count)
+            for rivals in self._cosines
+            for one in rivals
+            for word, count in one.missing.items()
+        ]
+
+    def plot(self, path: PathLike | None = None) -> "Figure":
+        """Draw `summary` with its intervals.
+
+        Three or more names that differ only in a number, such as ``epoch1``, ``epoch2`` and
+        ``epoch10``, are drawn as lines.
+
+        Parameters
+        ----------
+        path : str or Path, optional
+            Also write the figure as `.png`, `.svg` or `.pdf`.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+        """
+        figure = chart.draw(self._standings)
+        if path is not None:
+            check_destination(path, self._inputs)
+            figures.save(figure, path)
+        return figure
+
+    @cached_property
+    def _summary(self) -> list[ScoreRow]:
+        with single_threaded_blas():
+            return list(rows.analogy_rows(self._evaluations, self._own_lookups))
+
+    @cached_property
+    def _correlations(self) -> list[Any]:
+        protocol = self._evaluations[0].plan.protocol
+        with single_threaded_blas():
+            return [row for own in self._cosines for row in rows.similarity_rows(own, protocol)]
+
+    @cached_property
+    def _standings(self) -> list[list[standings.Standing]]:
+        return standings.standings([*self._summary, *self._correlations], self.pairwise)
+
+    def _leading_table(self) -> Table:
+        plan, tests = self._evaluations[0].plan, tests_made(self.pairwise)
+        return leading_table(self._standings, plan, tests, self._common)
+
+    def _notes(self) -> list[str]:
+        caveats = tables.caveats(self._summary, self._own_lookups, self._cosines)
+        return [standings.conclusion(self._standings), *caveats]
+
+    def _rows(self) -> list[ScoreRow]:
+        # Both kinds of row get every key, so that they make one CSV file or data frame.
+        mixed: list[Any] = [*super()._rows(), *self._correlations]
+        blank: Any = dict.fromkeys([*mixed[0], *mixed[-1]])
+        return [blank | row for row in mixed]
+
+    def _brief(self) -> Layout:
+        more = "--details (to_text() in Python) adds intervals, categories and every test."
+        return Layout((), [self._leading_table()], [*self._notes(), more])
+
+    def _layout(self) -> Layout:
+        first = self._evaluations[0]
+        details = [
+            *tables.analogy_tables(first, self._summary, self.pairwise),
+            *tables.similarity_tables(self._correlations, self.pairwise),
+        ]
+        facts = tables.facts(self._evaluations, self._sizes, self._common, self._cosines)
+        return Layout(facts, [self._leading_table(), *details], [*self._notes(), tables.INTERVALS])
+
+    def _extra(self) -> dict[str, Any]:
+        return super()._extra() | {"summary": self.summary.rows, "pairwise": self.pairwise}

@@ -1,0 +1,106 @@
+"""The columns of the leading table: who is best in each, and who is shown to be worse."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from wordturn.report.table import Row
+from wordturn.tasks.pairwise import Contest, PairRow, differs
+
+ACCURACY, CORRELATION = "accuracy_at_1", "spearman"
+
+
+@dataclass(frozen=True)
+class Standing:
+    contest: Contest
+    heading: str
+    """The dataset, with the method if there are several."""
+    rows: Sequence[Row]
+    """One for each set of vectors."""
+    best: Sequence[str]
+    worse: Sequence[str]
+    tested: bool
+
+    @property
+    def name(self) -> str:
+        return f"{self.heading} {self.contest.group or ''}".strip()
+
+    def mark(self, row: Row) -> str | None:
+        name = row["vectors"]
+        return "best" if name in self.best else "worse" if name in self.worse else None
+
+
+def standings(rows: Sequence[Row], pairs: Sequence[PairRow]) -> list[list[Standing]]:
+    """For each dataset and method, the standing on the whole and then on each group."""
+    contests: dict[Contest, list[Row]] = {}
+    for row in rows:
+        if row["category"] is None:
+            measure = ACCURACY if row["method"] else CORRELATION
+            contest = Contest(row["dataset"], row.get("group"), row["method"], measure)
+            contests.setdefault(contest, []).append(row)
+    several = len({contest.method for contest in contests} - {None}) > 1
+    blocks: dict[tuple[str, str | None], list[Standing]] = {}
+    for contest, own in contests.items():
+        heading = contest.dataset + (f", {contest.method}" if several and contest.method else "")
+        tests = [row for row in pairs if _contest_of(row) == contest]
+        block = blocks.setdefault((contest.dataset, contest.method), [])
+        block.append(_standing(contest, heading, own, tests))
+    return list(blocks.values())
+
+
+def summary_rows(blocks: Sequence[Sequence[Standing]]) -> list[Row]:
+    """The leading table for programs: a row for each set of vectors."""
+    lines = [{"vectors": row["vectors"]} for row in blocks[0][0].rows]
+    for place, line in enumerate(lines):
+        for block in blocks:
+            for one in block:
+                line[one.name] = one.rows[place][one.contest.measure]
+                line[f"{one.name} mark"] = one.mark(one.rows[place])
+            whole = block[0].rows[place]
+            line[f"{block[0].name} coverage"] = whole["own_covered"] / size_of(whole)
+    return list(lines)
+
+
+def size_of(row: Row) -> int:
+    return int(row["questions"] if row["method"] else row["pairs"])
+
+
+def conclusion(blocks: Sequence[Sequence[Standing]]) -> str:
+    """Who leads on each whole dataset, in plain words. Like outcomes share a sentence."""
+    places: dict[str, list[str]] = {}
+    for whole, *_ in blocks:
+        method = whole.contest.method if whole.heading != whole.contest.dataset else None
+        place = whole.contest.dataset + (f" with {method}" if method else "")
+        places.setdefault(_outcome(whole), []).append(place)
+    return " ".join(f"On {listed(where)}, {outcome}." for outcome, where in places.items())
+
+
+def listed(names: Sequence[str]) -> str:
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]
+
+
+def _outcome(one: Standing) -> str:
+    level = [row["vectors"] for row in one.rows if one.mark(row) is None]
+    if not one.best:
+        return "no score is defined"
+    if len(one.best) > 1:
+        return f"{listed(one.best)} tie for the best score"
+    if not one.tested:
+        return f"{one.best[0]} scores best, but on too few words to tell that from chance"
+    if level:
+        return f"{one.best[0]} scores best, but its lead over {listed(level)} could be chance"
+    others = one.worse[0] if len(one.worse) == 1 else "every other"
+    return f"{one.best[0]} leads {others} by more than chance"
+
+
+def _contest_of(row: PairRow) -> Contest:
+    return Contest(row["dataset"], row["group"], row["method"], row["measure"])
+
+
+def _standing(
+    contest: Contest, heading: str, rows: Sequence[Row], tests: Sequence[PairRow]
+) -> Standing:
+    scores = {r["vectors"]: r[contest.measure] for r in rows if r[contest.measure] is not None}
+    best = [name for name, score in scores.items() if score == max(scores.values())]
+    apart = [{row["vectors"], row["against"]} for row in tests if differs(row)]
+    worse = [name for name in scores if any({name, top} in apart for top in best)]
+    return Standing(contest, heading, rows, best, worse, any(r["p"] is not None for r in tests))

@@ -16,8 +16,8 @@ from wordturn.methods.names import get_methods
 from wordturn.report import figures
 from wordturn.report.base import inputs_of
 from wordturn.support.wording import some
-from wordturn.tasks.analogy.results import only_methods
 from wordturn.tasks.compare.comparison import load_both_kinds
+from wordturn.tasks.compare.result import with_page
 from wordturn.tasks.similarity import load_sets
 from wordturn.tasks.similarity import similarity as score_similarity
 from wordturn.tasks.vocabulary import read_candidates
@@ -101,13 +101,11 @@ def compare(
             threads=threads,
             client=client,
         )
-    shown: Any = only_methods(results, methods)
+    shown, page = with_page(results, methods)
     outputs.check(inputs_of(shown))
     if plot:
         shown.plot(plot)
-    for path in save if summary and save else []:
-        shown.summary.save(path)
-    replace(outputs, save=None if summary else save).deliver(shown, page=results)
+    outputs.deliver(shown, page=page, saved=shown.summary if summary else None)
 
 
 def similarity(

@@ -50,7 +50,7 @@ def _scores(standing: Standing) -> list[Row]:
 
 
 def _measure(standing: Standing) -> str:
-    return "top-1 accuracy" if standing.contest.method else "Spearman ρ"
+    return "top-1 accuracy (%)" if standing.contest.method else "Spearman ρ × 100"
 
 
 def _lines(blocks: Sequence[Sequence[Standing]], pattern: str, numbers: list[str]) -> "Figure":
@@ -92,7 +92,7 @@ def _points(blocks: Sequence[Sequence[Standing]], names: Sequence[str]) -> "Figu
                 axes.plot(value, line, "o", color=colour, markerfacecolor=face)
             shown = [visible(name) if place % across == 0 else "" for name in names]
             axes.set_yticks(range(len(names)), shown)
-            axes.set(ylim=(len(names) - 0.5, -0.5), xlabel=f"{_measure(one)} (%)")
+            axes.set(ylim=(len(names) - 0.5, -0.5), xlabel=_measure(one))
             parts = [one.heading, (one.contest.group or "").replace("_", " ")]
             title = "\n".join(textwrap.fill(visible(part), 26) for part in parts if part)
             axes.set_title(title, fontsize="medium")

@@ -1,9 +1,11 @@
 """The result of `compare`."""
 
 from collections.abc import Sequence
+from copy import copy
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
+from wordturn.methods.names import MethodsLike
 from wordturn.report import figures
 from wordturn.report.base import Report
 from wordturn.report.table import Layout, Row, Table
@@ -12,7 +14,7 @@ from wordturn.signature import describe_data
 from wordturn.support.files import PathLike, check_destination
 from wordturn.tasks.analogy.evaluation import Evaluation
 from wordturn.tasks.analogy.lookup import Lookup
-from wordturn.tasks.analogy.results import MissingWord, Results
+from wordturn.tasks.analogy.results import MissingWord, Results, only_methods
 from wordturn.tasks.analogy.summary import ScoreRow
 from wordturn.tasks.compare import chart, rows, standings, tables
 from wordturn.tasks.compare.leading_table import leading_table
@@ -27,6 +29,9 @@ if TYPE_CHECKING:
 
 class Comparison(Results):
     """What `compare` returns: `Results`, with the table for a paper and the tests behind it."""
+
+    _shown: "Comparison | None" = None
+    """The results whose tables a page shows, if it has more methods than they do."""
 
     def __init__(
         self,
@@ -127,6 +132,8 @@ class Comparison(Results):
         return Layout((), [self._leading_table()], [*self._notes(), more])
 
     def _layout(self) -> Layout:
+        if self._shown is not None:
+            return self._shown._layout()
         first = self._evaluations[0]
         details = [
             *tables.analogy_tables(first, self._summary, self.pairwise),
@@ -137,3 +144,13 @@ class Comparison(Results):
 
     def _extra(self) -> dict[str, Any]:
         return super()._extra() | {"summary": self.summary.rows, "pairwise": self.pairwise}
+
+
+def with_page(results: Comparison, methods: MethodsLike) -> tuple[Comparison, Comparison]:
+    """The results of these methods alone, and a page that adds the others to its charts.
+
+    More methods would mean more tests, and so other marks in the page's leading table.
+    """
+    shown, page = cast(Comparison, only_methods(results, methods)), copy(results)
+    page._shown = shown
+    return shown, page

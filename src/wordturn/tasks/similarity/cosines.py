@@ -9,12 +9,11 @@ import numpy as np
 
 from wordturn.datasets import Ratings
 from wordturn.encoders import composable, composed_words
-from wordturn.errors import CoverageError, warn
 from wordturn.protocol import Protocol, as_asked
 from wordturn.search import NO_ROW
 from wordturn.signature import describe_vectors
 from wordturn.support.arrays import Bools, Floats, Ints, unit
-from wordturn.support.wording import counted, quoted, some, suggestion
+from wordturn.tasks.coverage import Coverage
 from wordturn.tasks.vocabulary import vocabulary
 from wordturn.vectors import Vectors, find_rows, origin_of, subset
 
@@ -55,7 +54,8 @@ def measure(
     identity = describe_vectors(vectors)
     measured = [_measure(vectors, data, protocol, identity) for data in sets]
     for one in measured:
-        _check_coverage(vectors, one, protocol)
+        counts = int(one.covered.sum()), len(one.covered), int(one.composable.sum())
+        Coverage(one.data.name, "pair", *counts, list(one.missing)).check(vectors, protocol)
     return measured
 
 
@@ -105,25 +105,3 @@ def _cosines(vectors: Vectors, rows: Ints, protocol: Protocol) -> Floats:
         cosines[start : start + _BLOCK] = np.vecdot(first, second)
     # Pairs of identical vectors tie at 1, instead of being ranked by their rounding errors.
     return cosines.round(14)
-
-
-def _check_coverage(vectors: Vectors, one: Cosines, protocol: Protocol) -> None:
-    covered, total = int(one.covered.sum()), len(one.covered)
-    if covered >= total / 2:
-        return
-    missing = list(one.missing)
-    offer = suggestion(missing[0], vectors.words)
-    lacks = f"It lacks {some(missing)}." + (offer and f" For {quoted(missing[0])}:{offer}")
-    remedy = "Check that the vectors and the pairs are in one language"
-    if (possible := int(one.composable.sum())) > covered:
-        remedy = f"--compose (compose=True) would cover {possible:,}"
-    remedy += "." if protocol.limit is None else ", or raise the limit."
-    pairs = f"the {counted(total, 'pair')} in {one.data.name}"
-    if not covered:
-        raise CoverageError(
-            f"{vectors.name} covers none of {pairs}, so there is no score. {lacks} {remedy}"
-        )
-    warn(
-        f"{vectors.name} covers only {covered:,} of {pairs}, so its score says little about the "
-        f"whole set. {lacks} {remedy}"
-    )

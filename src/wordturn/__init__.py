@@ -25,6 +25,7 @@ from wordturn.report.base import Report
 from wordturn.tasks.align import Alignment, align
 from wordturn.tasks.analogy.results import Results, evaluate
 from wordturn.tasks.compare.comparison import compare
+from wordturn.tasks.compare.result import Comparison
 from wordturn.tasks.convert import save
 from wordturn.tasks.datasets import list_datasets
 from wordturn.tasks.expand import Expansion, expand, holdout
@@ -33,12 +34,14 @@ from wordturn.tasks.layers import layers
 from wordturn.tasks.plot import plot
 from wordturn.tasks.reproduce import reproduce
 from wordturn.tasks.semeval import semeval
+from wordturn.tasks.similarity import Similarity, similarity
 from wordturn.tasks.solve import Neighbour, nearest, solve
 from wordturn.vectors import Vectors
 
 __all__ = [
     "Alignment",
     "ArgumentError",
+    "Comparison",
     "CoverageError",
     "Dataset",
     "DownloadError",
@@ -50,6 +53,7 @@ __all__ = [
     "Report",
     "Results",
     "Rotation",
+    "Similarity",
     "UndefinedError",
     "UnknownWordError",
     "Vectors",
@@ -72,5 +76,6 @@ __all__ = [
     "reproduce",
     "save",
     "semeval",
+    "similarity",
     "solve",
 ]

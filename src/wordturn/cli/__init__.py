@@ -35,6 +35,7 @@ for _command in (
     evaluate.evaluate,
     solve.solve,
     compare.compare,
+    compare.similarity,
     layers.layers,
     paper.semeval,
     plot.plot,

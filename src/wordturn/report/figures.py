@@ -1,6 +1,8 @@
 """What all figures share: colours, fonts that have the words' characters, and saving."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +15,8 @@ if TYPE_CHECKING:
 
 COLOURS = ("#0072b2", "#d55e00", "#008a65", "#b0568a", "#9a7400", "#3a9ad0", "#6b4fbb", "#555555")
 """For series. The first are Okabe and Ito's, darkened where they must carry text."""
+
+_DEFAULT_FONT = "DejaVu Sans"
 
 
 def format_of(path: PathLike) -> str:
@@ -27,29 +31,60 @@ def save(figure: "Figure", path: PathLike) -> None:
 
     # Words stay selectable text, and PDF gets the TrueType fonts that publishers ask for.
     settings = {"svg.fonttype": "none", "pdf.fonttype": 42}
-    with atomic_write(path) as file, matplotlib.rc_context(settings), warnings.catch_warnings():  # type: ignore[arg-type]
-        warnings.filterwarnings("ignore", "Glyph")
+    with atomic_write(path) as file, matplotlib.rc_context(settings), quiet_about_glyphs():  # type: ignore[arg-type]
         figure.savefig(file, format=format_of(path))
+
+
+@contextmanager
+def quiet_about_glyphs() -> Iterator[None]:
+    """Silence matplotlib's warning for each missing glyph. `font_families` gives one for all."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")
+        yield
 
 
 def font_families(text: str) -> list[str]:
     """The default font, then installed ones for the characters that it lacks."""
+    families, missing = _cover(text)
+    if missing:
+        _register_new_fonts()
+        families, missing = _cover(text)
+    if missing:
+        warn(
+            f"No installed font has {quoted(missing)}. Install one that does, and draw again: "
+            "Noto Sans CJK for Chinese, Japanese or Korean (on Debian and Ubuntu, `apt install "
+            "fonts-noto-cjk`), or Noto Sans for other scripts (`apt install fonts-noto-core`)."
+        )
+    return families
+
+
+def _cover(text: str) -> tuple[list[str], str]:
+    """Font families for the text's characters, and the characters that no family has."""
     from matplotlib import font_manager
 
-    families, needed = ["DejaVu Sans"], set(map(ord, text))
-    needed -= font_manager.get_font(font_manager.findfont("DejaVu Sans")).get_charmap().keys()
-    for entry in font_manager.fontManager.ttflist:
+    manager = font_manager.fontManager
+    # Last Resort has a placeholder for every character, and so would hide what is missing.
+    names = {entry.name for entry in manager.ttflist if "Last Resort" not in entry.name}
+    families, needed = [], set(map(ord, text + " "))
+    for name in [_DEFAULT_FONT, *sorted(names, key=lambda name: ("Sans" not in name, name))]:
         if not needed:
-            return families
-        if "Last Resort" in entry.name:  # It has a placeholder for every character.
-            continue
-        try:
-            offered = needed & font_manager.get_font(entry.fname).get_charmap().keys()
-        except (OSError, RuntimeError):
-            continue
-        if offered:
-            families, needed = [*families, entry.name], needed - offered
-    if needed:
-        missing = quoted("".join(map(chr, sorted(needed))))
-        warn(f"No installed font has {missing}. Install one, such as Noto, or write SVG.")
-    return families
+            break
+        with suppress(OSError, RuntimeError):  # The font has been removed, or is damaged.
+            entry = min(
+                (entry for entry in manager.ttflist if entry.name == name),
+                key=lambda entry: (entry.style != "normal", manager.score_weight(entry.weight, 400)),
+            )
+            if offered := needed & font_manager.get_font(entry.fname).get_charmap().keys():
+                families.append(name)
+                needed -= offered
+    return families, "".join(map(chr, sorted(needed)))
+
+
+def _register_new_fonts() -> None:
+    """matplotlib lists the system's fonts once and caches the list, so it misses later ones."""
+    from matplotlib import font_manager
+
+    manager = font_manager.fontManager
+    for path in set(font_manager.findSystemFonts()) - {entry.fname for entry in manager.ttflist}:
+        with suppress(OSError, RuntimeError):  # A bitmap font cannot be scaled, and is of no use.
+            manager.addfont(path)

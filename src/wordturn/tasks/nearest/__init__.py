@@ -1,1 +1,206 @@
 """`nearest`: the words nearest to a word, a sum of words or a vector."""
+
+from collections.abc import Iterable, Sequence
+from numbers import Number
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from wordturn.errors import ArgumentError, UndefinedError
+from wordturn.formats import VectorsLike, as_vectors
+from wordturn.limits import MAX_TOP, check_count
+from wordturn.methods.offsets import NEGLIGIBLE
+from wordturn.report.base import Report
+from wordturn.search import Machine, Queries, nearest_rows
+from wordturn.support.arrays import Floats, as_array, has_direction, lengths, unit
+from wordturn.tasks.nearest.expression import Term, parse, spell
+from wordturn.tasks.solve.answers import (
+    AnswerRow,
+    Answers,
+    Neighbour,
+    as_list,
+    as_report,
+    composed_note,
+    rankings,
+    with_variants,
+)
+from wordturn.tasks.vocabulary import CandidatesLike, vocabulary
+from wordturn.vectors import Vectors, find_rows, origin_of, require_rows
+
+TermsLike = str | ArrayLike | Iterable[str | ArrayLike]
+
+_METHOD = "offset"
+"""A sum of unit vectors is the offset method, so its rows equal those of `solve`."""
+
+
+class Sum(NamedTuple):
+    """Signed words, and signed unit vectors that have no word."""
+
+    terms: list[Term]
+    arrays: Sequence[Floats] = ()
+
+    @property
+    def words(self) -> list[str]:
+        return [term.word for term in self.terms]
+
+    def __str__(self) -> str:
+        return spell([*self.terms, *(Term(1, "a vector") for _ in self.arrays)])
+
+
+class Barring(NamedTuple):
+    """Which words cannot be answers."""
+
+    exclude: Iterable[str]
+    keep_inputs: bool
+    skip_variants: bool
+
+    def __str__(self) -> str:
+        excluded = [f"exclude={word}" for word in self.exclude]
+        bar = f"bar={'none' if self.keep_inputs else 'inputs'}"
+        return ",".join([bar, *excluded, *["skip-variants"] * self.skip_variants])
+
+
+def nearest(
+    vectors: VectorsLike,
+    query: str | ArrayLike | None = None,
+    k: int = 10,
+    *,
+    positive: TermsLike = (),
+    negative: TermsLike = (),
+    exclude: Iterable[str] = (),
+    keep_inputs: bool = False,
+    skip_variants: bool = False,
+    compose: bool = False,
+    candidates: CandidatesLike = None,
+    threads: int | None = None,
+) -> list[Neighbour]:
+    """The `k` words with the highest cosine to a word, a sum of words or a vector.
+
+    Every term is scaled to length 1 before it is added.
+
+    Parameters
+    ----------
+    vectors : Vectors, path or model
+        Anything that `load` takes.
+    query : str or array_like of shape (d,), optional
+        A word, an expression such as ``"king - man + woman"``, or a vector. A word such as
+        ``e-mail`` is not split if the vectors have it.
+    k : int
+        How many words to give.
+    positive, negative : list of str or array_like
+        Words or vectors to add and to subtract. These words are never read as expressions.
+    exclude : iterable of str
+        Further words to leave out.
+    keep_inputs : bool
+        Let the query's own words be answers. By default they are left out.
+    skip_variants : bool
+        Also leave out the case variants of every word that is left out.
+    compose : bool
+        Make a vector for a word that has no row, from its tokens, n-grams or words.
+    candidates : path or iterable of str, optional
+        The only words, besides the query's own, that can be answers.
+    threads : int, optional
+        The default is every core.
+
+    Returns
+    -------
+    list of Neighbour
+        The nearest first. A notebook shows the list as a table.
+
+    Examples
+    --------
+    >>> toy = {"man": [1, 0, 0], "woman": [1, 1, 0], "king": [1, 0, 1], "queen": [1, 1, 1]}
+    >>> nearest(toy, "king - man + woman")[0].word
+    'queen'
+    >>> nearest(toy, positive=["queen", "man"], negative=["woman"])[0].word
+    'king'
+    >>> nearest(toy, [5, 0, 4], k=1)[0].word
+    'king'
+    """
+    table = as_vectors(vectors)
+    terms = _read_expression(table, query, compose) if isinstance(query, str) else []
+    signed = [(1, x) for x in _listed(positive)] + [(-1, x) for x in _listed(negative)]
+    signed += [] if query is None or isinstance(query, str) else [(1, query)]
+    total = Sum(
+        terms + [Term(sign, x) for sign, x in signed if isinstance(x, str)],
+        [sign * _direction(x, table.dimensions) for sign, x in signed if not isinstance(x, str)],
+    )
+    if not total.terms and not total.arrays:
+        raise ArgumentError("Expected a word, an expression or a vector, or words for positive=.")
+    table = vocabulary(table, total.words, compose=compose, candidates=candidates)
+    barring = Barring(_listed(exclude), keep_inputs, skip_variants)
+    return as_list(_search(table, total, k, barring, Machine(threads)))
+
+
+def nearest_report(
+    vectors: Vectors,
+    expression: str,
+    k: int,
+    barring: Barring,
+    *,
+    compose: bool,
+    candidates: CandidatesLike,
+    threads: int | None,
+) -> Report[AnswerRow]:
+    """What the command shows: the same words, with a signature."""
+    total = Sum(_read_expression(vectors, expression, compose))
+    table = vocabulary(vectors, total.words, compose=compose, candidates=candidates)
+    return as_report(
+        table,
+        _search(table, total, k, barring, Machine(threads)),
+        barring,
+        positive=[word for sign, word in total.terms if sign > 0],
+        negative=[word for sign, word in total.terms if sign < 0],
+    )
+
+
+def _search(vectors: Vectors, total: Sum, k: int, barring: Barring, machine: Machine) -> Answers:
+    check_count("k", k, MAX_TOP)
+    rows = require_rows(vectors, total.words).astype(np.int64)
+    signs = np.array([term.sign for term in total.terms])
+    direction = signs @ unit(vectors.matrix[rows]) + sum(total.arrays)
+    if direction @ direction < NEGLIGIBLE:
+        raise UndefinedError(f"The terms of {total} cancel out, so no word is nearest to it.")
+    barred = set(find_rows(vectors, barring.exclude).values())
+    barred |= set() if barring.keep_inputs else set(rows.tolist())
+    if barring.skip_variants:
+        barred = with_variants(vectors, barred)
+    queries = Queries.toward(unit(direction[None]))
+    found = nearest_rows(vectors, queries, min(k + len(barred), len(vectors)), machine)
+    (ranking,) = rankings(vectors, found, k, barred)
+    notes = composed_note(vectors, rows.tolist())
+    if ranking.passed_over and len(rows) > 1 and not barring.keep_inputs:
+        word, score = ranking.passed_over
+        notes.append(
+            f"{word!r} is nearer, at {score:.3f}, but is left out. "
+            "--keep-inputs (keep_inputs=True) lists the expression's own words."
+        )
+    return Answers(f"Nearest to {total}", {_METHOD: ranking}, notes)
+
+
+def _read_expression(vectors: Vectors, text: str, compose: bool) -> list[Term]:
+    composer = origin_of(vectors).composer
+    composing = compose or bool(composer and composer.always)
+    return parse(text, lambda word: bool(find_rows(vectors, [word])), composing)
+
+
+def _listed(given: Any) -> list[Any]:
+    """A list of words or vectors. One word, or one vector, stands for a list of one."""
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        return [] if given is None else [given]
+    listed = list(given)
+    return [listed] if listed and isinstance(listed[0], Number) else listed
+
+
+def _direction(given: Any, dimensions: int) -> Floats:
+    expected = f"Expected a word, or a vector of shape ({dimensions},)"
+    try:
+        vector = np.asarray(as_array(given), np.float64)
+    except (TypeError, ValueError) as error:
+        raise ArgumentError(f"{expected}: {error}.") from error
+    if vector.shape != (dimensions,):
+        raise ArgumentError(f"{expected}; got shape {vector.shape}.")
+    if not has_direction(lengths(vector)):
+        raise UndefinedError("The query vector is zero or not finite, so no word is nearest to it.")
+    return unit(vector)

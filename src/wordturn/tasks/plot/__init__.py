@@ -5,11 +5,13 @@ from typing import TYPE_CHECKING
 from wordturn.formats import VectorsLike, as_vectors
 from wordturn.methods.base import PAPER
 from wordturn.methods.names import MethodsLike, get_methods, predicting
+from wordturn.protocol import Protocol
 from wordturn.report import figures
 from wordturn.search import Machine
 from wordturn.support.arrays import unit
 from wordturn.support.files import PathLike, check_destination
-from wordturn.tasks.solve import answer
+from wordturn.tasks.solve.question import Question, answer
+from wordturn.tasks.vocabulary import CandidatesLike, vocabulary
 from wordturn.vectors import origin_of, require_rows
 
 if TYPE_CHECKING:
@@ -26,6 +28,10 @@ def plot(
     methods: MethodsLike | None = None,
     circle: bool = False,
     path: PathLike | None = None,
+    bar: str = "abc",
+    skip_variants: bool = False,
+    compose: bool = False,
+    candidates: CandidatesLike = None,
 ) -> "Figure":
     """Draw a : b :: c : d on the unit sphere of span(a, b, c), a panel for each method.
 
@@ -36,17 +42,21 @@ def plot(
     a, b, c : str
         The example pair, and the word to apply it to.
     d : str, optional
-        The right answer, to show beside the predictions.
+        The right answer, to show beside the predictions. Without it, each method's own answer is
+        drawn.
     methods : str or Method, or a list of them
         The default is the paper's four, or with `circle`, offset and rotation.
     circle : bool
         Draw the flat picture of the paper's Figure 1 instead.
     path : path, optional
         Save the figure as PNG, SVG or PDF.
+    bar, skip_variants, compose, candidates
+        As for `solve`. A panel says when a barred input was nearer than its answer.
 
     Returns
     -------
     matplotlib.figure.Figure
+        A notebook shows it with no further setup.
 
     Examples
     --------
@@ -57,14 +67,24 @@ def plot(
     if methods is None:
         methods = ("offset", "rotation") if circle else PAPER
     chosen = [predicting(method, "a figure") for method in get_methods(methods)]
-    table = as_vectors(vectors)
+    rules = Protocol(bar=bar, skip_variants=skip_variants)
     if path is not None:
         figures.format_of(path)
+    given = [a, b, c] if d is None else [a, b, c, d]
+    table = vocabulary(as_vectors(vectors), given, compose=compose, candidates=candidates)
+    if path is not None:
         check_destination(path, origin_of(table).files)
-    words = [a, b, c] if d is None else [a, b, c, d]
-    units = unit(table.matrix[require_rows(table, words)])
-    answers = answer(table, words[:3], chosen, 1, "abc", Machine())
-    figure = slide.draw(words, units, chosen, answers, circle)
+
+    def look_up(word: str) -> slide.Word:
+        return slide.Word(word, unit(table.matrix[require_rows(table, [word])[0]]))
+
+    words = [look_up(word) for word in given]
+    rankings = answer(table, Question([(a, b)], c), chosen, 1, rules, Machine()).rankings
+    outcomes = []
+    for method, ranking in zip(chosen, rankings.values(), strict=True):
+        answered = [look_up(best.word) for best in ranking.best] if ranking else []
+        outcomes.append(slide.Outcome(method, ranking, next(iter(words[3:] or answered), None)))
+    figure = slide.draw(words, outcomes, circle)
     if path is not None:
         figures.save(figure, path)
     return figure

@@ -8,14 +8,14 @@ import numpy as np
 from wordturn.support.arrays import Floats, lengths, unit
 from wordturn.tasks.plot.scene import Scene
 
-_CANDIDATES = 1500
+_DIRECTIONS_TRIED = 1500
 
 
 class View(NamedTuple):
     """What all panels share, so that they can be compared."""
 
     basis: Floats
-    """Rows right, up, and toward the eye."""
+    """Three unit vectors as rows: to the right, upward, and toward the eye."""
     centre: Floats
     reach: float
     """Half the height of the window. Below 1, it magnifies a patch of the sphere."""
@@ -23,6 +23,7 @@ class View(NamedTuple):
 
 
 def choose(scenes: Sequence[Scene], flat: bool) -> View:
+    """The view of the whole sphere, or of a patch if the points are crowded together."""
     basis = _basis(scenes, flat)
     seen = np.array([basis[:2] @ point.place for scene in scenes for point in scene.points])
     extent = float(np.ptp(seen, axis=0).max())
@@ -36,30 +37,34 @@ def _basis(scenes: Sequence[Scene], flat: bool) -> Floats:
     if flat:
         up = _direction(a + b + c, np.array([0.0, 1, 0]))
         return np.array([[-up[1], up[0], 0], up, [0, 0, 1]])
-    eye = max(_spiral(), key=lambda eye: _merit(eye, scenes))
-    # The relation runs left to right, as it is read.
+    eye = max(_spiral(), key=lambda eye: _view_quality(eye, scenes))
+    # Turn the picture so that a to b runs from left to right.
     spare = np.cross(eye, np.eye(3)[np.abs(eye).argmin()])
     right = _direction((b - a) - ((b - a) @ eye) * eye, unit(spare))
     up = np.cross(eye, right)
     return np.array([right, up if (c - a) @ up >= 0 else -up, eye])
 
 
-def _merit(eye: Floats, scenes: Sequence[Scene]) -> float:
-    """Words apart and in front, and the offset seen enough from the side to leave the sphere."""
+def _view_quality(eye: Floats, scenes: Sequence[Scene]) -> float:
+    """How well the scenes show from a direction.
+
+    It is high when every point faces the eye, a, b and c appear far apart, and the offset's sum is
+    seen from the side, so that it visibly leaves the sphere.
+    """
     places = np.array([p.place for scene in scenes for p in scene.points if p.role != "raw"])
-    merit = 3 * min(float((places @ eye).min()) - 0.25, 0)
+    quality = 3 * min(float((places @ eye).min()) - 0.25, 0)
     words = np.array([point.place for point in scenes[0].points if point.role == "word"])
     gaps = words[[0, 0, 1]] - words[[1, 2, 2]]
-    merit += float(np.sqrt(np.maximum(1 - (np.nan_to_num(unit(gaps)) @ eye) ** 2, 0)).min())
+    quality += float(np.sqrt(np.maximum(1 - (np.nan_to_num(unit(gaps)) @ eye) ** 2, 0)).min())
     for raw in [p.place for scene in scenes for p in scene.points if p.role == "raw"][:1]:
-        merit += 0.6 * min(float(lengths(np.cross(unit(raw), eye))), 0.75)
-    return merit
+        quality += 0.6 * min(float(lengths(np.cross(unit(raw), eye))), 0.75)
+    return quality
 
 
 def _spiral() -> Floats:
-    """Directions spread evenly over the sphere."""
-    steps = np.arange(_CANDIDATES) + 0.5
-    height, turn = 1 - 2 * steps / _CANDIDATES, np.pi * (1 + 5**0.5) * steps
+    """Directions spread evenly over the sphere, along a Fibonacci spiral."""
+    steps = np.arange(_DIRECTIONS_TRIED) + 0.5
+    height, turn = 1 - 2 * steps / _DIRECTIONS_TRIED, np.pi * (1 + 5**0.5) * steps
     radius = np.sqrt(1 - height**2)
     return np.column_stack([radius * np.cos(turn), radius * np.sin(turn), height])
 

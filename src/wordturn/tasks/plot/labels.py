@@ -14,13 +14,13 @@ _GAPS = np.array([7, 13, 21, 32, 46, 64, 90, 125])
 
 
 def place(axes: Axes, labels: Sequence[Text], strokes: Floats) -> None:
-    """Move each label from its point to the cheapest spot nearby, with a leader if that is far."""
+    """Move each label to the nearby spot where it covers least, with a leader line if it is far."""
     pixels = axes.figure.dpi / 72
     points = axes.transData.transform([label.get_position() for label in labels])
     ink = axes.transData.transform(strokes)
     halves = np.array([label.get_window_extent().size for label in labels]) / 2 + 1.5 * pixels
     centres = np.full(points.shape, np.nan)
-    # More rounds let early labels give way to later ones.
+    # Each label is placed three times, so that early ones can move aside for later ones.
     for index in list(range(len(labels))) * 3:
         others = (np.arange(len(labels)) != index) & ~np.isnan(centres[:, 0])
         spots, gaps = _spots(points[index], halves[index], pixels)
@@ -31,6 +31,8 @@ def place(axes: Axes, labels: Sequence[Text], strokes: Floats) -> None:
         nearest_other = lengths(
             np.maximum(np.abs(spots[:, None] - np.delete(points, index, 0)) - half, 0)
         ).min(1)
+        # From worst to least bad: covering a label, leaving the panel, covering a point, crossing
+        # a line, and lying as near to another point as to its own.
         cost = (
             gaps
             + 10_000 * _covered(spots, centres[others], half + halves[others])
@@ -59,5 +61,6 @@ def _spots(point: Floats, half: Floats, pixels: float) -> tuple[Floats, Floats]:
 
 
 def _covered(spots: Floats, things: Floats, reach: Floats) -> Floats:
+    """How many of the things lie in a box of half-size `reach` around each spot."""
     counts: Floats = (np.abs(spots[:, None] - things) < reach).all(axis=-1).sum(axis=1)
     return counts

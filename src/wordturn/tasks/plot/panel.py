@@ -85,7 +85,7 @@ def _draw_stroke(axes: Axes, stroke: Stroke, path: Floats, colour: str) -> None:
         axes.plot(*path.T, color=colour, linewidth=1.1, linestyle=(0, (2, 2)), zorder=3)
         return
     colour, width = (colour, 2.4) if stroke.role == "applied" else (GREY, 1.8)
-    # The head stops short of the marker that it points at, and the shaft short of the head's tip.
+    # The line ends 12 points early, to leave room for an arrowhead that does not cover the marker.
     left = (
         lengths(axes.transData.transform(path) - axes.transData.transform(path[-1]))
         * 72

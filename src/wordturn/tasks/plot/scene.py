@@ -1,5 +1,6 @@
-"""What a figure shows, in the exact coordinates of span(a, b, c)."""
+"""What a panel shows, in the exact coordinates of span(a, b, c), or as a flat sketch."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -12,7 +13,10 @@ from wordturn.support.arrays import Floats, lengths, unit
 
 Role = Literal["word", "answer", "helper", "raw", "prediction"]
 
-_SKETCH_ARC = np.radians(95)
+_SKETCH_ARC = np.radians(90)
+"""The part of the circle that the flat sketch fills, from c to b."""
+_SKETCH_GAP = 1.2
+"""The least angle from c to a in the sketch, as a multiple of the angle from c to d."""
 _FORMULAS: dict[Kind, str] = {
     "offset": "c − a + b,\nscaled back to length 1",
     "damped": "a shorter offset",
@@ -39,10 +43,11 @@ class Scene:
     formula: str
     points: list[Point] = field(default_factory=list)
     strokes: list[Stroke] = field(default_factory=list)
+    prediction: Floats | None = None
 
 
 def on_sphere(units: Floats) -> Floats:
-    """The words in an orthonormal basis of span(a, b, c). Only d can come out shorter than 1."""
+    """Unit vectors in an orthonormal basis of the first three. Only later ones can come out short."""
     basis: list[Floats] = []
     for vector in units[:3]:
         for axis in basis * 2:
@@ -52,22 +57,31 @@ def on_sphere(units: Floats) -> Floats:
     return np.pad(units @ np.array(basis).T, [(0, 0), (0, 3 - len(basis))])
 
 
-def on_circle(units: Floats) -> Floats:
-    """A sketch in which the angles from a to b, a to c and c to d are in true proportion.
+def on_circle(units: Floats, misses: Sequence[float]) -> tuple[Floats, float]:
+    """A flat sketch of a, b and c, and the scale at which it draws angles.
 
-    A projection would crowd the words, since most of c lies outside any one plane. Their true
+    `misses` are the true angles from each prediction to d, for which the sketch leaves room between
+    c and a. A projection would crowd the words, since most of c lies outside any one plane. True
     angles, laid end to end, would send the offset through the centre, which it never nears.
     """
     a, b, c = units[:3]
-    angles = [0, _angle(a, b), -_angle(a, c)]
-    for d in units[3:]:
-        angles.append(angles[2] + np.copysign(_angle(c, d), (d - c) @ (b - a)))
-    turned = np.array(angles) * _SKETCH_ARC / max(np.ptp(angles), 1e-6)
-    return np.column_stack([np.cos(turned), np.sin(turned), np.zeros(len(turned))])
+    turn = angle(a, b)
+    apart = max([angle(a, c), *(_SKETCH_GAP * (turn + miss) for miss in misses)])
+    scale = _SKETCH_ARC / max(turn + apart, 1e-6)
+    return _at_angles(scale * np.array([0, turn, -apart])), scale
 
 
-def _angle(x: Floats, y: Floats) -> float:
+def beyond(place: Floats, turn: float) -> Floats:
+    """The point of the circle that lies `turn` further in the direction from a to b."""
+    return _at_angles(np.arctan2(place[1], place[0]) + turn)
+
+
+def angle(x: Floats, y: Floats) -> float:
     return float(np.arccos(np.clip(x @ y, -1, 1)))
+
+
+def _at_angles(angles: Floats) -> Floats:
+    return np.stack([np.cos(angles), np.sin(angles), np.zeros_like(angles)], axis=-1)
 
 
 def compose(method: MethodRecord, words: list[Point], flat: bool) -> Scene:
@@ -79,6 +93,7 @@ def compose(method: MethodRecord, words: list[Point], flat: bool) -> Scene:
     if np.isnan(guess).any():
         scene.formula = "undefined: two vectors\nare opposite or cancel"
         return scene
+    scene.prediction = guess
     scene.points.append(Point(guess, "prediction", "prediction"))
     if kind not in ("rotation", "midpoint", "three-point"):
         raw = _add_sum(scene, method, a, b, c, guess)

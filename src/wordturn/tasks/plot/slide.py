@@ -1,68 +1,120 @@
 """A panel for each method, laid out as a slide."""
 
-import warnings
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
-from matplotlib.backends.backend_agg import FigureCanvasAgg
+import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from wordturn.methods.base import MethodRecord, predict
-from wordturn.report.figures import COLOURS, font_families
+from wordturn.report.canvas import new_figure
+from wordturn.report.figures import COLOURS, font_families, quiet_about_glyphs
 from wordturn.support.arrays import Floats, lengths, unit
 from wordturn.support.wording import visible
 from wordturn.tasks.plot import camera, panel, scene
-from wordturn.tasks.plot.scene import Point
-from wordturn.tasks.solve import Neighbour
+from wordturn.tasks.plot.scene import Point, Scene
+from wordturn.tasks.solve.answers import Ranking
 
 _WIDTH, _HEAD, _FOOT = 40 / 3, 0.6, 0.5
 """Inches: a 16:9 slide, and the bands for the title and the footnote."""
+_SAME = 1e-6
+"""A length or an angle that is too small to draw."""
 
 
-def draw(
-    words: Sequence[str],
-    units: Floats,
-    methods: Sequence[MethodRecord],
-    answers: Mapping[str, list[Neighbour] | None],
-    flat: bool,
-) -> Figure:
-    names = [_shorten(word) for word in words]
-    places = scene.on_circle(units) if flat else scene.on_sphere(units)
-    shown = lengths(places)
-    points = [
-        Point(unit(place), f"{name} ({letter})", "answer" if letter == "d" else "word")
-        for letter, place, name, length in zip("abcd", places, names, shown, strict=False)
-        if length > 1e-6
-    ]
-    scenes = [scene.compose(method, points, flat) for method in methods]
+class Word(NamedTuple):
+    text: str
+    vector: Floats
+    """Of length 1."""
+
+
+class Outcome(NamedTuple):
+    """One method's result. A method that is undefined for the question has no ranking."""
+
+    method: MethodRecord
+    ranking: Ranking | None
+    starred: Word | None
+    """The word to draw beside the prediction: d if it was given, or else the method's answer."""
+
+
+def draw(words: Sequence[Word], outcomes: Sequence[Outcome], flat: bool) -> Figure:
+    """A slide of a, b, c and perhaps d, which are `words`."""
+    names = [_shorten(word.text) for word in words]
+    scenes = _scenes(words, outcomes, flat)
     view = camera.choose(scenes, flat)
+    captions = [_findings(outcome, words, flat) for outcome in outcomes]
 
-    rows, columns = (len(methods) + 1) // 2, min(len(methods), 2)
+    rows, columns = (len(outcomes) + 1) // 2, min(len(outcomes), 2)
     height = 7.5 if rows <= 2 else _HEAD + _FOOT + 3.2 * rows
-    figure = Figure((_WIDTH, height), dpi=150, facecolor="white")
-    FigureCanvasAgg(figure)
-    found = [_shorten(best.word) for method in methods for best in answers[method.name] or []]
+    figure = new_figure(_WIDTH, height)
+    shown = [*names, *(one.method for one in scenes), *(line for c in captions for line in c)]
     font: dict[str, Any] = {
-        "family": font_families("".join([*names, *found])),
+        "family": font_families(visible("".join(shown))),
         "parse_math": False,
         "usetex": False,
     }
     size = 12 if rows > 1 else 16
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph")  # `font_families` has said so, once.
-        for index, (method, one) in enumerate(zip(methods, scenes, strict=True)):
+    with quiet_about_glyphs():
+        for index, (one, findings) in enumerate(zip(scenes, captions, strict=True)):
             picture, corner, room = _cell(index, rows, columns, height)
             colour = COLOURS[index % len(COLOURS)]
             panel.draw(figure.add_axes(picture), one, view, colour, font | {"size": size})
-            lines = [one.formula, *_findings(method, units, answers[method.name])]
-            _caption(figure, corner, room, (method.name, lines), colour, font | {"size": size})
+            lines = [one.formula, *findings]
+            _caption(figure, corner, room, (one.method, lines), colour, font | {"size": size})
         font |= {"ha": "center", "va": "center"}
-        title, note = "{} : {} :: {} : {}".format(*names, "?"), _footnote(names, shown, view)
+        title, note = "{} : {} :: {} : {}".format(*names, "?"), _footnote(words, view)
         bold: dict[str, Any] = font | {"size": 22, "weight": "bold", "color": panel.INK}
         _fit(figure.text(0.5, 1 - 0.33 / height, title, **bold), 0.96)
         _fit(figure.text(0.5, 0.25 / height, note, size=12, color=panel.GREY, **font), 0.96)
     return figure
+
+
+def _scenes(words: Sequence[Word], outcomes: Sequence[Outcome], flat: bool) -> list[Scene]:
+    inputs = np.array([word.vector for word in words[:3]])
+    misses = [_miss(outcome, inputs) for outcome in outcomes]
+    if flat:
+        places, scale = scene.on_circle(inputs, [miss for miss in misses if miss is not None])
+    else:
+        places, scale = scene.on_sphere(inputs), 1.0
+    points = [
+        Point(unit(place), f"{_shorten(word.text)} ({letter})", "word")
+        for letter, place, word in zip("abc", places, words, strict=False)
+    ]
+    scenes = [scene.compose(outcome.method, points, flat) for outcome in outcomes]
+    for one, (_, _, starred), miss in zip(scenes, outcomes, misses, strict=True):
+        if starred is None:
+            continue
+        same = [lengths(starred.vector - vector) < _SAME for vector in inputs]
+        if any(same):
+            place = places[same.index(True)]
+        elif not flat:
+            place = _projected(starred, words)
+        elif one.prediction is not None and miss is not None:
+            # No one point of a circle is at the true angle from every method's prediction.
+            place = scene.beyond(one.prediction, scale * miss)
+        else:
+            continue
+        if lengths(place) > _SAME:
+            label = f"{_shorten(starred.text)} ({'d' if len(words) > 3 else 'answer'})"
+            one.points.append(Point(unit(place), label, "answer"))
+    return scenes
+
+
+def _miss(outcome: Outcome, inputs: Floats) -> float | None:
+    """The angle in the whole space from the prediction to the starred word."""
+    if outcome.ranking is None or outcome.starred is None:
+        return None
+    return scene.angle(predict(outcome.method, *inputs[:, None])[0], outcome.starred.vector)
+
+
+def _projected(word: Word, words: Sequence[Word]) -> Floats:
+    place: Floats = scene.on_sphere(np.array([one.vector for one in (*words[:3], word)]))[3]
+    return place
+
+
+def _outside(word: Word, words: Sequence[Word]) -> float:
+    """The share of a word's squared length that span(a, b, c) leaves out."""
+    return 1 - min(float(lengths(_projected(word, words))), 1) ** 2
 
 
 def _cell(
@@ -73,22 +125,31 @@ def _cell(
     left, top = index % 2 * width, 1 - _HEAD / height - index // 2 * tall
     if (rows, columns) == (1, 2):
         return (
-            (left, top - 0.69 * tall, width, 0.69 * tall),
-            (left + 0.25 * width, top - 0.71 * tall),
+            (left, top - 0.64 * tall, width, 0.64 * tall),
+            (left + 0.25 * width, top - 0.65 * tall),
             0.7 * width,
         )
     return (
         (left, top - 0.99 * tall, 0.61 * width, 0.98 * tall),
-        (left + 0.63 * width, top - 0.25 * tall),
+        (left + 0.63 * width, top - 0.16 * tall),
         0.36 * width,
     )
 
 
-def _findings(method: MethodRecord, units: Floats, best: Sequence[Neighbour] | None) -> list[str]:
+def _findings(outcome: Outcome, words: Sequence[Word], flat: bool) -> list[str]:
     """Measured in the whole space, whatever the picture leaves out."""
-    lines = [f"answer: {_shorten(best[0].word)}"] if best else []
-    if best is not None and len(units) > 3:
-        lines.append(f"cosine with d: {predict(method, *units[:3, None])[0] @ units[3]:.3f}")
+    method, ranking, starred = outcome
+    if ranking is None:
+        return []
+    lines = [f"answer: {_shorten(word)} ({score:.3f})" for word, score in ranking.best[:1]]
+    if len(words) > 3:
+        a, b, c, d = (word.vector for word in words)
+        lines.append(f"cosine with d: {predict(method, a[None], b[None], c[None])[0] @ d:.3f}")
+    elif starred and not flat:
+        lines.append(f"{_outside(starred, words):.0%} of it lies outside")
+    if ranking.passed_over:
+        word, score = ranking.passed_over
+        lines += [f"{_shorten(word)} is nearer ({score:.3f}),", "but is barred"]
     return lines
 
 
@@ -121,17 +182,18 @@ def _fit(text: Text, room: float) -> Text:
     return text
 
 
-def _footnote(names: Sequence[str], shown: Floats, view: camera.View) -> str:
+def _footnote(words: Sequence[Word], view: camera.View) -> str:
     if view.flat:
-        true = "a to b and a to c" if len(names) < 4 else "a to b, a to c and c to d"
-        sketch = f"A flat sketch: only the angles from {true} are in proportion."
-        return f"{sketch} Answers and cosines are from the whole space."
+        return (
+            "A flat sketch: only the angles from a to b and from each prediction to its star are "
+            "to scale. Cosines are from the whole space."
+        )
     sphere = "The unit sphere" if view.reach >= 1 else "A magnified patch of the unit sphere"
     exact = f"{sphere} through a, b and c: they and the predictions are drawn exactly."
-    if len(names) < 4:
-        return exact
-    lost = 1 - min(shown[3], 1) ** 2
-    return f"{exact} By squared length, {lost:.0%} of {names[3]} lies outside this picture."
+    if len(words) < 4:
+        return f"{exact} Answers are projected; their share outside is by squared length."
+    lost, name = _outside(words[3], words), _shorten(words[3].text)
+    return f"{exact} By squared length, {lost:.0%} of {name} lies outside this picture."
 
 
 def _shorten(word: str) -> str:

@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 from wordturn.errors import ArgumentError, UndefinedError
 from wordturn.support.arrays import Floats, lengths, unit
 
-# Rounding to float32 alone moves a direction by about this much, so nearer than this to a
-# straight line, two vectors' plane is noise.
+# Rounding to float32 turns a vector by up to about this many radians. If two vectors are closer than
+# that to lying on one line, the plane through them is determined by rounding error.
 _COLLINEAR = 2e-7
 
 
@@ -18,7 +18,15 @@ class Rotation:
     """A turn in one plane through the origin, or a batch of them. Build it with `between`.
 
     Only the plane and the angle are kept, so `apply` takes O(d) time. Leading axes broadcast.
+    ``turn ** 0.5`` goes half way.
 
+    Attributes
+    ----------
+    angle : float or ndarray
+        The size of the turn in radians.
+
+    Examples
+    --------
     >>> turn = Rotation.between([1, 0, 0], [0, 2, 0])
     >>> turn.apply([3, 0, 4]).round(12).tolist()
     [0.0, 3.0, 4.0]
@@ -34,13 +42,32 @@ class Rotation:
     def between(cls, a: ArrayLike, b: ArrayLike) -> "Rotation":
         """The rotation in the plane of `a` and `b` that takes the direction of `a` to `b`'s.
 
-        Raises `UndefinedError` if a vector is zero or not finite, or if the two are opposite.
+        Parameters
+        ----------
+        a, b : array_like of shape (..., d)
+            Their lengths do not matter.
+
+        Returns
+        -------
+        Rotation
+            One for each pair of vectors.
+
+        Raises
+        ------
+        UndefinedError
+            If a vector is zero or not finite, or if the two are opposite.
+
+        Examples
+        --------
+        >>> Rotation.between([1, 0], [[1, 1], [0, 1]])
+        <Rotation by [45. 90.]° in 2 dimensions>
         """
         start, end = _direction(a, "a"), _direction(b, "b")
         _check_shapes(start.shape, end.shape)
         start, end = np.broadcast_arrays(start, end)
         cosine = np.vecdot(start, end)
-        across = _reject(_reject(end, start), start)  # Twice, to stay orthogonal near a = ±b.
+        # When b is close to a or −a, one projection leaves a rounding error along a, so do two.
+        across = _reject(_reject(end, start), start)
         sine = lengths(across)
         opposite = (cosine < 0) & (sine < _COLLINEAR)
         if opposite.any():
@@ -57,8 +84,22 @@ class Rotation:
         return np.abs(self._angle)
 
     def apply(self, vectors: ArrayLike) -> Floats:
-        """Rotate vectors of shape (..., d). Their lengths are kept."""
-        x = _finite(vectors, "a vector to rotate")
+        """Rotate vectors. Their lengths are kept, as is their part outside the plane.
+
+        Parameters
+        ----------
+        vectors : array_like of shape (..., d)
+
+        Returns
+        -------
+        ndarray of shape (..., d)
+
+        Examples
+        --------
+        >>> Rotation.between([1, 0], [0, 1]).apply([2, 0]).round(12).tolist()
+        [0.0, 2.0]
+        """
+        x = finite_vectors(vectors, "a vector to rotate")
         _check_shapes(self._first.shape, x.shape)
         along, across = np.vecdot(x, self._first), np.vecdot(x, self._second)
         shrink, sine = np.cos(self._angle) - 1, np.sin(self._angle)
@@ -70,7 +111,17 @@ class Rotation:
         return turned
 
     def inv(self) -> "Rotation":
-        """The rotation that undoes this one."""
+        """The rotation that undoes this one.
+
+        Returns
+        -------
+        Rotation
+
+        Examples
+        --------
+        >>> Rotation.between([1, 0], [0, 1]).inv().apply([0, 2]).round(12).tolist()
+        [2.0, 0.0]
+        """
         return self**-1
 
     def __pow__(self, fraction: float) -> "Rotation":
@@ -80,7 +131,17 @@ class Rotation:
         return Rotation(self._first, self._second, self._angle * fraction)
 
     def as_matrix(self) -> Floats:
-        """The matrix M, of shape (..., d, d), for which `M @ x` equals `apply(x)`."""
+        """The matrix M for which ``M @ x`` equals ``apply(x)``.
+
+        Returns
+        -------
+        ndarray of shape (..., d, d)
+
+        Examples
+        --------
+        >>> Rotation.between([1, 0], [0, 1]).as_matrix().round(12).tolist()
+        [[0.0, -1.0], [1.0, 0.0]]
+        """
         each = Rotation(
             self._first[..., None, :], self._second[..., None, :], np.expand_dims(self._angle, -1)
         )
@@ -96,7 +157,7 @@ def principal_cosines(a: Floats, b: Floats, c: Floats, d: Floats) -> Floats:
 
     Takes unit vectors. A pair that spans no plane gives NaN.
     """
-    overlap = _plane(a, b) @ _plane(c, d).swapaxes(-1, -2)
+    overlap = plane_basis(a, b) @ plane_basis(c, d).swapaxes(-1, -2)
     cosines = np.minimum(np.linalg.svd(np.nan_to_num(overlap), compute_uv=False), 1)
     return np.where(np.isnan(overlap.sum(axis=(-1, -2)))[..., None], np.nan, cosines)
 
@@ -115,7 +176,8 @@ def orthogonal_map(correlation: Floats) -> Floats:
     return fitted
 
 
-def _plane(a: Floats, b: Floats) -> Floats:
+def plane_basis(a: Floats, b: Floats) -> Floats:
+    """Unit vectors along a and across it toward b, shape (..., 2, d). NaN if there is no plane."""
     across = _reject(_reject(b, a), a)
     sine = lengths(across)[..., None]
     second = across / np.where(sine < _COLLINEAR, np.nan, sine)
@@ -123,11 +185,13 @@ def _plane(a: Floats, b: Floats) -> Floats:
 
 
 def _reject(x: Floats, axis: Floats) -> Floats:
+    """The part of x that is orthogonal to a unit vector."""
     remainder: Floats = x - np.vecdot(x, axis)[..., None] * axis
     return remainder
 
 
-def _finite(values: ArrayLike, name: str) -> Floats:
+def finite_vectors(values: ArrayLike, name: str) -> Floats:
+    """A user's vectors in float64, of shape (..., d). Errors call them `name`."""
     try:
         array = np.asarray(values, dtype=np.float64)
     except (TypeError, ValueError) as error:
@@ -141,11 +205,11 @@ def _finite(values: ArrayLike, name: str) -> Floats:
 
 
 def _direction(values: ArrayLike, name: str) -> Floats:
-    array = _finite(values, name)
+    array = finite_vectors(values, name)
     largest = np.abs(array).max(axis=-1)
     if (largest == 0).any():
         raise UndefinedError(f"{name} is zero{_position(largest == 0)}, so it has no direction.")
-    array = array / largest[..., None]  # So that the squares neither overflow nor vanish.
+    array = array / largest[..., None]  # Scaling first keeps the squares within float64.
     return unit(array)
 
 

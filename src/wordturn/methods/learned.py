@@ -20,10 +20,12 @@ class Examples(NamedTuple):
     vectors: Vectors
     source_rows: Ints
     target_rows: Ints
+    asked: slice = slice(None)
+    """The pairs whose targets are sought. By default, all are."""
 
 
 Fit = Callable[[Examples], Queries]
-"""Gives one query for each pair, learned without that pair."""
+"""Gives one query for each asked pair, learned without that pair."""
 
 
 def average() -> Fit:
@@ -34,7 +36,7 @@ def average() -> Fit:
         steps = targets - sources
         predictions = sources + (steps.sum(axis=0) - steps) / (len(steps) - 1)
         predictions[lengths(predictions) ** 2 < NEGLIGIBLE] = np.nan
-        return Queries.toward(unit(predictions))
+        return Queries.toward(unit(predictions[examples.asked]))
 
     return fit
 
@@ -50,7 +52,7 @@ def procrustes() -> Fit:
         correlation = sources.T @ targets
         predictions = [
             source @ orthogonal_map(correlation - np.outer(source, target))
-            for source, target in zip(sources, targets, strict=True)
+            for source, target in zip(sources[examples.asked], targets[examples.asked], strict=True)
         ]
         return Queries.toward(unit(np.array(predictions) @ basis.T))
 
@@ -67,20 +69,21 @@ def lrcos(c: float = 1.0, seed: int = 0) -> Fit:
         sources, targets = _unit_pairs(examples)
         count, noise = len(sources), random_words(examples, seed)
         labels = np.arange(2 * (count - 1) + len(noise)) < count - 1
-        normals, intercepts = np.empty_like(sources), np.empty(count)
-        for held in range(count):
+        asked = sources[examples.asked]
+        normals, intercepts = np.empty_like(asked), np.empty(len(asked))
+        for place, held in enumerate(range(count)[examples.asked]):
             others = np.arange(count) != held
             model = linear_model.LogisticRegression(class_weight="balanced", max_iter=1000)
             # Weighing every example by c is the same as C=c, a name that scikit-learn is retiring.
             seen = np.concatenate([targets[others], sources[others], noise])
             model.fit(seen, labels, sample_weight=np.full(len(labels), c))
-            normals[held], intercepts[held] = model.coef_[0], model.intercept_[0]
-        pair = np.arange(count)
+            normals[place], intercepts[place] = model.coef_[0], model.intercept_[0]
+        pair = np.arange(len(asked))
         return Queries(
-            probes=np.concatenate([np.nan_to_num(unit(normals)), sources]),
-            slots=np.column_stack([pair, pair, count + pair]),
-            weights=np.column_stack([lengths(normals), intercepts, np.zeros(count)]),
-            forms=np.full(count, Form.GATED),
+            probes=np.concatenate([np.nan_to_num(unit(normals)), asked]),
+            slots=np.column_stack([pair, pair, len(asked) + pair]),
+            weights=np.column_stack([lengths(normals), intercepts, np.zeros(len(asked))]),
+            forms=np.full(len(asked), Form.GATED),
         )
 
     return fit

@@ -107,9 +107,9 @@ def _query(
 ) -> Queries:
     if method.is_learned:
         # c joins as a last pair, which is held out of its own fit, so its target is never read.
-        examples = Examples(vectors, np.append(sources, c), np.append(targets, c))
+        examples = Examples(vectors, np.append(sources, c), np.append(targets, c), slice(-1, None))
         learned: Queries = method.function(examples)
-        return learned.take(np.array([len(sources)]))
+        return learned
     means = np.array([unit(vectors.matrix[rows]).mean(axis=0) for rows in (sources, targets, c)])
     if len(sources) > 1 and method.kind == "offset":
         # The means keep their lengths, so that this is the mean of the pairs' offsets.

@@ -1,0 +1,193 @@
+"""`regularity`: how consistent each category's relation is, with no analogy test."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TypedDict
+
+import numpy as np
+
+from wordturn.casing import Case
+from wordturn.datasets import DatasetLike, load_datasets
+from wordturn.errors import CoverageError, warn
+from wordturn.formats import VectorsLike, as_vectors
+from wordturn.protocol import Protocol
+from wordturn.questions import Dataset
+from wordturn.report.base import Report
+from wordturn.signature import describe_datasets, describe_vectors, sign
+from wordturn.support import progress
+from wordturn.support.arrays import has_direction, lengths
+from wordturn.support.wording import counted, quoted, some
+from wordturn.tasks.regularity import measures, tables
+from wordturn.tasks.vocabulary import CandidatesLike, vocabulary
+from wordturn.vectors import Vectors, composable, find_rows, origin_of
+
+MOST_PAIRS = 2000
+"""Every two pairs are compared, 51 times over, so a larger category is sampled."""
+
+Pairs = list[tuple[str, str]]
+
+
+class RegularityRow(TypedDict):
+    dataset: str
+    category: str
+    pairs: int
+    covered: int
+    """The pairs of two known words with different vectors."""
+    composed: int
+    """The covered pairs that have a composed word."""
+    ocs: float | None
+    pcs: float | None
+    plane_ocs: float | None
+    plane_pcs: float | None
+    note: str | None
+    """Why a measure is missing, or that the pairs were sampled."""
+
+
+def regularity(
+    vectors: VectorsLike,
+    datasets: DatasetLike | Iterable[DatasetLike] = "google",
+    *,
+    case: Case = "fold",
+    limit: int | None = None,
+    compose: bool = False,
+    candidates: CandidatesLike = None,
+    skip_bad_lines: bool = False,
+) -> Report[RegularityRow]:
+    """Measure how alike each category's pairs are (Fournier, Dunbar and Dupoux 2020).
+
+    `ocs` is the mean cosine between two pairs' offsets. `pcs` is the chance that such a cosine is
+    above one between pairs whose targets were shuffled: 0.5 means that the pairing does not matter.
+    `plane_ocs` and `plane_pcs` are the same for the pairs' planes of rotation.
+
+    Parameters
+    ----------
+    vectors : Vectors, path or model
+        Anything that `load` takes.
+    datasets : name, path or Dataset, or a list of them
+    case : {"fold", "exact", "upper", "ascii-upper"}
+        How a word finds its row.
+    limit : int, optional
+        Use only the first rows of the vectors.
+    compose : bool
+        Make a vector for a word that has no row, from its tokens, n-grams or words.
+    candidates : path or iterable of str, optional
+        The vocabulary, besides the datasets' words. No measure depends on it, but an encoder then
+        encodes only these.
+    skip_bad_lines : bool
+        Go on past the lines of a file that cannot be read, with a warning.
+
+    Returns
+    -------
+    Report
+        A row for each category. A measure that does not exist is None, and `note` says why.
+
+    Examples
+    --------
+    >>> toy = {"man": [1, 0, 0], "woman": [1, 1, 0], "king": [1, 0, 1], "queen": [1, 1, 1]}
+    >>> (row,) = regularity(toy, {"family": [("man", "woman", "king", "queen")]}).rows
+    >>> row["ocs"], row["pcs"]
+    (1.0, 1.0)
+    """
+    rules = Protocol(case=case, limit=limit)
+    loaded = load_datasets(datasets, skip_bad_lines=skip_bad_lines)
+    categories = {(d.name, name): pairs for d in loaded for name, pairs in _pairs_of(d).items()}
+    words = {word for pairs in categories.values() for pair in pairs for word in pair}
+    table = as_vectors(vectors, limit, skip_bad_lines=skip_bad_lines)
+    table = vocabulary(table, words, rules.case, compose=compose, candidates=candidates)
+    row_of = find_rows(table, words, rules.case)
+    rows = []
+    with progress.task("Measuring categories", len(categories)) as advance:
+        for (dataset, category), pairs in categories.items():
+            rows.append(_measure(table, row_of, dataset, category, pairs))
+            advance(1)
+    missing = _describe_missing(table, sorted(words - row_of.keys()), rules.case)
+    _check_coverage(table, rows, missing)
+    signature = sign(
+        vectors=describe_vectors(table),
+        data=describe_datasets(loaded),
+        case=rules.case,
+        shuffles=f"{measures.SHUFFLES}(seed={measures.SEED})",
+    )
+    files = [*origin_of(table).files, *(file for dataset in loaded for file in dataset.files)]
+    return Report(signature, files, rows, tables.layout(table, loaded, rows, missing))
+
+
+def _pairs_of(dataset: Dataset) -> dict[str, Pairs]:
+    """Each category's distinct pairs, with their first answers."""
+    return {
+        name: list(
+            dict.fromkeys(
+                (dataset.pairs[pair].source, dataset.pairs[pair].targets[0])
+                for pair in np.unique(dataset.questions[dataset.category_of == category])
+            )
+        )
+        for category, name in enumerate(dataset.categories)
+    }
+
+
+def _measure(
+    vectors: Vectors, row_of: Mapping[str, int], dataset: str, category: str, pairs: Pairs
+) -> RegularityRow:
+    known = [(row_of[a], row_of[b]) for a, b in pairs if a in row_of and b in row_of]
+    rows = np.array(known, np.int64).reshape(-1, 2)
+    sources, targets = vectors.matrix[rows.T].astype(np.float64)
+    usable = has_direction(lengths(sources)) & has_direction(lengths(targets))
+    kept = np.flatnonzero(usable & (sources != targets).any(axis=1))
+    covered, notes = len(kept), []
+    composed = origin_of(vectors).composed
+    made = sum(any(vectors.words[row] in composed for row in pair) for pair in rows[kept].tolist())
+    if covered > MOST_PAIRS:
+        kept = np.random.default_rng(measures.SEED).choice(kept, MOST_PAIRS, replace=False)
+        notes.append(f"A seeded sample of {MOST_PAIRS:,} pairs was measured.")
+    rows, sources, targets = rows[kept], sources[kept], targets[kept]
+
+    # A source gets neither its own target's word nor itself, which would leave it no offset.
+    forbidden = (rows[:, 1:] == rows[:, 1]) | (rows[:, :1] == rows[:, 1])
+    orders = measures.shuffles(forbidden) if covered > 1 else []
+    offsets = measures.score(measures.offset_cosines, sources, targets, orders)
+    planes = measures.score(measures.plane_cosines, sources, targets, orders)
+    if covered < 2:
+        notes.append("Fewer than two pairs are covered, so there is nothing to compare.")
+    elif not orders:
+        notes.append(_why_no_shuffle([vectors.words[row] for row in rows[:, 1]]))
+    elif None in (*offsets, *planes):
+        notes.append("Too many of the pairs are parallel vectors, which span no plane.")
+    return RegularityRow(
+        dataset=dataset,
+        category=category,
+        pairs=len(pairs),
+        covered=covered,
+        composed=made,
+        ocs=offsets.ocs,
+        pcs=offsets.pcs,
+        plane_ocs=planes.ocs,
+        plane_pcs=planes.pcs,
+        note=" ".join(notes) or None,
+    )
+
+
+def _why_no_shuffle(targets: Sequence[str]) -> str:
+    ((word, count),) = Counter(targets).most_common(1)
+    cause = (
+        f"{quoted(word)} is the target of {count} of the {len(targets)} pairs"
+        if 2 * count > len(targets)
+        else "the sources are also the targets"
+    )
+    return f"No PCS: {cause}, so no shuffle gives every source another word."
+
+
+def _describe_missing(vectors: Vectors, missing: Sequence[str], case: Case) -> list[str]:
+    if not missing:
+        return []
+    makeable = len(composable(vectors, missing, case))
+    remedy = f" --compose (compose=True) would make {makeable:,} of them." if makeable else ""
+    return [f"No vector for {counted(len(missing), 'word')}: {some(missing)}.{remedy}"]
+
+
+def _check_coverage(vectors: Vectors, rows: Sequence[RegularityRow], missing: list[str]) -> None:
+    covered, pairs = sum(row["covered"] for row in rows), sum(row["pairs"] for row in rows)
+    if all(row["ocs"] is None for row in rows):
+        cause = f"{vectors.name} covers two pairs in no category, so there is nothing to compare."
+        raise CoverageError(" ".join([cause, *missing]))
+    if 2 * covered < pairs:
+        warn(" ".join([f"{vectors.name} covers only {covered:,} of {pairs:,} pairs.", *missing]))

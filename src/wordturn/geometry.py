@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 from wordturn.errors import ArgumentError, UndefinedError
 from wordturn.support.arrays import Floats, lengths, unit
 
-# Rounding to float32 turns a vector by up to about this many radians. If two vectors are closer than
-# that to lying on one line, the plane through them is determined by rounding error.
+# Rounding to float32 turns a vector by up to about this many radians. If two vectors are closer
+# than that to lying on one line, the plane through them is determined by rounding error.
 _COLLINEAR = 2e-7
 
 

@@ -48,4 +48,4 @@ def split_vectors(
 
 def _names_vectors(text: str) -> bool:
     """Whether it is written like a file or a model, even one that does not exist."""
-    return bool(_PATH_OR_MODEL.search(text) or suggestion(text, MODELS))
+    return bool(_PATH_OR_MODEL.search(text) or suggestion(text, list(MODELS)))

@@ -72,7 +72,10 @@ def _cover(text: str) -> tuple[list[str], str]:
         with suppress(OSError, RuntimeError):  # The font has been removed, or is damaged.
             entry = min(
                 (entry for entry in manager.ttflist if entry.name == name),
-                key=lambda entry: (entry.style != "normal", manager.score_weight(entry.weight, 400)),
+                key=lambda entry: (
+                    entry.style != "normal",
+                    manager.score_weight(entry.weight, 400),
+                ),
             )
             if offered := needed & font_manager.get_font(entry.fname).get_charmap().keys():
                 families.append(name)

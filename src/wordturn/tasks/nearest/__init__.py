@@ -176,7 +176,7 @@ def _search(vectors: Vectors, total: Sum, k: int, barring: Barring, machine: Mac
             f"{word!r} is nearer, at {score:.3f}, but is left out. "
             "--keep-inputs (keep_inputs=True) lists the expression's own words."
         )
-    return Answers(f"Nearest to {total}", {_METHOD: ranking}, notes)
+    return Answers(f"Nearest to {total}", {_METHOD: ranking}, notes, {})
 
 
 def _read_expression(vectors: Vectors, text: str, compose: bool) -> list[Term]:

@@ -29,6 +29,9 @@ def choose(scenes: Sequence[Scene], flat: bool) -> View:
     extent = float(np.ptp(seen, axis=0).max())
     if 1e-3 < extent < 0.4:
         return View(basis, (seen.min(axis=0) + seen.max(axis=0)) / 2, 1.1 * extent, flat)
+    if flat:  # Every word is on the upper arc, so the labels need room above the circle.
+        top = max(float(seen[:, 1].max()), 1) + 0.3
+        return View(basis, np.array([0, (top - 1.04) / 2]), (top + 1.04) / 2, flat)
     return View(basis, np.zeros(2), max(1.04, float(np.abs(seen[:, 1]).max()) + 0.16), flat)
 
 

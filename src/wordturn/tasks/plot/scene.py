@@ -47,7 +47,7 @@ class Scene:
 
 
 def on_sphere(units: Floats) -> Floats:
-    """Unit vectors in an orthonormal basis of the first three. Only later ones can come out short."""
+    """Unit vectors in an orthonormal basis of the first three. Only a fourth can be shortened."""
     basis: list[Floats] = []
     for vector in units[:3]:
         for axis in basis * 2:

@@ -53,7 +53,7 @@ def draw(words: Sequence[Word], outcomes: Sequence[Outcome], flat: bool) -> Figu
         "parse_math": False,
         "usetex": False,
     }
-    size = 12 if rows > 1 else 16
+    size = 12 if rows > 1 else 13 if columns > 1 else 16
     with quiet_about_glyphs():
         for index, (one, findings) in enumerate(zip(scenes, captions, strict=True)):
             picture, corner, room = _cell(index, rows, columns, height)
@@ -146,7 +146,7 @@ def _findings(outcome: Outcome, words: Sequence[Word], flat: bool) -> list[str]:
         a, b, c, d = (word.vector for word in words)
         lines.append(f"cosine with d: {predict(method, a[None], b[None], c[None])[0] @ d:.3f}")
     elif starred and not flat:
-        lines.append(f"{_outside(starred, words):.0%} of it lies outside")
+        lines.append(f"{_outside(starred, words):.0%} outside the picture")
     if ranking.passed_over:
         word, score = ranking.passed_over
         lines += [f"{_shorten(word)} is nearer ({score:.3f}),", "but is barred"]

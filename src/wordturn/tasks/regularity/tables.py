@@ -37,7 +37,9 @@ def _table(name: str, rows: Sequence[Row]) -> Table:
     ]
     if len(rows) > 1:
         known = ([row[key] for row in rows if row[key] is not None] for key in _COLUMNS)
-        lines.append(["mean", "", *(decimal(fmean(values) if values else None) for values in known)])
+        lines.append(
+            ["mean", "", *(decimal(fmean(values) if values else None) for values in known)]
+        )
     columns = [label("category"), Column("pairs"), *_COLUMNS.values()]
     return Table(f"Regularity of {name}", columns, lines, _conclusion(rows))
 

@@ -153,7 +153,9 @@ class Relation:
                 advance(1)
         answers, barred = Sets.of(owners, rows[:, 1], len(asked)), Sets.from_table(asked[:, None])
         queries = Queries.toward(unit(predictions))
-        return float((rank_answers(vectors, queries, answers, barred, 1, Machine()).rank <= k).mean())
+        return float(
+            (rank_answers(vectors, queries, answers, barred, 1, Machine()).rank <= k).mean()
+        )
 
     def inv(self) -> "Relation":
         """The relation that undoes this one, from the targets to the sources.

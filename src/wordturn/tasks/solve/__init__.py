@@ -3,14 +3,15 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from wordturn.errors import ArgumentError
+from wordturn.errors import ArgumentError, warn
 from wordturn.formats import VectorsLike, as_vectors
 from wordturn.methods.base import MethodRecord
 from wordturn.methods.names import MethodLike, get_method
 from wordturn.protocol import Protocol
 from wordturn.report.base import Report
 from wordturn.search import Machine
-from wordturn.tasks.solve.answers import AnswerRow, Neighbour, as_list, as_report
+from wordturn.support.wording import quoted
+from wordturn.tasks.solve.answers import AnswerRow, Answers, Neighbour, as_list, as_report
 from wordturn.tasks.solve.question import PairsLike, Question, answer, read_pairs, refuse_learned
 from wordturn.tasks.vocabulary import CandidatesLike, vocabulary
 from wordturn.vectors import Vectors
@@ -79,6 +80,7 @@ def solve(
     rules, machine = Protocol(bar=bar, skip_variants=skip_variants), Machine(threads)
     table = vocabulary(as_vectors(vectors), question.words, compose=compose, candidates=candidates)
     answers = answer(table, question, methods, k, rules, machine)
+    _warn_of_copies(table, answers)
     return as_list(answers._replace(title=f"{answers.title} by {methods[0].name}"))
 
 
@@ -96,6 +98,7 @@ def solve_side_by_side(
     """What the command shows: several methods' answers, with a signature."""
     table = vocabulary(vectors, question.words, compose=compose, candidates=candidates)
     answers = answer(table, question, methods, k, rules, Machine(threads))
+    _warn_of_copies(table, answers)
     return as_report(
         table,
         answers,
@@ -104,6 +107,15 @@ def solve_side_by_side(
         pairs=question.pairs,
         undefined=[name for name, ranking in answers.rankings.items() if ranking is None],
     )
+
+
+def _warn_of_copies(vectors: Vectors, answers: Answers) -> None:
+    for winner, original in answers.copies.items():
+        warn(
+            f"The answer {quoted(winner)} is an exact copy of the input {quoted(original)}: "
+            f"{vectors.name} gives both one vector, so barring the input did nothing. If it was "
+            "exported from a model whose words share rows, such as spaCy's, load that model."
+        )
 
 
 def _read_question(a: Any, b: Any, c: Any) -> Question:

@@ -7,12 +7,11 @@ from typing import Any, NamedTuple, TypedDict
 import numpy as np
 
 from wordturn.encoders import composed_words
-from wordturn.errors import warn
 from wordturn.report.base import Report
 from wordturn.report.table import Column, Layout, Table, decimal
 from wordturn.search import NO_ROW, Found
 from wordturn.signature import describe_vectors, sign
-from wordturn.support.wording import quoted, some
+from wordturn.support.wording import some
 from wordturn.vectors import Vectors, find_variants, origin_of
 
 
@@ -44,6 +43,8 @@ class Answers(NamedTuple):
     title: str
     rankings: Mapping[str, Ranking | None]
     notes: Sequence[str]
+    copies: Mapping[str, str]
+    """Each first answer that has the very same vector as a barred input, with that input."""
 
 
 class Neighbours(list[Neighbour]):
@@ -78,20 +79,18 @@ def rankings(vectors: Vectors, found: Found, k: int, barred: Collection[int]) ->
     return listed
 
 
-def warn_of_copies(vectors: Vectors, found: Found, barred: Collection[int]) -> None:
-    """Warn where a barred word wins after all, as another word with the very same vector."""
+def copied_winners(vectors: Vectors, found: Found, barred: Collection[int]) -> dict[str, str]:
+    """The first answers that have the very same vector as a barred word, each with that word."""
     winners = {
         next((row for row in rows if row not in barred), NO_ROW) for rows in found.top_rows.tolist()
     }
-    inputs = np.array(sorted(barred), np.int64)
-    for winner in sorted(winners - {NO_ROW}):
-        same = inputs[(vectors.matrix[inputs] == vectors.matrix[winner]).all(axis=1)]
-        if same.size:
-            warn(
-                f"The answer {quoted(vectors.words[winner])} has exactly the vector of the input "
-                f"{quoted(vectors.words[same[0]])}, so it says nothing new. {vectors.name} has "
-                "copied rows: load the model that it was exported from, if there is one."
-            )
+    words, matrix = vectors.words, vectors.matrix
+    return {
+        words[winner]: words[row]
+        for winner in sorted(winners - {NO_ROW})
+        for row in barred
+        if np.array_equal(matrix[winner], matrix[row])
+    }
 
 
 def composed_note(vectors: Vectors, rows: Iterable[int]) -> list[str]:

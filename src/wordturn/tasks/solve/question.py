@@ -18,8 +18,8 @@ from wordturn.tasks.solve.answers import (
     Answers,
     Ranking,
     composed_note,
+    copied_winners,
     rankings,
-    warn_of_copies,
     with_variants,
 )
 from wordturn.vectors import Vectors, require_rows
@@ -95,11 +95,11 @@ def answer(
             "Try another method."
         )
     found = nearest_rows(vectors, queries, min(k + len(barred), len(vectors)), machine)
-    warn_of_copies(vectors, found, barred)
     listed = zip(methods, rankings(vectors, found, k, barred), queries.defined, strict=True)
     ranked = {method.name: ranking if defined else None for method, ranking, defined in listed}
     notes = _notes(ranked, [vectors.words[row] for row in sorted(barred)])
-    return Answers(str(question), ranked, notes + composed_note(vectors, rows.tolist()))
+    notes += composed_note(vectors, rows.tolist())
+    return Answers(str(question), ranked, notes, copied_winners(vectors, found, barred))
 
 
 def _query(
@@ -126,7 +126,9 @@ def _notes(ranked: Mapping[str, Ranking | None], barred: Sequence[str]) -> list[
     variants: dict[str, str] = {}
     for name, ranking in ranked.items():
         if ranking is None:
-            notes.append(f"{name} is undefined here: two of the vectors are opposite or cancel out.")
+            notes.append(
+                f"{name} is undefined here: two of the vectors are opposite or cancel out."
+            )
             continue
         if ranking.passed_over:
             passed_over.setdefault(ranking.passed_over.word, []).append(name)

@@ -1,0 +1,115 @@
+"""`explore`: one page, needing no server or network, on which to try analogies by hand."""
+
+import html
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from wordturn.errors import ArgumentError, CoverageError, warn
+from wordturn.formats import VectorsLike, as_vectors
+from wordturn.support.arrays import has_direction, lengths
+from wordturn.support.files import PathLike, atomic_write, check_destination
+from wordturn.support.wording import counted, some
+from wordturn.tasks.explore.page import check_size, write_page
+from wordturn.tasks.vocabulary import CandidatesLike, vocabulary
+from wordturn.vectors import Vectors, origin_of, subset
+
+DEFAULT_WORDS = 30_000
+
+
+@dataclass(frozen=True, repr=False)
+class Explorer:
+    """The page that `explore` makes. Show it in a notebook, or `save` it."""
+
+    _html: str
+    _holds: str
+    _inputs: tuple[Path, ...]
+
+    def to_html(self) -> str:
+        """The whole page."""
+        return self._html
+
+    def save(self, path: PathLike) -> None:
+        """Write the page, which opens in any browser."""
+        check_destination(path, self._inputs)
+        with atomic_write(path) as file:
+            file.write(self._html.encode())
+
+    def __str__(self) -> str:
+        return f"{self._holds}, {len(self._html) / 1e6:.1f} MB"
+
+    def __repr__(self) -> str:
+        return f"<Explorer: {self}>"
+
+    def _repr_html_(self) -> str:
+        # A frame keeps the page's names, styles and address apart from the notebook's.
+        return (
+            '<iframe title="Word analogy explorer" style="width:100%;height:760px;border:0" '
+            f'srcdoc="{html.escape(self._html)}"></iframe>'
+        )
+
+
+def explore(
+    vectors: VectorsLike,
+    *,
+    limit: int | None = None,
+    candidates: CandidatesLike = None,
+    compose: bool = False,
+) -> Explorer:
+    """Make a page on which to type analogies and watch the methods answer them.
+
+    Parameters
+    ----------
+    vectors : Vectors, path or model
+        Anything that `load` takes.
+    limit : int, optional
+        Use only this many rows. The default is 30,000, or all of them with `candidates`.
+    candidates : path or iterable of str, optional
+        The words that the page holds, instead of the first ones.
+    compose : bool
+        Make vectors for the candidates that have none.
+
+    Returns
+    -------
+    Explorer
+        It shows in a notebook, and `save` writes it to a file.
+
+    Examples
+    --------
+    >>> toy = {"man": [1, 0, 0], "woman": [1, 1, 0], "king": [1, 0, 1], "queen": [1, 1, 1]}
+    >>> explore(toy)
+    <Explorer: 4 words of dict, 0.1 MB>
+    """
+    limit = rows_needed(limit, candidates, compose)
+    table = vocabulary(as_vectors(vectors, limit), [], compose=compose, candidates=candidates)
+    check_size(table)
+    usable = _with_direction(table)
+    holds = counted(len(usable), "word" if candidates is None else "chosen word")
+    first = "the first " if candidates is None and len(usable) == limit else ""
+    holds = f"{first}{holds} of {table.name}"
+    return Explorer(write_page(usable, holds), holds, origin_of(table).files)
+
+
+def rows_needed(limit: int | None, candidates: CandidatesLike, compose: bool) -> int | None:
+    """How many rows to load for a page, or None for all."""
+    if candidates is not None:
+        return limit
+    if compose:
+        raise ArgumentError(
+            "A page cannot compose the words that are typed into it. "
+            "List the ones to compose with --candidates (candidates=)."
+        )
+    return DEFAULT_WORDS if limit is None else limit
+
+
+def _with_direction(vectors: Vectors) -> Vectors:
+    usable = has_direction(lengths(np.asarray(vectors.matrix)))
+    if not usable.any():
+        raise CoverageError(f"Every vector of {vectors.name} is zero or not finite.")
+    if lost := [vectors.words[row] for row in np.flatnonzero(~usable)]:
+        warn(
+            f"{vectors.name}: the page leaves out {counted(len(lost), 'word')} whose vector is "
+            f"zero or not finite ({some(lost)})."
+        )
+    return subset(vectors, np.flatnonzero(usable))

@@ -1,0 +1,44 @@
+// Builds HTML and SVG. Strings become text nodes, so a word can never be read as markup.
+
+export const byId = (id) => document.getElementById(id);
+
+export function html(tag, attributes, ...children) {
+  return fill(document.createElement(tag), attributes, children);
+}
+
+export function svg(tag, attributes, ...children) {
+  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+/** A word among other text, isolated so that a right-to-left script cannot reorder its neighbours. */
+export const wordText = (word) => html("bdi", {}, word);
+
+export const strongWord = (word) => html("b", {}, wordText(word));
+
+export function button(attributes, action, ...children) {
+  const made = html("button", { type: "button", ...attributes }, ...children);
+  made.addEventListener("click", action);
+  return made;
+}
+
+/** Writing to a box moves its caret, so a box that is already right is left alone. */
+export function setValue(box, value) {
+  if (box.value !== value) box.value = value;
+}
+
+export const decimal = (number, digits = 2) =>
+  number
+    .toFixed(digits)
+    .replace(/^-(?=[0.]*$)/, "")
+    .replace("-", "−");
+
+export const percent = (fraction) => `${Math.round(100 * fraction)}%`;
+
+export const shortened = (word) =>
+  [...word].length > 18 ? `${[...word].slice(0, 17).join("")}…` : word;
+
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}

@@ -1,0 +1,55 @@
+// The sentence of boxes at the top of the page: the example pairs, and c.
+import { byId, setValue } from "./dom.js";
+import { isDefined, mean, unit } from "./geometry.js";
+import { Problem, requireRow } from "./problem.js";
+import { state, update } from "./state.js";
+
+export function startQuestion() {
+  byId("c").addEventListener("input", ({ target }) => update({ c: target.value }));
+  byId("add-pair").addEventListener("click", () => {
+    update(withPair("", ""));
+    byId("example-pairs").lastElementChild.querySelector("input").focus();
+  });
+}
+
+export function showQuestion() {
+  const pairs = byId("example-pairs");
+  while (pairs.children.length > state.a.length) pairs.lastElementChild.remove();
+  while (pairs.children.length < state.a.length) pairs.append(pairBoxes(pairs.children.length));
+  for (const key of ["a", "b"]) {
+    pairs.querySelectorAll(`[name=${key}]`).forEach((box, pair) => setValue(box, state[key][pair]));
+  }
+  setValue(byId("c"), state.c);
+}
+
+export const withPair = (a, b) => ({ a: [...state.a, a], b: [...state.b, b] });
+
+/** The example pairs' rows, and the means of their unit vectors. An added pair may be left empty. */
+export function readRelation({ vocabulary, matrix }) {
+  const filled = [...state.a.keys()].filter((pair) => pair === 0 || state.a[pair] || state.b[pair]);
+  const [sources, targets] = ["a", "b"].map((key) =>
+    filled.map((pair) =>
+      requireRow(vocabulary, state[key][pair], (word) => ({ [key]: state[key].with(pair, word) })),
+    ),
+  );
+  const [source, target] = [sources, targets].map((rows) =>
+    mean(rows.map((row) => matrix.vector(row))),
+  );
+  if (!isDefined(unit(source)) || !isDefined(unit(target))) {
+    throw new Problem("These example pairs cancel each other out. Remove one.");
+  }
+  const nameOf = (rows) => rows.map((row) => vocabulary.words[row]).join("/");
+  return { source, target, sources, targets, names: [nameOf(sources), nameOf(targets)] };
+}
+
+function pairBoxes(pair) {
+  const boxes = byId("pair-template").content.firstElementChild.cloneNode(true);
+  boxes.addEventListener("input", ({ target: { name, value } }) =>
+    update({ [name]: state[name].with(pair, value) }),
+  );
+  boxes.querySelector("button").addEventListener("click", () => {
+    update({ a: state.a.toSpliced(pair, 1), b: state.b.toSpliced(pair, 1) });
+    byId("add-pair").focus();
+  });
+  return boxes;
+}

@@ -1,0 +1,108 @@
+// The picture of a question: a, b, c, each method's path, and the words that it comes near.
+import { aimCamera } from "./camera.js";
+import { byId, percent, shortened, svg } from "./dom.js";
+import { arc, dot, isDefined, segment, trace } from "./geometry.js";
+import { placeLabels } from "./labels.js";
+import { METHODS } from "./methods.js";
+import { arrow, aside, curve, disc, gauge, globe } from "./shapes.js";
+import { state } from "./state.js";
+
+const NEIGHBOURS = 4;
+
+export function drawSphere(question, rankings) {
+  const picture = byId("sphere");
+  const { width, height } = picture.getBoundingClientRect();
+  const paths = Object.entries(METHODS).filter(
+    ([, { predict }]) => predict && isDefined(predict(question, 1)),
+  );
+  const ends = paths.map(([, { predict }]) => predict(question, 1));
+  const landmarks = [question.c, ...ends, ...(state.close ? [] : [question.a, question.b])];
+  const camera = aimCamera(landmarks, width, height);
+  byId("zoom").textContent = state.close ? "Zoom out" : "Zoom in";
+  const marks = [
+    ...constructionMarks(question, camera),
+    ...inputMarks(question, rankings[state.method], camera),
+    ...paths.map(([name]) => pathMark(question, name, camera)),
+    ...wordMarks(question, rankings, camera),
+  ].sort((one, other) => Boolean(one.optional) - Boolean(other.optional));
+  const all = (part) => marks.flatMap((mark) => mark[part] ?? []);
+  picture.setAttribute("viewBox", `0 0 ${width} ${height}`);
+  picture.replaceChildren(
+    ...globe(camera),
+    svg("g", { class: "leaders" }),
+    ...all("strokes"),
+    ...all("shapes").reverse(),
+  );
+  const labelled = marks.filter(
+    ({ text, x, y }) => text && x > 0 && x < width && y > 0 && y < height,
+  );
+  placeLabels(picture, labelled, all("line"));
+}
+
+// A mark has any of: `strokes` and `shapes` to draw, a `text` to put near its `x` and `y`, which
+// may be `optional`, and a `line` of points that labels should avoid.
+
+function constructionMarks(question, { project }) {
+  const { a, b, source, target } = question;
+  const given = (state.method === "offset" ? segment(source, target) : arc(a, b)).map(project);
+  const guides = METHODS[state.method].guides(question, state.t).map((guide) => guide.map(project));
+  return [
+    ...guides.map((line) => ({ line, strokes: [curve(line, `guide ${state.method}`)] })),
+    { line: given, strokes: [arrow(given, "given")] },
+  ];
+}
+
+/** An input is struck out if it is barred and would otherwise have beaten the answer. */
+function inputMarks(question, { entries, winner }, { project }) {
+  const passedOver = entries.slice(0, winner && entries.indexOf(winner)).map(({ row }) => row);
+  return ["a", "b", "c"].map((letter, i) => {
+    const [point, [row, ...others]] = [project(question[letter]), question.rows[i]];
+    const struck = !others.length && passedOver.includes(row);
+    const kind = `input${!others.length && row === winner?.row ? ` ${state.method}` : ""}${farSide(point)}`;
+    const word = svg("tspan", struck ? { class: "barred" } : {}, shortened(question.names[i]));
+    return {
+      ...point,
+      shapes: [disc(point, 5, `dot ${kind}`)],
+      text: svg("text", { class: kind }, word, aside(letter)),
+    };
+  });
+}
+
+/** The chosen method's answer and runners-up, and the answers of the other methods. */
+function wordMarks(question, rankings, { project }) {
+  const { entries, winner } = rankings[state.method];
+  const neighbours = entries.filter(({ isInput }) => !isInput).slice(0, NEIGHBOURS);
+  const answers = Object.values(rankings).flatMap((ranking) => ranking.winner ?? []);
+  const drawn = new Map([...neighbours, ...answers].map(({ row, word }) => [row, word]));
+  for (const [row, ...others] of question.rows) if (!others.length) drawn.delete(row);
+  return [...drawn].map(([row, word]) => {
+    const place = question.coordinates.map((axis) => axis[row]);
+    const [point, inside] = [project(place), Math.min(dot(place, place), 1)];
+    const isAnswer = row === winner?.row;
+    const kind = isAnswer ? `answer ${state.method}` : "neighbour";
+    const text = svg(
+      "text",
+      { class: kind },
+      shortened(word),
+      aside(percent(1 - inside) + (isAnswer ? " outside" : "")),
+    );
+    return { ...point, text, shapes: [gauge(point, isAnswer ? 6.5 : 4.5, inside, kind)] };
+  });
+}
+
+function pathMark(question, name, { project }) {
+  const upTo = (end) => trace((t) => METHODS[name].predict(question, end * t)).map(project);
+  const [whole, travelled] = [upTo(1), upTo(state.t)];
+  const point = travelled.at(-1) ?? project(question.c);
+  const kind = `${name} ${name === state.method ? "chosen" : "other"}${farSide(point)}`;
+  return {
+    ...point,
+    optional: name !== state.method,
+    line: whole,
+    strokes: [curve(whole, `track ${name}`), arrow(travelled, kind)],
+    shapes: [disc(point, 3.5, `dot ${kind}`)],
+    text: svg("text", { class: `path ${kind}` }, name),
+  };
+}
+
+const farSide = ({ depth }) => (depth < 0 ? " far" : "");

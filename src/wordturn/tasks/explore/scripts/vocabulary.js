@@ -1,0 +1,76 @@
+// Finds a word's row by the rules of `--case fold`, and offers completions and close spellings.
+
+const OFFERS = 6;
+
+export class Vocabulary {
+  /** `aliases` are further spellings, as [spelling, row]. They find a row, and are never answers. */
+  constructor(words, aliases) {
+    this.words = words;
+    this.entries = [...words.map((word, row) => [word, row]), ...aliases].map(([word, row]) => ({
+      word,
+      row,
+      key: fold(word),
+    }));
+    this.exact = new Map(this.entries.map(({ word, row }) => [word, row]));
+    this.variants = new Map();
+    for (const entry of this.entries)
+      this.variants.set(entry.key, [...(this.variants.get(entry.key) ?? []), entry]);
+  }
+
+  /** The row of the exact spelling; else of one that differs only in form; else in case too. */
+  find(word) {
+    const variants = this.variants.get(fold(word));
+    if (!variants || this.exact.has(word)) return this.exact.get(word);
+    const alike = variants.filter((entry) => spelling(entry.word) === spelling(word));
+    return Math.min(...(alike.length ? alike : variants).map(({ row }) => row));
+  }
+
+  /** The earliest words that begin so. Vector files list frequent words first. */
+  completions(start) {
+    const prefix = fold(start);
+    const found = this.entries.filter(({ word, key }) => key.startsWith(prefix) && word !== start);
+    return found.slice(0, OFFERS).map(({ word }) => word);
+  }
+
+  /** The words within one slip of the keys, or two for a longer word; the closest first. */
+  spellings(word) {
+    const typed = fold(word);
+    const most = typed.length < 5 ? 1 : 2;
+    return this.entries
+      .filter(({ key }) => Math.abs(key.length - typed.length) <= most)
+      .map((entry) => ({ word: entry.word, slips: editDistance(typed, entry.key, most) }))
+      .filter(({ slips }) => slips <= most)
+      .sort((one, other) => one.slips - other.slips)
+      .slice(0, OFFERS)
+      .map((close) => close.word);
+  }
+}
+
+// JavaScript has no case folding. Lower case and then upper makes the same words equal as
+// Python's casefold does, ß and ss included, provided that the dotless ı is kept apart from i.
+function fold(word) {
+  return spelling(word.normalize().replace(/[^ı]+/g, (part) => part.toLowerCase().toUpperCase()));
+}
+
+const spelling = (word) => word.normalize().replaceAll(" ", "_");
+
+/** Insertions, deletions, changes and swaps of neighbours. It gives up once `most` is passed. */
+function editDistance(one, other, most) {
+  let [older, last] = [[], [...Array(other.length + 1).keys()]];
+  for (let i = 1; i <= one.length; i++) {
+    const costs = [i];
+    for (let j = 1; j <= other.length; j++) {
+      const swap =
+        one[i - 1] === other[j - 2] && one[i - 2] === other[j - 1] ? older[j - 2] + 1 : Infinity;
+      costs[j] = Math.min(
+        last[j] + 1,
+        costs[j - 1] + 1,
+        last[j - 1] + Number(one[i - 1] !== other[j - 1]),
+        swap,
+      );
+    }
+    if (Math.min(...costs) > most) return Infinity;
+    [older, last] = [last, costs];
+  }
+  return last[other.length];
+}

@@ -31,11 +31,14 @@ from wordturn.tasks.datasets import list_datasets
 from wordturn.tasks.expand import Expansion, expand, holdout
 from wordturn.tasks.info import info
 from wordturn.tasks.layers import layers
+from wordturn.tasks.nearest import nearest
 from wordturn.tasks.plot import plot
+from wordturn.tasks.regularity import regularity
+from wordturn.tasks.relation import Relation
 from wordturn.tasks.reproduce import reproduce
 from wordturn.tasks.semeval import semeval
 from wordturn.tasks.similarity import Similarity, similarity
-from wordturn.tasks.solve import Neighbour, nearest, solve
+from wordturn.tasks.solve import Neighbour, solve
 from wordturn.vectors import Vectors
 
 __all__ = [
@@ -50,6 +53,7 @@ __all__ = [
     "Method",
     "Neighbour",
     "Protocol",
+    "Relation",
     "Report",
     "Results",
     "Rotation",
@@ -73,6 +77,7 @@ __all__ = [
     "load_dataset",
     "nearest",
     "plot",
+    "regularity",
     "reproduce",
     "save",
     "semeval",

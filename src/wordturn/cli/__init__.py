@@ -19,6 +19,7 @@ from wordturn.cli import (
     options,
     paper,
     plot,
+    regularity,
     solve,
 )
 from wordturn.errors import WordturnError
@@ -34,9 +35,11 @@ app = typer.Typer(
 for _command in (
     evaluate.evaluate,
     solve.solve,
+    solve.nearest,
     compare.compare,
     compare.similarity,
     layers.layers,
+    regularity.regularity,
     paper.semeval,
     plot.plot,
     paper.reproduce,
@@ -47,7 +50,9 @@ for _command in (
     files.convert,
     files.cache,
 ):
-    app.command()(options.with_groups(_command))
+    app.command(cls=solve.TakesPairs if _command is solve.solve else None)(
+        options.with_groups(_command)
+    )
 
 
 def _show_version(asked: bool) -> None:

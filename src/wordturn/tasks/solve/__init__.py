@@ -136,6 +136,3 @@ def _read_question(a: Any, b: Any, c: Any) -> Question:
         "Expected three words, as in solve(vectors, 'man', 'woman', 'king'), or pairs and one "
         "word, as in solve(vectors, [('man', 'woman'), ('boy', 'girl')], 'king', method='average')."
     )
-
-
-from wordturn.tasks.nearest import nearest as nearest  # noqa: E402

@@ -29,6 +29,7 @@ from wordturn.tasks.compare.result import Comparison
 from wordturn.tasks.convert import save
 from wordturn.tasks.datasets import list_datasets
 from wordturn.tasks.expand import Expansion, expand, holdout
+from wordturn.tasks.explore import Explorer, explore
 from wordturn.tasks.info import info
 from wordturn.tasks.layers import layers
 from wordturn.tasks.nearest import nearest
@@ -49,6 +50,7 @@ __all__ = [
     "Dataset",
     "DownloadError",
     "Expansion",
+    "Explorer",
     "FileError",
     "Method",
     "Neighbour",
@@ -69,6 +71,7 @@ __all__ = [
     "embed",
     "evaluate",
     "expand",
+    "explore",
     "holdout",
     "info",
     "layers",

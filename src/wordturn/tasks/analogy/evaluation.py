@@ -142,5 +142,5 @@ def _blanked(vectors: Vectors, rows: list[int]) -> Vectors:
         return vectors
     rest = np.array(vectors.matrix[rows[0] :])
     rest[np.subtract(rows, rows[0])] = 0
-    matrix = cast(Floats, Stacked([vectors.matrix[: rows[0]], rest])) if rows[0] else rest
+    matrix = cast(Floats, Stacked([vectors.matrix[: rows[0]], rest]))
     return trusted(vectors.words, matrix, vectors.name, origin_of(vectors))

@@ -93,6 +93,8 @@ def _respelled(words: list[str], these: Ints, those: Ints) -> Bools:
 
 
 def _letters(word: str) -> str:
+    if word.isascii() and word.isalnum():
+        return word.lower()
     # Only the accents of Latin, Greek and Cyrillic go. In other scripts, marks spell the vowels.
     kept = (
         char

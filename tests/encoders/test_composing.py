@@ -14,7 +14,7 @@ from wordturn.datasets import load_dataset
 from wordturn.encoders import composable, composed_words, with_words
 from wordturn.formats import as_vectors
 from wordturn.questions import words_of
-from wordturn.vectors import Origin, lazy, origin_of
+from wordturn.vectors import Origin, lazy
 
 TOY = wt.Vectors(["new", "York", "city", "big"], [[2, 0], [0, 4], [1, 1], [-2, 0]])
 TEXT = ["the king and the queen of new york", "kings thinking of queens in the kingdom"] * 5
@@ -170,7 +170,7 @@ def test_fasttext_gives_what_gensim_gives(gensim_data, tmp_path):
 def test_minilm_on_googles_questions(hub):
     vectors = hub("sentence-transformers/all-MiniLM-L6-v2")
     composed = with_words(vectors, words_of(load_dataset("google")), compose=True)
-    assert origin_of(composed).mapped
-    total = wt.evaluate(composed, methods="offset").rows[0]
+    assert np.shares_memory(composed.matrix[: len(vectors)], vectors.matrix)
+    total = wt.evaluate(vectors, methods="offset", compose=True).rows[0]
     assert total["covered"] == 19_544
     assert total["correct_at_1"] == pytest.approx(11_135, abs=15)

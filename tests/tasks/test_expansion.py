@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose
 from scipy.stats import special_ortho_group
 
 import wordturn as wt
+from wordturn.tasks.align import mapping
 
 norm = np.linalg.vector_norm
 
@@ -106,6 +107,21 @@ def test_precision_equals_brute_force():
             (ranks < 10).mean(),
         )
     assert result.rows[0]["precision_at_1"] != result.rows[1]["precision_at_1"]
+
+
+def test_csls_can_be_skipped(cli, monkeypatch):
+    source, target, _ = languages(1.2)
+    wt.save(source, "source.wt")
+    wt.save(target, "target.wt")
+    lines = "".join(f"{word},{word}\n" for word in source.words)
+    Path("pairs.csv").write_text(f"english,portuguese\n{lines}one,too,many\n")
+    arguments = ["align", "source.wt", "target.wt", "--dictionary", "pairs.csv", "--json", "-"]
+    assert "--skip-bad-lines" in cli(*arguments).err
+    both = json.loads(cli(*arguments, "--skip-bad-lines").out)
+    assert (both["pairs"], both["skipped_lines"]) == (400, 1)
+    monkeypatch.delattr(mapping, "_with_hubness")
+    quick = json.loads(cli(*arguments, "--skip-bad-lines", "--no-csls").out)
+    assert quick["rows"] == both["rows"][:1]
 
 
 def test_align_between_different_dimensions():

@@ -1,5 +1,6 @@
 """`expand` and `align`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,10 +9,11 @@ from typer import Argument, BadParameter, Option
 import wordturn as wt
 from wordturn.cli import options as o
 from wordturn.cli.outputs import Outputs
-from wordturn.datasets import load_datasets
+from wordturn.datasets import Dictionary, load_datasets, load_dictionary
 from wordturn.formats.writing import choose_format
 from wordturn.report.base import inputs_of
 from wordturn.tasks.expand import HELD_OUT, Expansion
+from wordturn.tasks.vocabulary import read_candidates
 
 Output = Annotated[
     Path | None,
@@ -30,6 +32,9 @@ def expand(
         bool,
         Option("--holdout", help="Instead, rebuild known words, and report how near they land."),
     ] = False,
+    compose: o.Compose = False,
+    candidates: o.Candidates = None,
+    sample: o.Sample = None,
     json: o.Json = None,
     save: o.Save = None,
     threads: o.Threads = None,
@@ -44,19 +49,21 @@ def expand(
         raise BadParameter("give either -o FILE, to write new words, or --holdout.")
     if not holdout and len(method or []) > 1:
         raise BadParameter("one method builds the new words.", param_hint="--method")
-    outputs = _checked(Outputs(json, save, other=output), [vectors, analogies])
-    datasets, table = load_datasets(analogies), loading.load(vectors)
+    outputs = _checked(Outputs(json, save, other=output), [vectors, analogies, candidates])
+    datasets = load_datasets(analogies, sample=sample, skip_bad_lines=loading.skip_bad_lines)
+    listed, table = read_candidates(candidates), loading.load(vectors)
+    options: dict[str, Any] = {"compose": compose, "candidates": listed, "threads": threads}
     if holdout:
-        outputs.deliver(wt.holdout(table, datasets, method or HELD_OUT, threads=threads))
+        outputs.deliver(wt.holdout(table, datasets, method or HELD_OUT, **options))
     else:
-        _deliver(outputs, wt.expand(table, datasets, *(method or []), threads=threads))
+        _deliver(outputs, wt.expand(table, datasets, *(method or []), **options))
 
 
 def align(
     source: Annotated[str, Argument(metavar="SOURCE", help="The vectors to map.")],
     target: Annotated[str, Argument(metavar="TARGET", help="The vectors whose space they go to.")],
     dictionary: Annotated[
-        Path, Option(metavar="FILE", help="A source word and a target word on each line.")
+        str, Option(metavar="FILE", help="A source word and a target word on each line.")
     ],
     output: Output = None,
     test: Annotated[
@@ -69,6 +76,14 @@ def align(
     prefix: Annotated[
         str, Option(metavar="TEXT", help="Put before each source word in the output.")
     ] = "src:",
+    csls: Annotated[
+        bool, Option(help="Also retrieve by CSLS, which is slow on two large vocabularies.")
+    ] = True,
+    compose: o.Compose = False,
+    candidates: Annotated[
+        str | None,
+        Option(metavar="FILE", help="A word list. It and the translations are the target's words."),
+    ] = None,
     json: o.Json = None,
     save: o.Save = None,
     threads: o.Threads = None,
@@ -76,16 +91,30 @@ def align(
     loading: o.Loading,
 ) -> None:
     """Rotate one vocabulary into another's space."""
-    outputs = _checked(Outputs(json, save, other=output), [source, target, dictionary, test])
+    inputs = [source, target, dictionary, test, candidates]
+    outputs = _checked(Outputs(json, save, other=output), inputs)
+    # The small files are read first, so that a slip in one shows before a long load.
+    read = partial(load_dictionary, skip_bad_lines=loading.skip_bad_lines)
+    pairs, listed = read(dictionary), read_candidates(candidates)
     try:
-        held: float | str = float(test)
+        held: float | Dictionary = float(test)
     except ValueError:
-        held = test
-    left, right = (loading.load(name) for name in (source, target))
-    _deliver(outputs, wt.align(left, right, dictionary, test=held, prefix=prefix, threads=threads))
+        held = read(test)
+    result = wt.align(
+        loading.load(source),
+        loading.load(target),
+        pairs,
+        test=held,
+        prefix=prefix,
+        csls=csls,
+        compose=compose,
+        candidates=listed,
+        threads=threads,
+    )
+    _deliver(outputs, result)
 
 
-def _checked(outputs: Outputs, inputs: list[str | Path]) -> Outputs:
+def _checked(outputs: Outputs, inputs: list[str | None]) -> Outputs:
     if outputs.other:
         choose_format(outputs.other)
     return outputs.check(inputs)

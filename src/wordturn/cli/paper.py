@@ -10,6 +10,7 @@ import wordturn as wt
 from wordturn.cli import options as o
 from wordturn.cli.outputs import Outputs
 from wordturn.tasks.semeval.rating import METHODS
+from wordturn.tasks.vocabulary import read_candidates
 
 
 class Split(StrEnum):
@@ -26,6 +27,7 @@ def semeval(
         Split, Option(help="All 79 categories, or the 69 of the test set.")
     ] = Split.ALL,
     method: o.Methods = None,
+    compose: o.Compose = False,
     json: o.Json = None,
     save: o.Save = None,
     *,
@@ -37,11 +39,14 @@ def semeval(
     """
     outputs = Outputs(json, save).check([vectors])
     table = loading.load(vectors)
-    outputs.deliver(wt.semeval(table, method or METHODS, data=data, split=split.value))
+    methods = method or METHODS
+    outputs.deliver(wt.semeval(table, methods, data=data, split=split.value, compose=compose))
 
 
 def reproduce(
     vectors: o.VectorsArgument,
+    compose: o.Compose = False,
+    candidates: o.Candidates = None,
     json: o.Json = None,
     save: o.Save = None,
     threads: o.Threads = None,
@@ -52,5 +57,6 @@ def reproduce(
 
     The paper used google-news.
     """
-    outputs = Outputs(json, save).check([vectors])
-    outputs.deliver(wt.reproduce(loading.load(vectors), threads=threads))
+    outputs = Outputs(json, save).check([vectors, candidates])
+    listed, table = read_candidates(candidates), loading.load(vectors)
+    outputs.deliver(wt.reproduce(table, compose=compose, candidates=listed, threads=threads))

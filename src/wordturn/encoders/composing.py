@@ -1,6 +1,6 @@
 """The vocabulary that a task works on: the stored rows or a chosen few, then composed ones."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import cast
 
@@ -9,7 +9,7 @@ import numpy as np
 from wordturn.casing import KEYS, Case
 from wordturn.encoders.phrases import PhraseComposer
 from wordturn.errors import CoverageError, warn
-from wordturn.support.arrays import Floats, has_direction, lengths
+from wordturn.support.arrays import Bools, Floats, Ints, has_direction, lengths
 from wordturn.support.stacked import Stacked
 from wordturn.support.wording import counted, some
 from wordturn.vectors import Vectors, amended, find_rows, origin_of, subset, trusted
@@ -37,8 +37,7 @@ def with_words(
     row_of = find_rows(vectors, wanted, case)
     missing = _distinct([word for word in wanted if word not in row_of], case)
     if candidates is not None:
-        rows = np.array(sorted(set(row_of.values())), np.int64)
-        vectors = amended(subset(vectors, rows), candidates=len(candidates))
+        vectors = amended(_only(vectors, row_of), candidates=len(candidates))
     if compose and missing:
         vectors = _extended(vectors, missing, composer(missing))
     if candidates is not None:
@@ -46,9 +45,27 @@ def with_words(
     return vectors
 
 
+def for_pairs(
+    vectors: Vectors, words: Collection[str], case: Case = "fold", *, compose: bool = False
+) -> Vectors:
+    """`with_words` for a task that searches nothing, so that an encoder encodes only `words`."""
+    if (composer := origin_of(vectors).composer) and composer.always:
+        vectors = _only(vectors, find_rows(vectors, words, case))
+    return with_words(vectors, words, case, compose=compose)
+
+
 def composed_words(vectors: Vectors) -> frozenset[str]:
     """The words whose rows `with_words` composed, as they are spelled in `vectors.words`."""
     return origin_of(vectors).composed
+
+
+def are_composed(vectors: Vectors, rows: Ints) -> Bools:
+    """Whether each row was composed. Such rows come after all the others."""
+    return rows >= len(vectors) - len(composed_words(vectors))
+
+
+def _only(vectors: Vectors, row_of: Mapping[str, int]) -> Vectors:
+    return subset(vectors, np.array(sorted(set(row_of.values())), np.int64))
 
 
 def _distinct(words: list[str], case: Case) -> list[str]:

@@ -64,8 +64,8 @@ def from_vocabulary(vocabulary: dict[str, int], merges: str | None) -> Tokenizer
         # subword-nmt marks the pieces that go on, but its merges mark those that end a word.
         vocabulary = {_with_end_mark(token): index for token, index in vocabulary.items()}
     unknown = next((token for token in _UNKNOWN if token in vocabulary), None)
-    pairs = [tuple(line.split(" ")[:2]) for line in (merges or "").splitlines()]
-    pairs = [p for p in pairs if len(p) == 2 and all(t in vocabulary for t in (*p, "".join(p)))]
+    lines = [line.split(" ")[:2] for line in (merges or "").splitlines() if " " in line]
+    pairs = [(x, y) for x, y in lines if all(token in vocabulary for token in (x, y, x + y))]
     settings: dict[str, Any] = {"unk_token": unknown} if unknown else {}
     if mark in ("@@", "</w>"):
         settings["end_of_word_suffix"] = "</w>"

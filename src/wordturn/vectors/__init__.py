@@ -1,6 +1,14 @@
 """A vocabulary with its matrix, where it came from, and how a word finds its row."""
 
-from wordturn.vectors.lookup import composable, find_phrases, find_rows, find_variants, require_rows
+from wordturn.vectors.lookup import (
+    composable,
+    describe_missing,
+    find_phrases,
+    find_rows,
+    find_variants,
+    require_rows,
+    rows_if_composed,
+)
 from wordturn.vectors.origin import Attachments, Composer, MappedMatrix, Origin
 from wordturn.vectors.table import (
     Vectors,
@@ -25,6 +33,7 @@ __all__ = [
     "amended",
     "composable",
     "describe_duplicates",
+    "describe_missing",
     "find_phrases",
     "find_rows",
     "find_variants",
@@ -33,6 +42,7 @@ __all__ = [
     "lexicon_of",
     "origin_of",
     "require_rows",
+    "rows_if_composed",
     "subset",
     "trusted",
 ]

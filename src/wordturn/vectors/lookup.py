@@ -6,10 +6,10 @@ from typing import cast
 
 import numpy as np
 
-from wordturn.casing import Case, as_text, nfc
+from wordturn.casing import KEYS, Case, as_text, nfc
 from wordturn.errors import UndefinedError
 from wordturn.support.arrays import Ints, has_direction, lengths
-from wordturn.support.wording import quoted
+from wordturn.support.wording import quoted, some, suggestion
 from wordturn.vectors.origin import OptionalComposer
 from wordturn.vectors.table import Vectors, lexicon_of, origin_of, unknown_word
 
@@ -57,6 +57,25 @@ def composable(vectors: Vectors, words: Iterable[str], case: Case = "fold") -> s
     if composer.always:
         return set()
     return set(compress(missing, cast(OptionalComposer, composer).knows(missing)))
+
+
+def rows_if_composed(vectors: Vectors, words: Iterable[str], case: Case = "fold") -> dict[str, int]:
+    """A stand-in row past the end for each `composable` word, to count what composing would add."""
+    numbers: dict[str, int] = {}
+    return {
+        word: numbers.setdefault(KEYS[case](word), len(vectors) + len(numbers))
+        for word in composable(vectors, words, case)
+    }
+
+
+def describe_missing(vectors: Vectors, missing: Sequence[str]) -> str:
+    """Sentences that name some missing words, and what the vectors have that is like the first."""
+    if not missing:
+        return ""
+    offer = suggestion(missing[0], vectors.words)
+    return f"{vectors.name} lacks {some(missing)}." + (
+        offer and f" For {quoted(missing[0])}:{offer}"
+    )
 
 
 def require_rows(vectors: Vectors, words: Sequence[str], case: Case = "fold") -> Ints:

@@ -1,36 +1,40 @@
 """`align`: mapping one vocabulary into another's space (§6)."""
 
-import os
-from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from wordturn.datasets import load_dictionary
+from wordturn.datasets import DictionaryLike, load_dictionary
+from wordturn.encoders import composed_words
 from wordturn.errors import ArgumentError
 from wordturn.formats import VectorsLike, as_vectors
 from wordturn.report.table import Column, Layout, Table, label, percent, size
 from wordturn.search import Machine, single_threaded_blas
 from wordturn.signature import describe_data, describe_vectors, sign
 from wordturn.support.arrays import Floats
-from wordturn.support.files import PathLike
 from wordturn.support.wording import counted
 from wordturn.tasks.align import mapping
 from wordturn.tasks.align.mapping import PrecisionRow
 from wordturn.tasks.expand import Expansion
+from wordturn.tasks.vocabulary import CandidatesLike, vocabulary
 from wordturn.vectors import Vectors, origin_of
-
-DictionaryLike = PathLike | Iterable[tuple[str, str]]
 
 
 class Alignment(Expansion[PrecisionRow]):
-    """The target vocabulary with the source's words mapped in. `align` returns one."""
+    """The target vocabulary with the source's words mapped in. `align` returns one.
+
+    Attributes
+    ----------
+    matrix : ndarray, shape (source dimensions, target dimensions)
+        The orthogonal W for which ``source[word] @ W`` lies in the target's space.
+    vectors, added : Vectors
+        Both vocabularies, and the mapped source words alone.
+    """
 
     def __init__(self, matrix: Floats, *expansion: Any, **extra: Any) -> None:
         super().__init__(*expansion, **extra)
         self.matrix = matrix
-        """The orthogonal W for which `source[word] @ W` lies in the target's space."""
 
 
 def align(
@@ -40,6 +44,10 @@ def align(
     *,
     test: DictionaryLike | float = 0.2,
     prefix: str = "src:",
+    csls: bool = True,
+    compose: bool = False,
+    candidates: CandidatesLike = None,
+    skip_bad_lines: bool = False,
     threads: int | None = None,
 ) -> Alignment:
     """Rotate `source` into `target`'s space, by the orthogonal map that fits a dictionary.
@@ -48,12 +56,20 @@ def align(
     ----------
     source, target : Vectors, path or model
         Anything that `load` takes.
-    dictionary : path or iterable of (str, str)
+    dictionary : path, mapping or iterable of (str, str)
         Source words and their translations, as in MUSE's files.
     test : float, path or iterable of (str, str)
         The share of the dictionary's source words to hold out, or a second dictionary.
     prefix : str
         Source words are added as ``prefix + word``.
+    csls : bool
+        Also retrieve by CSLS, which takes time in the product of the two vocabularies' sizes.
+    compose : bool
+        Make vectors for the dictionaries' words that have no row. They join their vocabularies.
+    candidates : path or iterable of str, optional
+        The target's vocabulary is only these words and the dictionaries' translations.
+    skip_bad_lines : bool
+        Go on past the lines of a dictionary that cannot be read.
     threads : int, optional
         The default is every core.
 
@@ -73,49 +89,45 @@ def align(
     machine = Machine(threads)
     if isinstance(test, int | float) and not 0 < test < 1:
         raise ArgumentError(f"The share to hold out must be between 0 and 1; got {test}.")
-    name, pairs, files = _dictionary(dictionary)
-    left, right = as_vectors(source), as_vectors(target)
+    given = [dictionary] if isinstance(test, int | float) else [dictionary, test]
+    dictionaries = [load_dictionary(one, skip_bad_lines=skip_bad_lines) for one in given]
+    pairs = [pair for one in dictionaries for pair in one.pairs]
+    sources, targets = mapping.sides(pairs)
+    left = vocabulary(as_vectors(source), sources, compose=compose)
+    right = vocabulary(as_vectors(target), targets, compose=compose, candidates=candidates)
     mapping.check_prefix(left, right, prefix)
-    rows = mapping.pair_rows(left, right, pairs, name)
+    rows = mapping.pair_rows(left, right, dictionaries[0])
     if isinstance(test, int | float):
         training, held, split = *mapping.split(rows, test), f"{test:g}"
     else:
-        test_name, test_pairs, test_files = _dictionary(test)
-        held = mapping.pair_rows(left, right, test_pairs, test_name)
-        split = describe_data(test_name, test_pairs)
+        held = mapping.pair_rows(left, right, dictionaries[1])
+        split = describe_data(dictionaries[1].name, list(dictionaries[1].pairs))
         training = mapping.without_sources(rows, held)
-        pairs, files = pairs + test_pairs, files + test_files
     usable = np.concatenate([training, held])
     with single_threaded_blas():
-        trial = mapping.carry_over(left, mapping.fit(left, right, training))
-        scores = mapping.precision(trial, right, held, machine)
-        del trial
+        trial = mapping.fit(left, right, training)
+        scores = mapping.precision(left, right, trial, held, csls, machine)
         matrix = mapping.fit(left, right, usable)
         added = mapping.carry_over(left, matrix, prefix)
     counts = {"pairs": len(pairs), "usable_pairs": len(usable), "training_pairs": len(training)}
-    about = {**counts, "test_pairs": len(held), "prefix": prefix}
-    data = describe_data(name, pairs)
+    skipped = sum(one.skipped_lines for one in dictionaries)
+    about = {**counts, "test_pairs": len(held), "skipped_lines": skipped, "prefix": prefix}
+    data = describe_data(dictionaries[0].name, pairs)
     signature = sign(
         source=describe_vectors(left), target=describe_vectors(right), data=data, test=split
     )
-    files = [*origin_of(left).files, *origin_of(right).files, *files]
-    layout = _layout(left, right, scores, about)
+    files = [*origin_of(left).files, *origin_of(right).files]
+    files += [file for one in dictionaries for file in one.files]
+    layout = _layout(left, right, scores, about, mapping.gained_by_composing(left, right, pairs))
     return Alignment(matrix, right, added, signature, files, scores, layout, **about)
 
 
-def _dictionary(given: DictionaryLike) -> tuple[str, list[tuple[str, str]], list[Path]]:
-    if isinstance(given, str | os.PathLike):
-        path = Path(given)
-        return path.name, list(load_dictionary(path).pairs), [path]
-    pairs = list(given.items() if isinstance(given, dict) else given)
-    for pair in pairs:
-        if isinstance(pair, str) or len(pair) != 2:
-            raise ArgumentError(f"Expected (source, target) pairs in the dictionary; got {pair!r}.")
-    return "dictionary", [(str(first), str(second)) for first, second in pairs], []
-
-
 def _layout(
-    source: Vectors, target: Vectors, rows: Sequence[PrecisionRow], about: Mapping[str, Any]
+    source: Vectors,
+    target: Vectors,
+    rows: Sequence[PrecisionRow],
+    about: Mapping[str, Any],
+    gained: int,
 ) -> Layout:
     facts = [
         ("Source", size(source)),
@@ -126,6 +138,12 @@ def _layout(
             f"to fit the map, and {about['test_pairs']:,} held out",
         ),
     ]
+    if about["skipped_lines"]:
+        facts.append(("Skipped", counted(about["skipped_lines"], "bad line")))
+    if any(made := [len(composed_words(side)) for side in (source, target)]):
+        facts.append(("Composed", f"{made[0]:,} source and {made[1]:,} target words"))
+    if gained:
+        facts.append(("Missing", f"--compose would make {counted(gained, 'more pair')} usable"))
     lines = [
         [r["retrieval"], percent(r["precision_at_1"]), percent(r["precision_at_10"])] for r in rows
     ]

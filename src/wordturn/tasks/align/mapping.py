@@ -5,42 +5,80 @@ from typing import TypedDict
 
 import numpy as np
 
+from wordturn.datasets import Dictionary
+from wordturn.encoders import are_composed
 from wordturn.errors import ArgumentError, CoverageError, warn
 from wordturn.geometry import orthogonal_map
 from wordturn.search import Machine, Queries, Sets, nearest_rows, rank_answers
 from wordturn.support import progress
 from wordturn.support.arrays import Floats, Ints, has_direction, lengths, unit
 from wordturn.support.wording import counted, some
-from wordturn.vectors import Origin, Vectors, find_rows, origin_of, trusted
+from wordturn.vectors import (
+    Origin,
+    Vectors,
+    describe_missing,
+    find_rows,
+    origin_of,
+    rows_if_composed,
+    trusted,
+)
 
 CSLS_NEIGHBOURS = 10
 SEED = 0
 _BLOCK = 4096
 
+Pairs = Sequence[tuple[str, str]]
+
 
 class PrecisionRow(TypedDict):
     retrieval: str
     words: int
+    composed: int
+    """How many of the words were composed, or have a translation that was."""
     precision_at_1: float
     precision_at_10: float
 
 
-def pair_rows(
-    source: Vectors, target: Vectors, pairs: Sequence[tuple[str, str]], name: str
-) -> Ints:
+def pair_rows(source: Vectors, target: Vectors, dictionary: Dictionary) -> Ints:
     """The distinct (source row, target row) of the pairs whose words are both usable."""
-    left, right = find_rows(source, (p[0] for p in pairs)), find_rows(target, (p[1] for p in pairs))
-    known = [(left[x], right[y]) for x, y in pairs if x in left and y in right]
-    rows = np.unique(np.array(known, np.int64).reshape(-1, 2), axis=0)
+    rows = _known_pairs(source, target, dictionary.pairs, if_composed=False)
     usable = has_direction(lengths(source.matrix[rows[:, 0]])) & has_direction(
         lengths(target.matrix[rows[:, 1]])
     )
     if not usable.any():
+        gained = gained_by_composing(source, target, dictionary.pairs)
+        remedy = f" --compose (compose=True) would make {gained:,} usable." if gained else ""
+        lacking = [
+            describe_missing(vectors, words)
+            for vectors, words in zip((source, target), sides(dictionary.pairs), strict=True)
+            if not find_rows(vectors, words)
+        ]
         raise CoverageError(
-            f"None of the {counted(len(pairs), 'pair')} in {name} has its first word in "
-            f"{source.name} and its second in {target.name}. Check the order of the columns."
+            f"None of the {counted(len(dictionary.pairs), 'pair')} in {dictionary.name} has its "
+            f"first word in {source.name} and its second in {target.name}. "
+            f"{' '.join([*lacking, 'Check the order of the columns.'])}{remedy}"
         )
     return rows[usable]
+
+
+def sides(pairs: Pairs) -> tuple[list[str], list[str]]:
+    """The distinct source words, and the distinct target words."""
+    return list(dict.fromkeys(x for x, _ in pairs)), list(dict.fromkeys(y for _, y in pairs))
+
+
+def gained_by_composing(source: Vectors, target: Vectors, pairs: Pairs) -> int:
+    """How many more distinct pairs would have both words with `compose=True`."""
+    now, then = (len(_known_pairs(source, target, pairs, way)) for way in (False, True))
+    return then - now
+
+
+def _known_pairs(source: Vectors, target: Vectors, pairs: Pairs, if_composed: bool) -> Ints:
+    left, right = (
+        find_rows(vectors, words) | (rows_if_composed(vectors, words) if if_composed else {})
+        for vectors, words in zip((source, target), sides(pairs), strict=True)
+    )
+    known = [(left[x], right[y]) for x, y in pairs if x in left and y in right]
+    return np.unique(np.array(known, np.int64).reshape(-1, 2), axis=0)
 
 
 def split(rows: Ints, share: float) -> tuple[Ints, Ints]:
@@ -79,13 +117,16 @@ def carry_over(source: Vectors, mapping: Floats, prefix: str = "") -> Vectors:
     matrix = np.empty((len(source), mapping.shape[1]), np.float32)
     with np.errstate(invalid="ignore", over="ignore"):
         for start in range(0, len(source), _BLOCK):
-            matrix[start : start + _BLOCK] = source.matrix[start : start + _BLOCK] @ mapping
-    origin = Origin(files=origin_of(source).files)
+            matrix[start : start + _BLOCK] = np.dot(source.matrix[start : start + _BLOCK], mapping)
+    aliases = origin_of(source).aliases or {}
+    shared = {prefix + key: prefix + word for key, word in aliases.items()}
+    origin = Origin(files=origin_of(source).files, aliases=shared)
     return trusted([prefix + word for word in source.words], matrix, source.name, origin)
 
 
 def check_prefix(source: Vectors, target: Vectors, prefix: str) -> None:
-    marked = {word.removeprefix(prefix) for word in target.words if word.startswith(prefix)}
+    keys = [*target.words, *(origin_of(target).aliases or ())]
+    marked = {key.removeprefix(prefix) for key in keys if key.startswith(prefix)}
     if clashes := [prefix + word for word in source.words if word in marked]:
         raise ArgumentError(
             f"With the prefix {prefix!r}, {counted(len(clashes), 'source word')} would be spelled "
@@ -93,25 +134,30 @@ def check_prefix(source: Vectors, target: Vectors, prefix: str) -> None:
         )
 
 
-def precision(mapped: Vectors, target: Vectors, test: Ints, machine: Machine) -> list[PrecisionRow]:
+def precision(
+    source: Vectors, target: Vectors, mapping: Floats, test: Ints, csls: bool, machine: Machine
+) -> list[PrecisionRow]:
     """How often a held-out word's best 1 and 10 targets hold a translation, by cosine and CSLS."""
     asked, owners = np.unique(test[:, 0], return_inverse=True)
     answers, nothing = Sets.of(owners, test[:, 1], len(asked)), Sets.empty(len(asked))
-    probes = unit(mapped.matrix[asked])
-    # CSLS ranks y by 2·cos(x, y) − r(y). With two more coordinates that is a plain cosine.
-    lifted = np.column_stack([2 * probes, np.full(len(asked), -1), np.zeros(len(asked))])
-    spaces = {
-        "cosine": (target, probes),
-        "csls": (_with_hubness(mapped, target, machine), unit(lifted)),
-    }
-    rows = []
+    composed = are_composed(source, test[:, 0]) | are_composed(target, test[:, 1])
+    probes = unit(source.matrix[asked] @ mapping)
+    spaces = {"cosine": (target, probes)}
+    if csls:
+        # CSLS ranks y by 2·cos(x, y) − r(y). With two more coordinates that is a plain cosine.
+        lifted = np.column_stack([2 * probes, np.full(len(asked), -1), np.zeros(len(asked))])
+        spaces["csls"] = _with_hubness(carry_over(source, mapping), target, machine), unit(lifted)
+    rows: list[PrecisionRow] = []
     for name, (space, directions) in spaces.items():
         ranks = rank_answers(space, Queries.toward(directions), answers, nothing, 1, machine).rank
-        at_1, at_10 = (float((ranks <= k).mean()) for k in (1, 10))
         rows.append(
-            PrecisionRow(
-                retrieval=name, words=len(asked), precision_at_1=at_1, precision_at_10=at_10
-            )
+            {
+                "retrieval": name,
+                "words": len(asked),
+                "composed": len(np.unique(owners[composed])),
+                "precision_at_1": float((ranks <= 1).mean()),
+                "precision_at_10": float((ranks <= 10).mean()),
+            }
         )
     return rows
 
@@ -121,7 +167,7 @@ def _with_hubness(mapped: Vectors, target: Vectors, machine: Machine) -> Vectors
     lifted = np.empty((len(target), target.dimensions + 2), np.float32)
     with progress.task("Finding hubs for CSLS", len(target)) as advance:
         for start in range(0, len(target), _BLOCK):
-            units = unit(target.matrix[start : start + _BLOCK])
+            units = unit(np.asarray(target.matrix[start : start + _BLOCK]))
             scores = nearest_rows(
                 mapped, Queries.toward(units), CSLS_NEIGHBOURS, machine
             ).top_scores

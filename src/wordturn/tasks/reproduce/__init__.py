@@ -1,9 +1,13 @@
 """`reproduce`: the paper's experiments under the paper's rules."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
 
 from wordturn.datasets import load_dataset, load_semeval
+from wordturn.encoders import for_pairs
 from wordturn.errors import CoverageError, WordturnError
 from wordturn.formats import VectorsLike, as_vectors
 from wordturn.methods.base import PAPER
@@ -12,26 +16,39 @@ from wordturn.report.base import Report
 from wordturn.report.table import Row, size
 from wordturn.search import Machine
 from wordturn.signature import describe_datasets, describe_vectors, sign
-from wordturn.tasks.analogy.evaluation import Evaluation, run
+from wordturn.support.wording import counted
+from wordturn.tasks.analogy.evaluation import Evaluation, run, vocabulary_for
 from wordturn.tasks.analogy.lookup import Lookup, look_up
 from wordturn.tasks.analogy.plan import make_plan
 from wordturn.tasks.analogy.summary import summarise
+from wordturn.tasks.coverage import Coverage
 from wordturn.tasks.reproduce import tables
 from wordturn.tasks.reproduce.tables import Cell
 from wordturn.tasks.semeval import rating
+from wordturn.tasks.vocabulary import CandidatesLike, WordList, read_candidates
 from wordturn.vectors import Vectors, origin_of
 
 _PROTOCOL = PROTOCOLS["pitis2016"]
 _CLOSENESS = ("mean_gain", "win_rate")
 
 
-def reproduce(vectors: VectorsLike, *, threads: int | None = None) -> Report[Cell]:
+def reproduce(
+    vectors: VectorsLike,
+    *,
+    compose: bool = False,
+    candidates: CandidatesLike = None,
+    threads: int | None = None,
+) -> Report[Cell]:
     """Tables 1 to 4 and the SemEval table of Pitis (2016), with its figures beside ours.
 
     Parameters
     ----------
     vectors : Vectors, path or model
         Anything that `load` takes. The paper used ``"google-news"``.
+    compose : bool
+        Make vectors for the words that have no row, which the paper did not.
+    candidates : path or iterable of str, optional
+        These words and a dataset's own are the only possible answers.
     threads : int, optional
         The default is every core.
 
@@ -44,56 +61,110 @@ def reproduce(vectors: VectorsLike, *, threads: int | None = None) -> Report[Cel
     --------
     >>> print(reproduce("google-news"))  # doctest: +SKIP
     """
-    machine, table = Machine(threads), as_vectors(vectors)
-    cells: list[Cell] = []
-    differences, files = [], list(origin_of(table).files)
-    if table.matrix.shape != tables.SHAPE:
+    machine, listed, table = Machine(threads), read_candidates(candidates), as_vectors(vectors)
+    differences = []
+    if (len(table), table.dimensions) != tables.SHAPE:
         differences.append(
             "These are not the paper's vectors: it used Google News, 3,000,000 words × 300, and "
             f"{table.name} has {len(table):,} × {table.dimensions}. Figures will differ; "
             "accuracy, above all, depends on the size of the vocabulary."
         )
-    lookups = list(_analogy_sets(table, differences))
-    data = [describe_datasets([lookup.dataset]) for lookup in lookups]
-    if lookups:
-        plan = make_plan([lookup.dataset for lookup in lookups], PAPER, _PROTOCOL)
-        evaluation = run(table, lookups, plan, machine)
-        cells += _analogy_cells(evaluation)
-        files += evaluation.files
-    try:
-        relations = load_semeval(None, "all")
-        rated = rating.evaluate(table, relations, rating.get_raters(rating.METHODS))
-    except WordturnError as error:
-        differences.append(f"SemEval is left out. {error}")
-    else:
-        data.append(rating.describe(relations, "all"))
-        files += [file for relation in relations for file in relation.files]
-        for row in rated[: len(rating.METHODS)]:
-            mean = {**row, "dataset": "semeval", "questions": row["pairs"]}
-            cells.append(_cell("semeval", mean, "maxdiff", tables.SEMEVAL.get(row["method"])))
-    if not cells:
+    if listed:
+        differences.append(
+            f"Answers come from {counted(len(listed.words), 'candidate')} and the questions' "
+            "words. The paper searched its whole vocabulary."
+        )
+    parts = [
+        *_analogies(table, compose, listed, machine, differences),
+        *_semeval(table, compose, differences),
+    ]
+    if not parts:
         raise CoverageError(
             f"{table.name} covers no question of the paper's datasets, so there is no score. "
-            "They need English words."
+            "They need English words, or --compose (compose=True) where words have parts."
         )
-    signature = sign(vectors=describe_vectors(table), data="+".join(data), rules=_PROTOCOL)
+    cells = [cell for part in parts for cell in part.cells]
+    signature = sign(
+        vectors="+".join(dict.fromkeys(part.vectors for part in parts)),
+        data="+".join(part.data for part in parts),
+        rules=_PROTOCOL,
+    )
+    files = [*origin_of(table).files, *(file for part in parts for file in part.files)]
     layout = tables.layout(size(table), cells, differences)
     return Report(signature, files, cells, layout, differences=differences)
 
 
-def _analogy_sets(vectors: Vectors, differences: list[str]) -> Iterator[Lookup]:
-    for name, theirs in tables.COVERED.items():
-        try:
-            lookup = look_up(vectors, load_dataset(name), _PROTOCOL)
+class _Part(NamedTuple):
+    """One experiment's cells, and what it adds to the signature and to the input files."""
+
+    cells: list[Cell]
+    vectors: str
+    data: str
+    files: Sequence[Path]
+
+
+def _analogies(
+    vectors: Vectors,
+    compose: bool,
+    candidates: WordList | None,
+    machine: Machine,
+    differences: list[str],
+) -> Iterator[_Part]:
+    datasets, lookups = [], []
+    for name in tables.COVERED:
+        with _or_left_out(f"The {name} dataset", differences):
+            datasets.append(load_dataset(name))
+    plan = make_plan(datasets, PAPER, _PROTOCOL, compose=compose, candidates=candidates)
+    vectors = vocabulary_for(vectors, plan)
+    for dataset in datasets:
+        with _or_left_out(f"The {dataset.name} dataset", differences):
+            lookup = look_up(vectors, dataset, _PROTOCOL)
             lookup.coverage().require(vectors, _PROTOCOL)
-        except WordturnError as error:
-            differences.append(f"The {name} dataset is left out. {error}")
-            continue
-        if (ours := int(lookup.covered.sum())) != theirs:
-            differences.append(
-                f"Coverage differs: {ours:,} {name} questions here, and {theirs:,} in the paper."
-            )
-        yield lookup
+            differences += _coverage_notes(lookup)
+            lookups.append(lookup)
+    if lookups:
+        plan = replace(plan, datasets=[lookup.dataset for lookup in lookups])
+        done = run(vectors, lookups, plan, machine)
+        cells = list(_analogy_cells(done))
+        yield _Part(cells, done.identity, describe_datasets(plan.datasets), done.files)
+
+
+def _semeval(vectors: Vectors, compose: bool, differences: list[str]) -> Iterator[_Part]:
+    with _or_left_out("SemEval", differences):
+        relations = load_semeval(None, "all")
+        vectors = for_pairs(vectors, rating.words_of(relations), compose=compose)
+        coverage = rating.coverage(vectors, relations)
+        coverage.require(vectors, _PROTOCOL)
+        rated = rating.evaluate(vectors, relations, rating.get_raters(rating.METHODS))
+        differences += _if_composed(coverage)
+        cells = []
+        for row in rated[: len(rating.METHODS)]:
+            mean = {**row, "dataset": "semeval", "questions": row["pairs"]}
+            cells.append(_cell("semeval", mean, "maxdiff", tables.SEMEVAL.get(row["method"])))
+        files = [file for relation in relations for file in relation.files]
+        yield _Part(cells, describe_vectors(vectors), rating.describe(relations, "all"), files)
+
+
+@contextmanager
+def _or_left_out(what: str, differences: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except WordturnError as error:
+        differences.append(f"{what} is left out. {error}")
+
+
+def _coverage_notes(lookup: Lookup) -> Iterator[str]:
+    name, ours = lookup.dataset.name, int(lookup.covered.sum())
+    if ours != (theirs := tables.COVERED[name]):
+        yield f"Coverage differs: {ours:,} {name} questions here, and {theirs:,} in the paper."
+    if composed := int((lookup.covered & ~lookup.all_of(~lookup.composed)).sum()):
+        yield f"Composed words are in {composed:,} {name} questions. The paper composed none."
+    yield from _if_composed(lookup.coverage())
+
+
+def _if_composed(coverage: Coverage) -> Iterator[str]:
+    if coverage.composable > coverage.covered:
+        yield f"--compose would cover {coverage.composable:,} {coverage.dataset} {coverage.noun}s."
 
 
 def _analogy_cells(evaluation: Evaluation) -> Iterator[Cell]:
@@ -139,6 +210,6 @@ def _beside(
 def _cell(table: str, row: Row, measure: str, paper: float | None) -> Cell:
     return Cell(
         table=table, dataset=row["dataset"], category=row["category"], method=row["method"],
-        questions=row["questions"], covered=row["covered"],
+        questions=row["questions"], covered=row["covered"], composed=row["composed"],
         measure=measure, value=row[measure], paper=paper,
     )  # fmt: skip

@@ -70,6 +70,7 @@ class Cell(TypedDict):
     method: str
     questions: int
     covered: int
+    composed: int
     measure: str
     value: float | None
     paper: float | None

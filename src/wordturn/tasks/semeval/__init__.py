@@ -4,13 +4,16 @@ from collections.abc import Sequence
 
 from wordturn.datasets import load_semeval
 from wordturn.datasets.catalogue import CREDITS
+from wordturn.encoders import for_pairs
 from wordturn.formats import VectorsLike, as_vectors
 from wordturn.methods.names import MethodsLike
+from wordturn.protocol import Protocol
 from wordturn.report.base import Report
 from wordturn.report.table import Column, Layout, Table, decimal, label, percent, share, size
 from wordturn.signature import describe_vectors, sign
 from wordturn.support.files import PathLike
-from wordturn.support.wording import some
+from wordturn.support.wording import counted, some
+from wordturn.tasks.coverage import Coverage
 from wordturn.tasks.semeval import rating
 from wordturn.tasks.semeval.rating import SemEvalRow
 from wordturn.vectors import origin_of
@@ -22,6 +25,7 @@ def semeval(
     *,
     data: PathLike | None = None,
     split: str = "all",
+    compose: bool = False,
 ) -> Report[SemEvalRow]:
     """MaxDiff accuracy and Spearman's ρ on SemEval-2012 Task 2.
 
@@ -35,6 +39,8 @@ def semeval(
         The folder of the official package, which is otherwise downloaded once.
     split : {"all", "test"}
         All 79 categories, or the 69 of the test set.
+    compose : bool
+        Make vectors for the words and phrases that have no row.
 
     Returns
     -------
@@ -46,17 +52,24 @@ def semeval(
     >>> print(semeval("glove-6b-50d", ["offset", "direction"]))  # doctest: +SKIP
     """
     raters = rating.get_raters(methods)
-    relations, table = load_semeval(data, split), as_vectors(vectors)
+    relations = load_semeval(data, split)
+    table = for_pairs(as_vectors(vectors), rating.words_of(relations), compose=compose)
+    coverage = rating.coverage(table, relations)
+    coverage.check(table, Protocol())
     rows = rating.evaluate(table, relations, raters)
     mistyped = [entry for relation in relations for entry in relation.mistyped]
     signature = sign(vectors=describe_vectors(table), data=rating.describe(relations, split))
     files = [*origin_of(table).files, *(file for r in relations for file in r.files)]
-    layout = _layout(size(table), split, rows, mistyped)
+    layout = _layout(size(table), split, rows, mistyped, coverage)
     return Report(signature, files, rows, layout, unused_paradigms=mistyped)
 
 
 def _layout(
-    vectors: str, split: str, rows: Sequence[SemEvalRow], mistyped: Sequence[str]
+    vectors: str,
+    split: str,
+    rows: Sequence[SemEvalRow],
+    mistyped: Sequence[str],
+    coverage: Coverage,
 ) -> Layout:
     means = [row for row in rows if row["category"] is None]
     by_code: dict[str, list[SemEvalRow]] = {}
@@ -84,4 +97,9 @@ def _layout(
     notes = (
         [f"Paradigms that the data mistypes are not used: {some(mistyped)}."] if mistyped else []
     )
-    return Layout([("Vectors", vectors), ("Data", data)], [by_category, overall], notes)
+    facts = [("Vectors", vectors), ("Data", data)]
+    if composed := max(row["composed"] for row in means):
+        facts.append(("Composed", f"{counted(composed, 'rated pair')} with a composed word"))
+    if coverage.composable > coverage.covered:
+        facts.append(("Missing", f"--compose would cover {coverage.composable:,} pairs"))
+    return Layout(facts, [by_category, overall], notes)

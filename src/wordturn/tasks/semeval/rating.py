@@ -2,19 +2,22 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypedDict
+from itertools import compress
+from typing import TypedDict
 
 import numpy as np
 
 from wordturn.datasets.semeval import Relation, WordPair
+from wordturn.encoders import composed_words
 from wordturn.errors import ArgumentError, CoverageError
 from wordturn.geometry import principal_cosines
 from wordturn.methods.base import PAPER, Method, MethodRecord, predict
 from wordturn.methods.names import MethodsLike, get_methods, predicting
+from wordturn.search import NO_ROW
 from wordturn.signature import describe_data
-from wordturn.support.arrays import Floats, mean_or_none, unit
-from wordturn.support.wording import some
-from wordturn.vectors import Vectors, find_rows
+from wordturn.support.arrays import Floats, Ints, mean_or_none, unit
+from wordturn.tasks.coverage import Coverage
+from wordturn.vectors import Vectors, find_rows, rows_if_composed
 
 Rater = Callable[[Floats, Floats, Floats, Floats], Floats]
 """Scores each a : b :: c : d from unit vectors of shape (n, d)."""
@@ -28,6 +31,8 @@ class SemEvalRow(TypedDict):
     method: str
     pairs: int
     covered: int
+    composed: int
+    """How many of the rated pairs have a composed word."""
     maxdiff: float
     spearman: float
 
@@ -90,27 +95,46 @@ def gold_ratings(relation: Relation) -> dict[WordPair, float]:
         most += question.most
         least += question.least
         shown.update(dict.fromkeys(question.pairs, question.most.total()))
-    # In the official order of operations, which decides how a half is rounded.
+    # The order of operations is the official script's, as it decides how a half is rounded.
     return {p: round(100 * most[p] / n - 100 * least[p] / n, 1) for p, n in shown.items()}
+
+
+def words_of(relations: Sequence[Relation]) -> set[str]:
+    return {word for r in relations for pair in (*r.paradigms, *r.pairs) for word in pair}
 
 
 def evaluate(
     vectors: Vectors, relations: Sequence[Relation], raters: Mapping[str, Rater]
 ) -> list[SemEvalRow]:
     """A row for each method's mean over the categories, then one for each category and method."""
-    words = {word for r in relations for pair in (*r.paradigms, *r.pairs) for word in pair}
-    row_of = find_rows(vectors, words)
+    row_of, made = find_rows(vectors, words_of(relations)), composed_words(vectors)
+    composed = {word for word, row in row_of.items() if vectors.words[row] in made}
     rows = [
-        _category_row(relation, name, _rate(vectors, row_of, relation, rater))
+        _category_row(relation, name, _rate(vectors, row_of, relation, rater), composed)
         for relation in relations
         for name, rater in raters.items()
     ]
-    if not any(row["covered"] for row in rows):
+    means = [_mean_row([row for row in rows if row["method"] == name]) for name in raters]
+    if not any(row["covered"] for row in means):
         raise CoverageError(
-            f"{vectors.name} can rate no pair of SemEval, so there is no score. It lacks "
-            f"{some(sorted(words - row_of.keys(), key=str.lower))}. The task needs English words."
+            f"{vectors.name} can rate no pair of SemEval, so there is no score. The vectors of "
+            "the words are zero, or all alike. Check them with `wordturn info`."
         )
-    return [_mean_row([r for r in rows if r["method"] == name]) for name in raters] + rows
+    return means + rows
+
+
+def coverage(vectors: Vectors, relations: Sequence[Relation]) -> Coverage:
+    """How many pairs have two known words, in a category that has a known paradigm."""
+    words = words_of(relations)
+    row_of = find_rows(vectors, words)
+    now, if_composed = (
+        sum(len(_usable(r.pairs, rows)) for r in relations if len(_usable(r.paradigms, rows)))
+        for rows in (row_of, row_of | rows_if_composed(vectors, words))
+    )
+    used = (word for r in relations for pair in (*r.paradigms, *r.pairs) for word in pair)
+    missing = [word for word, _ in Counter(used).most_common() if word not in row_of]
+    total = sum(len(relation.pairs) for relation in relations)
+    return Coverage("SemEval", "pair", now, total, if_composed, missing)
 
 
 def describe(relations: Sequence[Relation], split: str) -> str:
@@ -126,11 +150,8 @@ def _closeness(method: MethodRecord) -> Rater:
 def _rate(vectors: Vectors, row_of: Mapping[str, int], relation: Relation, rater: Rater) -> Floats:
     """Each pair's mean score over the known paradigms; NaN where it has none."""
 
-    def rows_of(pairs: Sequence[WordPair]) -> Any:
-        rows = np.array([[row_of.get(word, -1) for word in pair] for pair in pairs])
-        return rows, np.flatnonzero((rows >= 0).all(axis=1) & (rows[:, 0] != rows[:, 1]))
-
-    (paradigms, known), (pairs, rated) = rows_of(relation.paradigms), rows_of(relation.pairs)
+    paradigms, pairs = (_rows(listed, row_of) for listed in (relation.paradigms, relation.pairs))
+    known, rated = _usable(relation.paradigms, row_of), _usable(relation.pairs, row_of)
     four = np.hstack(
         [np.tile(paradigms[known], (len(rated), 1)), pairs[rated].repeat(len(known), 0)]
     )
@@ -140,26 +161,45 @@ def _rate(vectors: Vectors, row_of: Mapping[str, int], relation: Relation, rater
     return ratings
 
 
-def _category_row(relation: Relation, method: str, ratings: Floats) -> SemEvalRow:
+def _rows(pairs: Sequence[WordPair], row_of: Mapping[str, int]) -> Ints:
+    return np.array([[row_of.get(word, NO_ROW) for word in pair] for pair in pairs])
+
+
+def _usable(pairs: Sequence[WordPair], row_of: Mapping[str, int]) -> Ints:
+    """The places of the pairs that have two different known words."""
+    rows = _rows(pairs, row_of)
+    return np.flatnonzero((rows != NO_ROW).all(axis=1) & (rows[:, 0] != rows[:, 1]))
+
+
+def _category_row(
+    relation: Relation, method: str, ratings: Floats, composed: set[str]
+) -> SemEvalRow:
     filled = np.nan_to_num(ratings, nan=mean_or_none(ratings) or 0.0)
-    # Rounded, so that ratings which are equal on paper tie.
+    # Rounding makes ratings tie that differ only by floating-point error.
     by_pair = dict(zip(relation.pairs, filled.round(12).tolist(), strict=True))
     maxdiff, spearman = score_ratings(relation, by_pair)
+    rated = list(compress(relation.pairs, ~np.isnan(ratings)))
     return {
         "category": relation.code,
         "title": relation.title,
         "method": method,
         "pairs": len(ratings),
-        "covered": int((~np.isnan(ratings)).sum()),
+        "covered": len(rated),
+        "composed": sum(not composed.isdisjoint(pair) for pair in rated),
         "maxdiff": maxdiff,
         "spearman": spearman,
     }
 
 
 def _mean_row(rows: Sequence[SemEvalRow]) -> SemEvalRow:
-    pairs, covered = np.sum([(row["pairs"], row["covered"]) for row in rows], axis=0).tolist()
     maxdiff, rho = np.mean([(row["maxdiff"], row["spearman"]) for row in rows], axis=0).tolist()
-    mean = rows[0].copy()
-    mean.update({"category": None, "title": None, "pairs": pairs, "covered": covered})
-    mean.update({"maxdiff": maxdiff, "spearman": rho})
-    return mean
+    return {
+        "category": None,
+        "title": None,
+        "method": rows[0]["method"],
+        "pairs": sum(row["pairs"] for row in rows),
+        "covered": sum(row["covered"] for row in rows),
+        "composed": sum(row["composed"] for row in rows),
+        "maxdiff": maxdiff,
+        "spearman": rho,
+    }

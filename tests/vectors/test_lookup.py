@@ -7,7 +7,18 @@ from hypothesis import strategies as st
 
 import wordturn as wt
 from wordturn.casing import KEYS
-from wordturn.vectors import Origin, amended, find_rows, find_variants, head, index, lazy, subset
+from wordturn.encoders import with_words
+from wordturn.vectors import (
+    Origin,
+    amended,
+    find_rows,
+    find_variants,
+    head,
+    index,
+    lazy,
+    origin_of,
+    subset,
+)
 
 spellings = st.text("aAßsé\u0301e _", max_size=3)
 
@@ -92,3 +103,12 @@ def test_a_pickle_holds_no_index_and_stays_read_only():
     find_rows(vectors, ["A"])
     assert pickle.dumps(vectors) == before
     assert not pickle.loads(before).matrix.flags.writeable
+
+
+def test_a_subset_knows_its_rows_in_the_store(tmp_path):
+    wt.save(table(*"abcd"), tmp_path / "v.wt")
+    composed = with_words(wt.load(tmp_path / "v.wt"), ["a b"], compose=True)
+    once = subset(composed, np.array([1, 2, 3, 4]))
+    twice = subset(once, np.array([0, 2, 3]))
+    assert twice.words == ["b", "d", "a b"]
+    assert origin_of(twice).mapped.rows.tolist() == [1, 3]

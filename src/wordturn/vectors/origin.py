@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 from numpy.typing import NDArray
 
-from wordturn.support.arrays import Floats
+from wordturn.support.arrays import Floats, Ints
 
 Attachments = Mapping[str, bytes | NDArray[Any]]
 
@@ -30,7 +30,7 @@ class OptionalComposer(Composer, Protocol):
         """Whether each word would get a vector. This is cheap, as it makes none."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class MappedMatrix:
     """A float32 matrix in a file, described well enough for another machine to map it."""
 
@@ -39,6 +39,8 @@ class MappedMatrix:
     shape: tuple[int, int]
     header: bytes
     """The file's first bytes, which differ between any two conversions."""
+    rows: Ints | None = None
+    """The file's rows that a subset keeps, if not all."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ class Origin:
     files: tuple[Path, ...] = ()
     duplicates: int = 0
     mapped: MappedMatrix | None = None
-    """The file whose first rows are the first rows of these vectors. Composed rows may follow."""
+    """The file that holds every row that was not composed, at its start or at `mapped.rows`."""
     digest: str | None = None
     """A store's hash of exactly the words and rows before the composed ones. A change drops it."""
     attachments: Attachments = field(default_factory=dict, repr=False, compare=False)

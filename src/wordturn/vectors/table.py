@@ -190,7 +190,10 @@ def subset(vectors: Vectors, rows: Ints) -> Vectors:
         return vectors
     words = [vectors.words[row] for row in rows.tolist()]
     composed = vectors._origin.composed.intersection(words)
-    origin = replace(vectors._origin, mapped=None, digest=None, composed=composed)
+    if mapped := vectors._origin.mapped:
+        kept = rows[: len(rows) - len(composed)]
+        mapped = replace(mapped, rows=kept if mapped.rows is None else mapped.rows[kept])
+    origin = replace(vectors._origin, mapped=mapped, digest=None, composed=composed)
     matrix = vectors._matrix if vectors._compute else vectors._matrix[rows]
     return trusted(words, matrix, vectors.name, origin, vectors._compute)
 

@@ -108,6 +108,15 @@ def test_a_warning_about_the_words_comes_once(bert):
     assert ["北京" in str(warning.message) for warning in caught] == [True]
 
 
+def test_a_warning_about_the_answers_comes_once(bert):
+    # The tokenizer lowers the case, so King has the vector of king.
+    questions = {"q": [("man", "woman", "king", "queen"), ("man", "woman", "King", "Queen")]}
+    with pytest.warns(wt.WordturnWarning) as caught:
+        wt.layers(bert, questions, "rotation", case="exact")
+    assert sum("exact copies" in str(warning.message) for warning in caught) == 1
+    assert all("::layer=0" in str(warning.message) for warning in caught)
+
+
 def test_words_that_the_model_cannot_read_are_listed(bert):
     found = wt.layers(bert, {"q": [*QUESTIONS["table"], ("man", "woman", "北", "king")]}, "offset")
     assert [(row["word"], row["questions"]) for row in found.missing_words] == [("北", 1)]
@@ -176,3 +185,11 @@ def test_a_slip_shows_before_any_download(cli, arguments, message):
 def test_a_model_in_memory_is_refused():
     with pytest.raises(wt.ArgumentError, match="save_pretrained"):
         wt.layers({"king": [1, 0]})
+
+
+def test_a_clusters_workers_scan_the_encodings(bert, result):
+    from distributed import Client
+
+    with Client(processes=False, n_workers=1, dashboard_address=None) as client:
+        found = wt.layers(bert, QUESTIONS, ["offset", "rotation"], client=client)
+    assert found.rows == result.rows

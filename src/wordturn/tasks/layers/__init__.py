@@ -2,7 +2,8 @@
 
 import os
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from wordturn.datasets import DatasetLike
@@ -78,18 +79,30 @@ def layers(
     )  # fmt: skip
     first = load(_first_layer(model), limit=plan.protocol.limit, cache=cache, device=device)
     name = first.name.rpartition("::")[0]
-    scored = []
+    scored: list[Layer] = []
+    given: set[str] = set()
     with progress.task("Scoring layers", transformer.depth(first) + 1) as advance:
         for number, table in enumerate(transformer.every_layer(first, name)):
-            with warnings.catch_warnings():
-                if number:  # Every layer has the same words, so one warning about them is enough.
-                    warnings.simplefilter("ignore", WordturnWarning)
+            with _new_advice_only(given):
                 table = vocabulary_for(table, plan)
                 lookups = look_up_all(table, plan)
-            table = amended(table, name=f"{name}::layer={number}")
-            scored.append(Layer.summarised(run(table, lookups, plan, machine), questions))
+                table = amended(table, name=f"{name}::layer={number}")
+                scored.append(Layer.summarised(run(table, lookups, plan, machine), questions))
             advance(1)
     return Layers(name, scored)
+
+
+@contextmanager
+def _new_advice_only(given: set[str]) -> Iterator[None]:
+    """Drop each warning whose remedy, its last sentence, was given for an earlier layer."""
+    with warnings.catch_warnings(record=True, action="always", category=WordturnWarning) as caught:
+        yield
+    earlier = given.copy()
+    for one in caught:
+        remedy = str(one.message).rpartition(". ")[2]
+        given.add(remedy)
+        if remedy not in earlier:
+            warnings.warn_explicit(one.message, one.category, one.filename, one.lineno)
 
 
 def _first_layer(model: PathLike) -> str:

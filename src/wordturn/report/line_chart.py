@@ -41,7 +41,8 @@ def draw(
     A value of None leaves a gap.
     """
     import matplotlib
-    from matplotlib.figure import Figure
+
+    from wordturn.report.canvas import new_figure
 
     names = list(dict.fromkeys(name for panel in panels for name in panel.lines))
     styles = dict(zip(names, zip(cycle(COLOURS), cycle(_MARKERS)), strict=False))
@@ -50,7 +51,8 @@ def draw(
     down = math.ceil(len(panels) / across)
     settings = {"font.family": font_families(text), "text.parse_math": False, "text.usetex": False}
     with matplotlib.rc_context(settings):  # type: ignore[arg-type]
-        figure = Figure((2.6 + 4 * across, 0.4 + 3.6 * down), dpi=150, layout="constrained")
+        figure = new_figure(2.6 + 4 * across, 0.4 + 3.6 * down)
+        figure.set_layout_engine("constrained")
         handles = {}
         for number, panel in enumerate(panels):
             axes = figure.add_subplot(down, across, number + 1)

@@ -109,7 +109,8 @@ class Layers(Report[LayerRow]):
     def to_html(self) -> str:
         """One self-contained page, with the figure and the tables."""
         image = io.BytesIO()
-        self.plot().savefig(image, format="png")
+        with figures.quiet_about_glyphs():
+            self.plot().savefig(image, format="png")
         return render(
             "page.html",
             "wordturn.tasks.layers",

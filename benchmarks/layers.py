@@ -27,7 +27,7 @@ def main(folder: Path) -> None:
     asked = {word.lower() for word in words_of(wt.load_dataset("google"))}
     words = table.words + sorted(asked - set(table.words))
     shape = model.config.num_hidden_layers + 1, len(words), table.dimensions
-    matrices = np.zeros(shape, np.float32)
+    matrices, rows = np.zeros(shape, np.float32), []
 
     def forward() -> None:
         """With no padding, and the model already loaded."""
@@ -36,19 +36,19 @@ def main(folder: Path) -> None:
             by_length[len(ids)].append(row)
         with torch.inference_mode():
             for length, group in by_length.items():
-                for rows in torch.tensor(group).split(BATCH_TOKENS // length):
-                    batch = torch.tensor([tokens[row] for row in rows.tolist()])
+                for part in torch.tensor(group).split(BATCH_TOKENS // length):
+                    batch = torch.tensor([tokens[row] for row in part.tolist()])
                     states = model(batch, output_hidden_states=True).hidden_states
                     for matrix, state in zip(matrices, states, strict=True):
-                        matrix[rows.numpy()] = state[:, 1:-1].mean(dim=1).numpy()
+                        matrix[part.numpy()] = state[:, 1:-1].mean(dim=1).numpy()
 
     def scans() -> None:
         """Without asking for rows, so that no interval is computed."""
         for matrix in matrices:
             wt.evaluate((words, matrix))
 
-    def layers(limit: int | None = None) -> object:
-        return wt.layers(f"hf:{MODEL}", limit=limit, device="cpu", cache=False).rows
+    def layers(limit: int | None = None) -> None:
+        rows[:] = wt.layers(f"hf:{MODEL}", limit=limit, device="cpu", cache=False).rows
 
     layers(100)  # Imports and the scan's compilation happen here, so that neither side pays.
     works = {work.__name__: lambda work=work: seconds(work) for work in (forward, scans, layers)}
@@ -57,6 +57,11 @@ def main(folder: Path) -> None:
     show(f"the bare forward pass, {len(words):,} words", f"{taken['forward']:.1f} s")
     show(f"{len(matrices)} scans", f"{taken['scans']:.1f} s")
     show("layers, with loading and intervals", f"{taken['layers']:.1f} s, {ratio:.2f}× their sum")
+
+    for layer in (2, 6):
+        bare = wt.evaluate((words, matrices[layer]), methods="offset").rows[0]["correct_at_1"]
+        ours = next(row["correct_at_1"] for row in rows if row["layer"] == layer)
+        show(f"offset's right answers in layer {layer}: bare; layers", f"{bare:,}; {ours:,}")
 
     options = "device='cpu', cache=False"
     one = _peak(f"wt.evaluate(wt.load('hf:{MODEL}::layer=2', {options})).rows")

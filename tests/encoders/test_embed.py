@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 import torch
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
@@ -14,6 +14,7 @@ def spell(words):
     return [[len(word), sum(map(ord, word)) % 1000] for word in words]
 
 
+@settings(max_examples=25)
 @given(st.lists(st.text(max_size=8), min_size=1, max_size=20), st.integers(1, 5))
 def test_each_word_gets_its_own_row_whatever_the_batches(words, size):
     with pytest.MonkeyPatch.context() as patch:

@@ -10,10 +10,11 @@ import wordturn as wt
 from wordturn.cli import options as o
 from wordturn.cli.console import tell
 from wordturn.cli.outputs import Outputs
-from wordturn.formats import caching, load
+from wordturn.formats import caching
 from wordturn.formats.writing import choose_format
 from wordturn.support.cache import root
 from wordturn.support.wording import counted, visible
+from wordturn.tasks.convert import selected
 from wordturn.tasks.datasets import list_datasets
 
 
@@ -33,13 +34,13 @@ def info(
     verify: Annotated[
         bool, Option("--verify", help="Check a store against the hash it was written with.")
     ] = False,
-    limit: o.Limit = None,
     json: o.Json = None,
-    no_cache: o.NoCache = False,
+    *,
+    loading: o.Loading,
 ) -> None:
     """Describe a vector file."""
     outputs = Outputs(json).check([vectors])
-    outputs.deliver(wt.info(load(vectors, limit=limit, cache=not no_cache), verify=verify))
+    outputs.deliver(wt.info(loading.load(vectors), verify=verify))
 
 
 def convert(
@@ -56,13 +57,15 @@ def convert(
     underscores: Annotated[
         bool, Option("--underscores", help="Replace spaces inside words.")
     ] = False,
-    limit: o.Limit = None,
-    no_cache: o.NoCache = False,
+    compose: o.Compose = False,
+    candidates: o.Candidates = None,
+    *,
+    loading: o.Loading,
 ) -> None:
     """Write word2vec text, binary, or a store."""
-    Outputs(other=output).check([vectors])
+    Outputs(other=output).check([vectors, candidates])
     form = choose_format(output, to.value if to else None)
-    table = load(vectors, limit=limit, cache=not no_cache)
+    table = selected(loading.load(vectors), compose, candidates)
     wt.save(table, output, format=form, underscores=underscores)
     tell(f"Wrote {output} ({form}): {counted(len(table), 'word')} × {table.dimensions}")
 

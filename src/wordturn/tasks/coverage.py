@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from wordturn.errors import CoverageError, warn
 from wordturn.protocol import Protocol
-from wordturn.support.wording import counted, quoted, some, suggestion
-from wordturn.vectors import Vectors
+from wordturn.support.wording import counted
+from wordturn.vectors import Vectors, describe_missing
 
 _LOW = 0.5
 
@@ -42,14 +42,15 @@ class Coverage:
             share = (
                 f"only {self.covered:,} of {whole}, so its score says little about the whole set"
             )
-        offer = suggestion(self.missing[0], vectors.words)
-        lacks = f"It lacks {some(self.missing)}." + (
-            offer and f" For {quoted(self.missing[0])}:{offer}"
-        )
         if self.composable > self.covered:
             remedy = f"--compose (compose=True) would cover {self.composable:,}"
         else:
             remedy = f"Check that the vectors and the {self.noun}s are in one language"
             remedy += ", in the same case" if protocol.case == "exact" else ""
         remedy += "" if protocol.limit is None else ", or raise the limit"
-        return f"{vectors.name} ({counted(len(vectors), 'word')}) covers {share}. {lacks} {remedy}."
+        sentences = [
+            f"{vectors.name} ({counted(len(vectors), 'word')}) covers {share}.",
+            describe_missing(vectors, self.missing),
+            f"{remedy}.",
+        ]
+        return " ".join(filter(None, sentences))

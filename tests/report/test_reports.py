@@ -12,7 +12,6 @@ from itertools import permutations
 import numpy as np
 import pytest
 from markdown_it import MarkdownIt
-from playwright.sync_api import sync_playwright
 
 import wordturn as wt
 
@@ -117,67 +116,3 @@ def test_latex_compiles_and_shows_the_words(results, vectors, glove_file, tmp_pa
     shown = subprocess.check_output([program("pdftotext"), tmp_path / "main.pdf", "-"], text=True)
     for word in ("<script>", "</s>", "=1+1", "b%", "$x$", "a|b", "[bold]", "--"):
         assert word in shown
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-        yield playwright.chromium.launch(executable_path=program("chromium"), args=quiet)
-
-
-@pytest.fixture
-def show(browser, tmp_path):
-    page, problems = browser.new_page(viewport={"width": 360, "height": 700}), []
-    page.on("console", problems.append)
-    page.on("pageerror", problems.append)
-    page.on(
-        "request", lambda request: request.url.endswith("/report.html") or problems.append(request)
-    )
-
-    def show(report):
-        report.save(tmp_path / "report.html")
-        page.goto((tmp_path / "report.html").as_uri())
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360
-        return page
-
-    yield show
-    page.close()
-    assert not problems
-
-
-def test_the_page_filters_questions(show, glove_file):
-    results = wt.evaluate(glove_file, methods=["offset", "rotation"])
-    offset, rotation = results.questions.rows[:19_544], results.questions.rows[19_544:]
-    wanted = [
-        mine
-        for mine, theirs in zip(rotation, offset, strict=True)
-        if mine["correct"] and not theirs["correct"]
-    ]
-    page = show(results)
-    assert page.inner_text("#count") == "1–25 of 14,877"
-    page.select_option("#right", label="rotation")
-    page.select_option("#wrong", label="offset")
-    page.click("#next")
-    assert page.inner_text("#count") == f"26–50 of {len(wanted)}"
-    assert "{a} : {b} :: {c} : {d}".format(**wanted[25]) in page.inner_text("#listing tbody tr")
-    page.select_option("#category", label="family")
-    assert page.inner_text("#count").endswith(
-        f"of {sum(row['category'] == 'family' for row in wanted)}"
-    )
-    page.fill("#search", "no-such-word")
-    assert page.inner_text("#count") == "No question matches."
-
-
-def test_the_page_keeps_words_as_text(show, results, vectors):
-    page = show(results)
-    assert page.locator("script").count() == 2
-    assert page.locator("img, s").count() == 0
-    assert "<img src=x>" in page.inner_text("body")
-    for word in HOSTILE:
-        page.fill("#search", word)
-        assert word in page.inner_text("#listing tbody tr")
-    page.select_option("#sheet", index=1)
-    assert page.locator("#listing th").all_inner_texts() == ["question", "average"]
-    page = show(wt.compare([vectors, vectors], {"all": [HOSTILE[:4]]}))
-    assert "<b>[red]_& (2) · offset" in page.inner_text(".bars")

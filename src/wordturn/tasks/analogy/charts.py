@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wordturn.methods.base import CONTROLS
 from wordturn.report.figures import COLOURS
 from wordturn.support.arrays import Floats
 from wordturn.tasks.analogy.scoring import Run
@@ -21,6 +22,10 @@ class Series(NamedTuple):
     run: Run
     hue: int
     pattern: int
+
+    @property
+    def is_control(self) -> bool:
+        return self.run.method.kind in CONTROLS
 
     @property
     def colour(self) -> str:

@@ -4,9 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from wordturn.methods.base import CONTROLS
 from wordturn.questions import Dataset
 from wordturn.report.markup import render
 from wordturn.report.table import (
@@ -22,15 +19,21 @@ from wordturn.report.table import (
     share,
     signed,
 )
-from wordturn.search import NO_ROW
 from wordturn.tasks.analogy import charts
+from wordturn.tasks.analogy.browser import listings_of
 from wordturn.tasks.analogy.charts import Chart, Series
 from wordturn.tasks.analogy.evaluation import Evaluation
-from wordturn.tasks.analogy.listing import pair_words
-from wordturn.tasks.analogy.tables import overall_tables, whole_rows
-from wordturn.tasks.compare.tables import comparison_tables
+from wordturn.tasks.analogy.mistakes import KINDS, NEIGHBOURS
+from wordturn.tasks.analogy.tables import whole_rows
 
-_MOST_MISSING_SHOWN = 200
+_OUTCOMES = [
+    ("right", ""),
+    ("variant", "an input, or a respelling of one"),
+    ("neighbour", f"one of the {NEIGHBOURS} words nearest to c"),
+    ("another answer", "right for another question of the category"),
+    ("other", ""),
+]
+"""The name and meaning of a right answer, and then of each of `KINDS`."""
 
 
 class Cell(NamedTuple):
@@ -49,17 +52,16 @@ class Heatmap(NamedTuple):
 
 @dataclass(frozen=True)
 class Section:
-    """Everything that the page says about one dataset."""
+    """Everything that the page says about one dataset of analogies."""
 
     name: str
-    bars: list[tuple[Series, Row]]
-    tables: list[Table]
+    bars: list[tuple[Series, Row, list[int]]]
+    """Each series, its row, and its count of each outcome: right, then the kinds of error."""
     heatmaps: list[Heatmap]
     against_k: Chart
     against_similarity: Chart
     controls: Table
     has_controls: bool
-    missing: list[tuple[str, int, list[Row]]]
 
 
 def build(
@@ -69,20 +71,32 @@ def build(
     missing: Sequence[Row],
     signature: str,
 ) -> str:
+    """`layout` begins with its conclusions and, in a comparison, with the leading table."""
+    datasets, comparing = evaluations[0].plan.datasets, len(evaluations) > 1
+    vocabularies = [one.words for one in evaluations for _ in one.plan.methods]
     sections, listings = [], []
-    for dataset in evaluations[0].plan.datasets:
+    for dataset in datasets:
         series = _series(evaluations, dataset)
         own = [row for row in rows if row["dataset"] == dataset.name]
-        sections.append(_section(evaluations, dataset, series, own, missing))
-        listings += _listings(
-            dataset, series, [e.words for e in evaluations for _ in e.plan.methods]
-        )
+        sections.append(_section(evaluations, dataset, series, own))
+        listings += listings_of(dataset, series, vocabularies)
+    lacking: dict[tuple[str, str], list[Row]] = {}
+    for word in missing:
+        lacking.setdefault((word["vectors"], word["dataset"]), []).append(word)
+    concluding = 1 if comparing else len(datasets)
     return render(
         "report.html",
         "wordturn.tasks.analogy",
+        names=[one.name for one in evaluations],
+        conclusions=layout.notes[:concluding],
+        notes=layout.notes[concluding:],
+        leading=layout.tables[0] if comparing else None,
+        tables=layout.tables[1:] if comparing else layout.tables,
         layout=layout,
         sections=sections,
         listings=listings,
+        outcomes=_OUTCOMES,
+        lacking=lacking,
         signature=signature,
         charts=charts,
     )
@@ -103,47 +117,34 @@ def _series(evaluations: Sequence[Evaluation], dataset: Dataset) -> list[Series]
 
 
 def _section(
-    evaluations: Sequence[Evaluation],
-    dataset: Dataset,
-    series: list[Series],
-    rows: Sequence[Row],
-    missing: Sequence[Row],
+    evaluations: Sequence[Evaluation], dataset: Dataset, series: list[Series], rows: Sequence[Row]
 ) -> Section:
-    plan, whole = evaluations[0].plan, whole_rows(rows)
+    first, whole = evaluations[0], whole_rows(rows)
     named = {
         (row.get("vectors"), row["method"]): one.name
         for one, row in zip(series, whole, strict=True)
     }
-    maps = []
-    if len(evaluations) > 1:
-        first = evaluations[0]
-        tables = list(comparison_tables(dataset.name, whole, first))
-        maps.append((f"Top-1 minus {first.name}'s, in points", "accuracy_at_1_difference"))
-    else:
-        tables = list(overall_tables(dataset.name, whole, plan))
-    baseline = plan.baseline.name
-    maps += [
-        (f"Cosine with d minus {baseline}'s", "mean_gain"),
-        (f"Top-1 minus {baseline}'s, in points", "accuracy_gain"),
-    ]
-    lacking = [
-        (e.name, [w for w in missing if (w["vectors"], w["dataset"]) == (e.name, dataset.name)])
-        for e in evaluations
-    ]
+    baseline = first.plan.baseline.name
+    maps = {
+        "accuracy_at_1_difference": f"top-1 minus {first.name}'s, in points",
+        "accuracy_gain": f"lead, which is top-1 minus {baseline}'s, in points",
+        "mean_gain": f"gain, which is the cosine with d minus {baseline}'s",
+    }
     return Section(
         name=dataset.name,
-        bars=list(zip(series, whole, strict=True)),
-        tables=tables,
+        bars=[
+            (one, row, [row["correct_at_1"], *(row[f"errors_{kind}"] for kind in KINDS)])
+            for one, row in zip(series, whole, strict=True)
+        ],
         heatmaps=[
             heatmap
-            for title, key in maps
-            if (heatmap := _heatmap(title, key, rows, named, baseline)).columns
+            for key, title in maps.items()
+            if (heatmap := _heatmap(f"{dataset.name}: {title}", key, rows, named, baseline)).columns
         ],
-        against_k=charts.accuracy_against_k(series, plan.protocol.unknown_wrong),
+        against_k=charts.accuracy_against_k(series, first.plan.protocol.unknown_wrong),
         against_similarity=charts.accuracy_against_similarity(series),
-        controls=_controls(series, whole),
-        has_controls=any(map(_is_control, series)),
-        missing=[(name, len(words), words[:_MOST_MISSING_SHOWN]) for name, words in lacking],
+        controls=_controls(dataset.name, series, whole),
+        has_controls=any(one.is_control for one in series),
     )
 
 
@@ -154,7 +155,7 @@ def _heatmap(
     chosen = [
         row
         for row in rows
-        if row[key] is not None and (between_vectors or row["method"] != baseline)
+        if row.get(key) is not None and (between_vectors or row["method"] != baseline)
     ]
     largest = max((abs(row[key]) for row in chosen), default=0) or 1
     columns = list(dict.fromkeys(named[row.get("vectors"), row["method"]] for row in chosen))
@@ -172,14 +173,10 @@ def _heatmap(
     return Heatmap(title, columns, list(lines.values()))
 
 
-def _is_control(series: Series) -> bool:
-    return series.run.method.kind in CONTROLS
-
-
-def _controls(series: Sequence[Series], whole: Sequence[Row]) -> Table:
+def _controls(name: str, series: Sequence[Series], whole: Sequence[Row]) -> Table:
     rows = [
         [
-            one.name + (" (control)" if _is_control(one) else ""),
+            one.name + (" (control)" if one.is_control else ""),
             decimal(row["mean_similarity"]),
             percent(row["accuracy_at_1"]),
             interval(row, "accuracy_at_1"),
@@ -189,37 +186,6 @@ def _controls(series: Sequence[Series], whole: Sequence[Row]) -> Table:
     ]
     columns = [
         label("method"),
-        *map(Column, ["cosine with d", "top-1", "95% interval", "input wins"]),
+        *map(Column, ["cosine with d", "top-1", "95% interval", "input first"]),
     ]
-    return Table("Methods beside controls", columns, rows)
-
-
-def _listings(
-    dataset: Dataset, series: Sequence[Series], vocabularies: Sequence[list[str]]
-) -> list[dict[str, Any]]:
-    """The covered questions as columns of small integers, which stay light for all of BATS."""
-    listings: dict[bool, dict[str, Any]] = {}
-    for one, vocabulary in zip(series, vocabularies, strict=True):
-        lookup, scores = one.run.lookup, one.run.scores
-        learned = lookup.per_pair
-        if learned not in listings:
-            listings[learned] = {
-                "name": dataset.name + (", one question for each pair" if learned else ""),
-                "categories": dataset.categories,
-                "pairs": pair_words(lookup),
-                "category": lookup.category_of[lookup.covered].tolist(),
-                "example": lookup.covered_questions[:, 0].tolist(),
-                "asked": lookup.covered_questions[:, 1].tolist(),
-                "series": [],
-            }
-        rows, predictions = np.unique(scores.prediction, return_inverse=True)
-        listings[learned]["series"].append(
-            {
-                "name": one.name,
-                "words": ["" if row == NO_ROW else vocabulary[row] for row in rows],
-                "prediction": predictions.tolist(),
-                "rank": np.where(np.isfinite(scores.rank), scores.rank, 0).astype(int).tolist(),
-                "right": "".join(np.where(scores.right, "1", "0")),
-            }
-        )
-    return list(listings.values())
+    return Table(f"{name}: methods beside controls", columns, rows)

@@ -1,8 +1,8 @@
-"use strict";
 // The table of questions. Only one page of it is ever in the document, and words only as text.
-const PAGE = 25;
+const PAGE = 12;
 const byId = (id) => document.getElementById(id);
-const sheets = JSON.parse(byId("data").textContent);
+const RIGHT = "0";
+const { sheets, outcomes } = JSON.parse(byId("data").textContent);
 let sheet, matches, first;
 
 function element(tag, ...children) {
@@ -22,6 +22,8 @@ function chooseSheet() {
   offer("category", sheet.categories, "all");
   offer("right", names, "no filter");
   offer("wrong", names, "no filter");
+  offer("kind", [...outcomes.slice(1), "unanswerable"], "no filter");
+  for (const series of sheet.series) series.unanswerable = new Set(series.unanswerable);
   const headings = ["question", ...names].map((name) => element("th", name));
   byId("listing").tHead.replaceChildren(element("tr", ...headings));
   filter();
@@ -39,12 +41,19 @@ function containing(term) {
     sheet.series.some((series, index) => asAnswer[index][series.prediction[q]]);
 }
 
+function kindOf(series, q) {
+  return series.unanswerable.has(q) ? "unanswerable" : outcomes[series.outcome[q]];
+}
+
 function filter() {
   const [category, right, wrong] = ["category", "right", "wrong"].map((id) => byId(id).value);
+  const kind = byId("kind").value && byId("kind").selectedOptions[0].text;
   const tests = byId("search").value.toLowerCase().split(/\s+/).filter(Boolean).map(containing);
   if (category) tests.push((q) => sheet.category[q] === Number(category));
-  if (right) tests.push((q) => sheet.series[right].right[q] === "1");
-  if (wrong) tests.push((q) => sheet.series[wrong].right[q] === "0");
+  if (right) tests.push((q) => sheet.series[right].outcome[q] === RIGHT);
+  if (wrong) tests.push((q) => sheet.series[wrong].outcome[q] !== RIGHT);
+  const erring = wrong ? [sheet.series[wrong]] : sheet.series;
+  if (kind) tests.push((q) => erring.some((series) => kindOf(series, q) === kind));
   matches = [...sheet.asked.keys()].filter((q) => tests.every((test) => test(q)));
   show(0);
 }
@@ -54,16 +63,22 @@ function questionCell(q) {
   const [c, , answers] = sheet.pairs[sheet.asked[q]];
   const [a, b] = sheet.pairs[sheet.example[q]] ?? [];
   const example = a === undefined ? [] : [word(a), " : ", word(b), " :: "];
-  const d = word(answers.length > 40 ? `${answers.slice(0, 39)}…` : answers);
+  const d = element("b", word(answers.length > 40 ? `${answers.slice(0, 39)}…` : answers));
   d.title = answers;
   const category = element("small", sheet.categories[sheet.category[q]]);
   return element("td", ...example, word(c), " : ", d, category);
 }
 
 function answerCell(series, q) {
-  const cell = element("td", element("bdi", series.words[series.prediction[q]] || "none"));
-  if (series.right[q] === "1") cell.className = "right";
-  else if (series.rank[q]) cell.append(" ", element("small", series.rank[q].toLocaleString("en")));
+  const answer = element("bdi", series.words[series.prediction[q]] || "none");
+  answer.title = answer.textContent;
+  const cell = element("td", answer);
+  if (series.outcome[q] === RIGHT) {
+    cell.className = "right";
+  } else {
+    const rank = series.rank[q] ? `, d\u00a0#${series.rank[q].toLocaleString("en")}` : "";
+    cell.append(element("small", kindOf(series, q) + rank));
+  }
   return cell;
 }
 
@@ -72,15 +87,22 @@ function show(start) {
   const page = matches.slice(first, first + PAGE);
   const row = (q) => element("tr", questionCell(q), ...sheet.series.map((s) => answerCell(s, q)));
   byId("listing").tBodies[0].replaceChildren(...page.map(row));
-  const [from, to, total] = [first + 1, first + page.length, matches.length].map((n) => n.toLocaleString("en"));
+  const [from, to, total] = [first + 1, first + page.length, matches.length].map((n) =>
+    n.toLocaleString("en"),
+  );
   byId("count").textContent = page.length ? `${from}–${to} of ${total}` : "No question matches.";
   byId("previous").disabled = first === 0;
   byId("next").disabled = first + PAGE >= matches.length;
 }
 
-byId("filters").addEventListener("input", (event) => (event.target.id === "sheet" ? chooseSheet() : filter()));
+byId("filters").addEventListener("input", (event) =>
+  event.target.id === "sheet" ? chooseSheet() : filter(),
+);
 byId("filters").addEventListener("submit", (event) => event.preventDefault());
 byId("previous").addEventListener("click", () => show(first - PAGE));
 byId("next").addEventListener("click", () => show(first + PAGE));
-offer("sheet", sheets.map((one) => one.name));
+offer(
+  "sheet",
+  sheets.map((one) => one.name),
+);
 chooseSheet();

@@ -1,0 +1,135 @@
+"""The HTML report of `evaluate` and `compare`, in a browser."""
+
+from itertools import permutations
+
+import numpy as np
+import pytest
+
+import wordturn as wt
+
+MARKUP = ["<script>", "</s>", "</script>", "<!--", "&amp;", "a|b", "$x$", "\"'`"]
+
+
+@pytest.fixture
+def show(page, tmp_path):
+    def show(report):
+        report.save(tmp_path / "report.html")
+        page.goto((tmp_path / "report.html").as_uri())
+        return page
+
+    return show
+
+
+@pytest.fixture(scope="module")
+def results(glove_file):
+    return wt.evaluate(glove_file, methods=["paper", "controls"], sample=60)
+
+
+@pytest.fixture(scope="module")
+def vectors():
+    return wt.Vectors(MARKUP, np.random.default_rng(0).normal(size=(8, 4)), name="<u>_&")
+
+
+def rows_of(results, method):
+    return [row for row in results.questions.rows if row["method"] == method and row["covered"]]
+
+
+def test_it_opens_with_the_conclusion_and_the_questions(show, results):
+    page = show(results)
+    conclusion = page.locator("#conclusion")
+    assert conclusion.inner_text() in " ".join(results.to_text().split())
+    assert "right most often" in conclusion.inner_text()
+    assert conclusion.bounding_box()["y"] < 100
+    assert page.locator("#filters").bounding_box()["y"] < 720
+    assert page.locator("table:visible").count() == 2 < page.locator("table").count()
+    page.get_by_text("google: errors by category").click()
+    assert page.get_by_role("table", name="google: errors by category").is_visible()
+
+
+def test_eight_methods_fit_a_laptop_and_the_page_a_phone(show, results):
+    page = show(results)
+    for category in ("gram2-opposite", "gram6-nationality-adjective", "city-in-state"):
+        page.select_option("#category", label=category)
+        last = page.locator("#listing th").nth(8).bounding_box()
+        assert last["x"] + last["width"] <= 1280
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.eval_on_selector_all("details", "all => all.forEach((one) => (one.open = true))")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_the_questions_can_be_filtered(show, results):
+    offset, rotation = rows_of(results, "offset"), rows_of(results, "rotation")
+    wanted = [
+        mine
+        for mine, theirs in zip(rotation, offset, strict=True)
+        if theirs["correct"] and not mine["correct"]
+    ]
+    page = show(results)
+    assert page.inner_text("#count") == f"1–12 of {len(offset)}"
+    page.select_option("#right", label="offset")
+    page.select_option("#wrong", label="rotation")
+    page.click("#next")
+    assert page.inner_text("#count") == f"13–24 of {len(wanted)}"
+    assert "{a} : {b} :: {c} : {d}".format(**wanted[12]) in page.inner_text("#listing tbody tr")
+    page.select_option("#kind", label="neighbour")
+    wanted = [row for row in wanted if row["error"] == "neighbour"]
+    assert page.inner_text("#count").endswith(f"of {len(wanted)}")
+    cell = page.locator("#listing tbody td").nth(2).inner_text()
+    assert cell == "{prediction}\nneighbour, d\u00a0#{rank}".format(**wanted[0])
+    page.select_option("#category", label=wanted[0]["category"])
+    count = sum(row["category"] == wanted[0]["category"] for row in wanted)
+    assert page.inner_text("#count").endswith(f"of {count}")
+    page.fill("#search", "no-such-word")
+    assert page.inner_text("#count") == "No question matches."
+
+
+def test_the_bars_divide_the_answers_by_kind(show, results):
+    kinds = [row["error"] for row in rows_of(results, "offset")]
+    parts = show(results).locator(".split:has(i)").first.locator("i").all()
+    names = ["right", "variant", "neighbour", "another answer", "other"]
+    counts = map(kinds.count, [None, "variant", "neighbour", "other_answer", "other"])
+    assert [part.get_attribute("title") for part in parts] == list(
+        map("{}: {}".format, names, counts)
+    )
+
+
+def test_unanswerable_questions_are_marked(show, glove_file):
+    questions = [("man", "woman", "king", "queen"), ("dog", "dogs", "sheep", "sheep")]
+    page = show(wt.evaluate(glove_file, {"all": questions}, "offset"))
+    assert "1 of the 2 questions cannot be won" in page.inner_text("#conclusion")
+    page.select_option("#kind", label="unanswerable")
+    (row,) = page.locator("#listing tbody tr").all_inner_texts()
+    assert "sheep : sheep" in row
+    assert row.endswith("unanswerable")
+
+
+def test_words_stay_text(show, vectors):
+    questions = {
+        word: list(permutations(np.roll(MARKUP, n)[:4].tolist()))[:5]
+        for n, word in enumerate(MARKUP)
+    }
+    questions["a|b"].append(("<img src=x>", *MARKUP[:3]))
+    page = show(wt.evaluate(vectors, questions, ["offset", "rotation", "only-c", "average"]))
+    assert page.locator("script").count() == 2
+    assert page.locator("img, s, u").count() == 0
+    assert "<img src=x>" in page.inner_text("body")
+    for word in MARKUP:
+        page.fill("#search", word)
+        assert word in page.inner_text("#listing tbody tr")
+    page.select_option("#sheet", index=1)
+    assert page.locator("#listing th").all_inner_texts() == ["question", "average"]
+    page = show(wt.compare([vectors, vectors], {"all": [MARKUP[:4]]}))
+    assert "<u>_& (2) · offset" in page.inner_text(".bars")
+
+
+def test_a_comparison_opens_with_its_leading_table(show, glove, gensim_data):
+    words, matrix = glove.words[:10_000], glove.matrix[:10_000]
+    rivals = [wt.Vectors(words, matrix[:, :size], name=f"glove{size}") for size in (2, 50)]
+    page = show(wt.compare(rivals, gensim_data / "wordsim353.tsv"))
+    assert "glove50 leads" in page.inner_text("#conclusion")
+    worse, best = page.locator("table").first.locator("tbody tr").all()
+    assert "†" in worse.inner_text()
+    assert (worse.locator("strong").count(), best.locator("strong").count()) == (0, 1)
+    assert "†" not in best.inner_text()
+    assert page.locator("#filters").count() == 0
+    assert "glove2 lacks" in page.inner_text("body")

@@ -101,7 +101,7 @@ def test_accuracy_is_that_of_refitting_without_each_pair(vectors, kind):
 
 
 def test_a_sources_pairs_are_held_out_together():
-    toy = {"a": [1, 0, 0], "b": [0, 1, 0], "c": [0, 0, 1], "near": [0, 0.1, 1]}
+    toy = {"a": [1, 0, 0], "b": [0, 1, 0], "c": [0, 0, 1], "near": [0, 0.1, 1], "decoy": [1, 0, 0]}
     assert wt.Relation(toy, [("a", "b"), ("a", "b"), ("c", "near")]).accuracy() == 0.5
     with pytest.raises(wt.ArgumentError, match="two sources"):
         wt.Relation(toy, [("a", "b"), ("a", "c")]).accuracy()

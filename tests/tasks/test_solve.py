@@ -100,7 +100,7 @@ def test_the_letters_bar_every_source_or_target():
 
 
 def test_a_case_variant_that_wins_is_noted_and_can_be_skipped():
-    toy = TOY | {"King": [1, 1, 1]}
+    toy = TOY | {"King": [1, 1, 1.4]}
     found = wt.solve(toy, "man", "woman", "king", "rotation")
     assert found[0].word == "King"
     assert "--skip-variants" in found._repr_html_()
@@ -123,7 +123,7 @@ def test_composing_and_candidates(vectors):
     c = unit(vectors["old"] + vectors["king"])
     scores = unit(vectors.matrix) @ unit(c - unit(vectors["man"]) + unit(vectors["woman"]))
     found = wt.solve(vectors, "man", "woman", "old king", compose=True)
-    assert [score for _, score in found] == pytest.approx(np.sort(scores)[::-1][:10], abs=1e-6)
+    assert_best(found, vectors, scores, {"man", "woman"})
     assert "Composed from parts" in found._repr_html_()
     few = wt.solve(vectors, "man", "woman", "king", candidates=["table", "duchess"])
     assert [word for word, _ in few] == ["duchess", "table"]

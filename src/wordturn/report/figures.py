@@ -28,9 +28,12 @@ def format_of(path: PathLike) -> str:
 
 def save(figure: "Figure", path: PathLike) -> None:
     import matplotlib
+    from matplotlib.text import Text
 
-    # Words stay selectable text, and PDF gets the TrueType fonts that publishers ask for.
-    settings = {"svg.fonttype": "none", "pdf.fonttype": 42}
+    # Words stay selectable text, and PDF gets the TrueType fonts (type 42) that publishers ask for.
+    # A fallback font may not be TrueType, as Noto CJK is not, and then type 42 is invalid.
+    falls_back = any(len(text.get_fontfamily()) > 1 for text in figure.findobj(Text))
+    settings = {"svg.fonttype": "none", "pdf.fonttype": 3 if falls_back else 42}
     with atomic_write(path) as file, matplotlib.rc_context(settings), quiet_about_glyphs():  # type: ignore[arg-type]
         figure.savefig(file, format=format_of(path))
 

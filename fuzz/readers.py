@@ -23,13 +23,14 @@ os.environ |= {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(SCRATCH / "numba
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "helpers"))
 
 # Numba cannot compile instrumented bytecode.
-COMPILED = ["wordturn.formats.text_kernel", "wordturn.formats.subwords"]
+COMPILED = ["wordturn.formats.text_kernel", "wordturn.encoders.ngram_kernel"]
 with atheris.instrument_imports(include=["wordturn"], exclude=COMPILED):
     import samples
 
     import wordturn as wt
-    from wordturn.datasets import columns, semeval
+    from wordturn.datasets import is_ratings, load_dictionary, load_ratings, semeval
     from wordturn.formats import text
+    from wordturn.tabular import read_words
 
 
 def vectors(data: bytes) -> object:
@@ -53,6 +54,7 @@ def word_files(data: bytes) -> None:
     """One input, as each of the small text formats."""
     for name in (
         "words",
+        "words.csv",
         "bats/set.txt",
         "Testing/Phase2Answers/Phase2Answers-1a.txt",
         "model/tokenizer.json",
@@ -61,7 +63,10 @@ def word_files(data: bytes) -> None:
     for read in (
         lambda: wt.load_dataset(SCRATCH / "words"),
         lambda: wt.load_dataset(SCRATCH / "bats"),
-        lambda: columns.read_dictionary(SCRATCH / "words"),
+        lambda: load_dictionary(SCRATCH / "words", skip_bad_lines=True),
+        lambda: load_ratings(SCRATCH / "words"),
+        lambda: is_ratings(SCRATCH / "words"),
+        lambda: read_words(SCRATCH / "words.csv"),
         lambda: semeval.read(SCRATCH, "all"),
         lambda: wt.load(f"{SCRATCH}/m.npy::words"),
         lambda: wt.load(SCRATCH / "model", cache=False),
@@ -91,11 +96,23 @@ def main() -> None:
         (SCRATCH / name).write_bytes(content)
     wt.save({"a": [1, 2]}, SCRATCH / "v.wt")
     tables = [samples.text(samples.rows(mark)) for mark in " \t,;"]
+    tables += [
+        b"Title,,\n,word,count,d1,d2\n0,a,90,0.5,1.5\n1,b,80,2.5,3\n2,c,70,1,0.5\n",
+        b'"V1" "V2"\n"a" 0.5 1.5\n"b c" 2.5 3\n',
+        b'word,vector\na,"[0.5\n 1.5]"\nb,"[2.5, 3]"\n',
+        b"0,5;1,5;a\n2,5;3;b\n",
+        b"0.5\t1.5\n" * 8,
+    ]
     lines = [
         b": s\na b c d\n",
         b"type,w1,w2,w3,w4\nx,aa,bb,cc,dd\n",
         b"a\tb/c\nd\te\n",
         b"a:b\t" * 6,
+        b"My list,,\n\nword1,word2,score\nold,new,1.5\ncat,dog,7\n",
+        b',word,notes\n0,cat,"two\nlines"\n1,dog,\n',
+        b'[{"input": "a", "output": "b"}, ["c", ["d", "e"]]]',
+        b'{"columns": ["a", "b"], "data": [["x", "y"], ["z", "w"]]}',
+        b'{"a": {"0": "x", "1": "y"}, "b": {"0": "z", "1": "w"}}',
     ]
     targets = {
         "text": (

@@ -23,11 +23,39 @@ class Pair(NamedTuple):
     targets: tuple[str, ...]
 
 
+Entry = tuple[str, tuple[str, str, str, str] | tuple[str, tuple[str, ...]]]
+"""What a file lists: a category's name, which may be empty, and a question or a pair."""
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
     """Named categories of questions a : b :: c : d.
 
-    Get one from `load_dataset`, or build one with `from_questions`.
+    Get one from `load_dataset`, or build one with `from_questions`. Its length is the number of
+    questions.
+
+    Attributes
+    ----------
+    name : str
+        What reports call the dataset.
+    categories : tuple of str
+        The categories' names, in the order of the file.
+    pairs : tuple of Pair
+        Each distinct source word with its right answers.
+    questions : ndarray of int, shape (n, 2)
+        Indices into `pairs` of each question's (a, b) and (c, d).
+    category_of : ndarray of int, shape (n,)
+        The index into `categories` of each question.
+    groups : mapping
+        Names for sets of categories, such as Google's `semantic`.
+    files : tuple of Path
+        The files that were read.
+    credit : str or None
+        Who made it. Only a dataset that was loaded by name has this.
+    skipped_lines : int
+        How many bad lines were passed over.
+    sampled_from : int or None
+        How many questions there were before a sample was drawn, if one was.
 
     Examples
     --------
@@ -39,17 +67,12 @@ class Dataset:
     categories: tuple[str, ...]
     pairs: tuple[Pair, ...]
     questions: Ints
-    """Shape (n, 2): indices into `pairs` of each question's (a, b) and (c, d)."""
     category_of: Ints
     groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    """Names for sets of categories, such as Google's `semantic`."""
     files: tuple[Path, ...] = ()
     credit: str | None = None
-    """Who made it. Only a dataset that was loaded by name has this."""
     skipped_lines: int = 0
-    """How many bad lines were passed over."""
     sampled_from: int | None = None
-    """How many questions there were before a sample was drawn, if one was."""
 
     @classmethod
     def from_questions(
@@ -112,10 +135,7 @@ class Builder:
         if not sum(kept):
             raise ArgumentError(f"The dataset {name!r} has no questions. A list needs two pairs.")
         if sum(kept) > MAX_QUESTIONS:
-            raise FileError(
-                f"The dataset {name!r} gives {sum(kept):,} questions, over the limit of "
-                f"{MAX_QUESTIONS:,}. Take N from each category with --sample N (sample=N)."
-            )
+            raise too_many_questions(f"The dataset {name!r} gives {sum(kept):,} questions")
         questions = np.empty((sum(kept), 2), np.int32)
         parts = np.split(questions, np.cumsum(kept)[:-1])
         for part, category, drawn in zip(parts, self.sides, _draw(sizes, kept), strict=True):
@@ -130,6 +150,13 @@ class Builder:
         category_of = np.repeat(np.arange(len(kept), dtype=np.int32), kept)
         dataset = Dataset(name, tuple(self.sides), pairs, questions, category_of)
         return dataset if kept == sizes else _sampled(dataset, sum(sizes))
+
+
+def too_many_questions(finding: str) -> FileError:
+    return FileError(
+        f"{finding}, over the limit of {MAX_QUESTIONS:,} questions. "
+        "Take N from each category with --sample N (sample=N)."
+    )
 
 
 def sample_of(dataset: Dataset, sample: int) -> Dataset:

@@ -153,7 +153,7 @@ def test_each_rule_is_an_option(toy):
         ("convert v.bin out.kv", "does not write .kv"),
         ("expand v.bin q.txt -o q.txt", "also an input"),
         ("expand v.bin q.txt -o out.vec", "No analogy is of use"),
-        ("align v.bin v.bin --dictionary q.txt -o out.vec", "line 2: expected 2 fields"),
+        ("align v.bin v.bin --dictionary q.txt -o out.vec", "expected two columns of words"),
         ("plot v.bin man woman king -o out.jpg", ".png, .svg or .pdf"),
         ("plot v.bin man woman king -m cosmul -o out.png", "without predicting"),
     ],

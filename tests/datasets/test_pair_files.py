@@ -60,11 +60,15 @@ def test_a_dictionary(tmp_path, way):
     ("top", "mark", "warning"),
     [
         ("English-Italian dictionary, 2024\n", " ", "taken for a title"),
+        ("English-Italian dictionary\n", " ", "taken for a title"),
+        ("word\tsynonym\n", "\t", "taken for a title"),
+        ("en_word,it_word\n", ",", None),
         ("My dictionary\n\n", " ", "taken for a title"),
         ("My dictionary\n", "\t", "taken for a title"),
         ("Inglese;Italiano\n", ";", "taken for a title"),
         ("english,swahili\n", ",", "taken for a title"),
-        ("en it\n", " ", None),
+        ("en it\n", " ", "taken for a title"),
+        ("en,it\n", ",", None),
         ("# A comment\n#draft\n", "\t", None),
     ],
 )
@@ -73,6 +77,22 @@ def test_what_stands_above_a_dictionary_is_no_pair(tmp_path, top, mark, warning)
     path = write(tmp_path / "d", top + "\n".join(map(mark.join, pairs)))
     with pytest.warns(wt.WordturnWarning, match=warning) if warning else nullcontext():
         assert load_dictionary(path).pairs == pairs
+
+
+def test_a_header_is_settled_by_its_line_number(tmp_path):
+    path = write(tmp_path / "d", "# Verbs\nis\tbe\nwent\tgo\nsaw\tsee\n")
+    pairs = (("is", "be"), ("went", "go"), ("saw", "see"))
+    with pytest.warns(wt.WordturnWarning, match=r"line 2: .*::header=2 .*::header=1"):
+        load_dictionary(path)
+    for line, start in enumerate([0, 0, 1, 2]):
+        assert load_dictionary(f"{path}::header={line}").pairs == pairs[start:]
+    assert load_dictionary(f"{path}::header=3::columns=go,went").pairs == (("see", "saw"),)
+    with pytest.raises(wt.FileError, match="no rows below line 4"):
+        load_dictionary(f"{path}::header=4")
+    with pytest.raises(wt.ArgumentError, match="line number"):
+        load_dictionary(f"{path}::header=yes")
+    with pytest.raises(wt.FileError, match="a header but no word pairs"):
+        load_dictionary(write(path, "source,target\n"))
 
 
 def test_odd_lines_in_a_dictionary(tmp_path):
@@ -215,6 +235,13 @@ def test_what_is_no_similarity_set(tmp_path):
     for content in [*TABLES.values(), *JSON.values(), "aa,bb,cc,dd,0.5\n", ": s\naa bb cc dd", ""]:
         assert not is_ratings(write(tmp_path / "f", content)), content
     assert not any(map(is_ratings, [tmp_path, tmp_path / "absent", {"c": []}]))
+
+
+def test_a_first_rating_is_never_dropped_in_silence(tmp_path):
+    path = write(tmp_path / "r", "country\tcapital\t6.5\nold\tnew\t1.5\ncat\tdog\t7\n")
+    assert load_ratings(path).ratings.tolist() == [6.5, 1.5, 7]
+    with pytest.warns(wt.WordturnWarning, match="line 1: .* taken for a title or header"):
+        load_ratings(write(path, "big\thuge\thigh\nold\tnew\t1.5\ncat\tdog\t7\n"))
 
 
 def test_doubtful_ratings(tmp_path):

@@ -46,6 +46,11 @@ SAVED = {
         f": {name}\n" + "".join("{}:{}::{}:{}\n".format(*q) for q in own)
         for name, own in EXPECTED.items()
     ),
+    "a note on two lines": FRAME.assign(notes=['say "this"\n\nor that', "", ""]).to_csv(),
+    "Markdown": "|category|a|b|c|d|\n|---|:---|---|---|---|\n"
+    + "".join(f"| {' | '.join(row)} |\n" for row in FRAME.to_numpy()),
+    "JSON in UTF-16": FRAME.to_json(orient="split").encode("utf-16"),
+    "JSON by row": FRAME.to_json(orient="index"),
     "JSON records": FRAME.to_json(orient="records"),
     "JSON by category": json.dumps(EXPECTED),
     "clean": CLEAN,
@@ -85,6 +90,31 @@ def test_guesses_come_with_a_warning(file):
     for title in ("Questions for the second week\n", "My own test set\n\n", "Analogies\n"):
         with pytest.warns(wt.WordturnWarning, match="line 1: .* taken for a title"):
             assert spelled_out(wt.load_dataset(file(title + CLEAN))) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "first,second,third,fourth",
+        "q1,q2,q3,answer",
+        "a,a_star,b,b_star",
+        "x1,y1,x2,y2",
+        "example_source,example_target,query,answer",
+        "word_one,word_two,word_three,word_four",
+        "#a,b,c,d",
+    ],
+)
+@pytest.mark.parametrize("index", [False, True])
+def test_names_that_people_give_four_columns(file, names, index):
+    frame = FRAME.iloc[:, 1:].set_axis(names.split(","), axis=1)
+    asked = [question for own in EXPECTED.values() for question in own]
+    assert spelled_out(wt.load_dataset(file(frame.to_csv(index=index)))) == {"q": asked}
+
+
+@pytest.mark.parametrize("first", ["Paris,France,Rome,Italy", "singular,plural,cat,cats"])
+def test_a_first_question_that_is_no_header(file, first):
+    path = file(f"{first}\nman,woman,king,queen\nboy,girl,son,daughter\n")
+    assert spelled_out(wt.load_dataset(path))["q"][0] == tuple(first.split(","))
 
 
 def test_a_section_may_have_a_long_name(file):
@@ -144,8 +174,13 @@ def test_decomposed_accents_find_their_words(file):
         ("a,b,d,notes\nman,woman,queen,easy\n", "found 3"),
         ('[{"input": "a", "output": "b"}', "not valid JSON"),
         ('[["aa", "bb"], ["cc", null]]', "1 bad item"),
-        ("a,b,c,d\ne,,g,h\n", "line 2: .* a cell is empty"),
+        ("a,b,c,d\ne,,g,h\n", "line 2: a cell is empty"),
         (b"\x7fELF\x00\x01\x02\x00", "not a text file"),
+        (CLEAN.replace("queen", "queen mother"), "line 2: expected 4 fields but found 5"),
+        ("new york usa\nrome italy\noslo norway\n", "line 1: .*quotes"),
+        ('aa,bb,cc,dd\nee,"f\nf",gg,hh\n', "line 2: a word holds a line break"),
+        ("2 3\nman 0.1 0.2 0.3\nboy 0.3 0.1 0.2\n", "vectors, not questions"),
+        ('```json\n[{"input": "a", "output": "b"}]\n```', "not valid JSON"),
         ("<html>\n<body>", "HTML page"),
         ("x" * 5_000_000, "line 1: the line is over the limit"),
         ("x" * 70_000 + " b c d", "limit of 65,536"),
@@ -158,10 +193,15 @@ def test_bad_question_files(file, content, cause):
 
 
 def test_too_many_questions(file, monkeypatch):
-    monkeypatch.setattr("wordturn.datasets.analogy_files.MAX_QUESTIONS", 3)
+    monkeypatch.setattr("wordturn.datasets.loading.MAX_QUESTIONS", 3)
     assert len(wt.load_dataset(file("# A comment\n\n" + CLEAN))) == 3
-    with pytest.raises(wt.FileError, match="4 rows, over the limit of 3 questions"):
+    with pytest.raises(wt.FileError, match=r"4 rows, over the limit .*--sample"):
         wt.load_dataset(file(CLEAN + "not parsed"))
+    file(CLEAN, "set/one.txt")
+    folder = file(CLEAN, "set/two.txt").parent
+    with pytest.raises(wt.FileError, match="set has 6 rows"):
+        wt.load_dataset(folder)
+    assert len(wt.load_dataset(folder, sample=1)) == 4
 
 
 def test_msrs_two_files(file):

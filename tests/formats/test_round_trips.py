@@ -16,7 +16,7 @@ from safetensors.numpy import save as safetensors_bytes
 import wordturn as wt
 from wordturn.formats import text as text_format
 from wordturn.formats.text_kernel import IRREGULAR, parse_lines
-from wordturn.tabular.vectors import Layout
+from wordturn.tabular.layout import Layout
 
 
 @pytest.fixture(scope="module")
@@ -72,19 +72,28 @@ NUMBERS = st.one_of(
 
 @settings(max_examples=500)
 @given(
-    st.text('a" ,;\t1é', max_size=4),
+    st.builds(str.format, st.sampled_from(["{}", '"{}"']), st.text('a" ,;\t1é\xa0“”', max_size=4)),
     st.lists(st.tuples(st.sampled_from([*"  \t,;", ", ", "  "]), NUMBERS), min_size=1, max_size=3),
     st.sampled_from(" ,\t"),
     st.sampled_from([0, 1]),
+    st.booleans(),
 )
-def test_the_compiled_parser_accepts_only_what_python_reads_alike(word, fields, separator, place):
+def test_the_compiled_parser_agrees_with_python(word, fields, separator, place, quotes):
+    quotes |= separator != " "
     line = f"7{separator}" * place + word + "".join(map("".join, fields))
     data, mark, size = f"{line}\n".encode(), ord(separator), len(fields)
     rows, spans = np.empty((1, size), np.float32), np.empty((1, 3), np.int64)
-    parse_lines(np.frombuffer(data, np.uint8), 0, place + 1, mark, mark, ord("."), rows, spans)
+    parse_lines(
+        np.frombuffer(data, np.uint8), 0, place + 1, quotes, mark, mark, ord("."), rows, spans
+    )
     if spans[0, 1] != IRREGULAR:
         layout = Layout(
-            size, range(place + 1, place + 1 + size), place + 1 + size, place, separator
+            size,
+            range(place + 1, place + 1 + size),
+            place + 1 + size,
+            place,
+            separator,
+            quotes=quotes,
         )
         word, values, _ = layout.parse(line.rstrip("\r"))
         with np.errstate(over="ignore"):
@@ -94,7 +103,7 @@ def test_the_compiled_parser_accepts_only_what_python_reads_alike(word, fields, 
 
 def test_the_compiled_parser_reads_nothing_without_a_final_newline():
     rows, spans = np.empty((1, 1), np.float32), np.empty((1, 3), np.int64)
-    assert parse_lines(np.frombuffer(b"a 1", np.uint8), 0, 1, 32, 32, 46, rows, spans) == 0
+    assert parse_lines(np.frombuffer(b"a 1", np.uint8), 0, 1, False, 32, 32, 46, rows, spans) == 0
 
 
 def store_bytes(folder):

@@ -12,8 +12,6 @@ from samples import assert_same, write
 
 import wordturn as wt
 from wordturn.formats import text as text_format
-from wordturn.formats.detect import read_path
-from wordturn.formats.reading import Reading
 
 WORDS = ["the", ",", "new york", "café", "2010", "null", 'a"b', "#", "route 66", "東京"]
 MATRIX = np.random.default_rng(1).normal(size=(10, 12)).round(4).astype(np.float32)
@@ -104,6 +102,34 @@ def test_a_column_of_counts_is_left_out_unless_it_is_chosen(file, place, header)
     assert_same(wt.load(f"{path}::columns=1,2-14"), WORDS, np.insert(MATRIX, place - 1, counts, 1))
 
 
+@pytest.mark.parametrize(
+    ("frame", "header"),
+    [
+        (NAMED.assign(cluster=[0, 2, 1, 1, 0, 2, 2, 1, 0, 0]), False),
+        (NAMED.set_axis(["word", *"efghijklmopq"], axis=1).assign(frequency=0.001), True),
+    ],
+)
+def test_a_last_column_that_is_no_dimension(file, frame, header):
+    with pytest.warns(wt.WordturnWarning, match="left out"):
+        assert_same(wt.load(file(frame.to_csv(index=False, header=header))), WORDS, MATRIX)
+
+
+def test_two_dimensions_under_pandas_own_names(file):
+    assert_same(wt.load(file(BY_WORD[[0, 1]].to_csv(sep="\t"))), WORDS, MATRIX[:, :2])
+
+
+def test_a_first_row_that_might_be_data(file):
+    path = file("origin,0,1,2\nb,0.5,0.25,1.5\nc,0.5,0.75,1.5\n")
+    with pytest.warns(wt.WordturnWarning, match="line 1: .*::header=0"):
+        assert wt.load(path).words == ["b", "c"]
+    assert wt.load(f"{path}::header=1").words == ["b", "c"]
+    assert wt.load(f"{path}::header=0").words == ["origin", "b", "c"]
+    with pytest.warns(wt.WordturnWarning, match="'man,,' was taken for a title"):
+        wt.load(file("man,,\nb,0.5,0.25\nc,0.5,0.75\n"))
+    with pytest.warns(wt.WordturnWarning, match="row numbers were taken for the words"):
+        wt.load(file(pd.DataFrame(MATRIX).to_csv()))
+
+
 def test_two_columns_of_words_need_a_choice(file):
     path = file(NAMED.rename(columns={"word": "en"}).assign(upper=[*"ABCDEFGHIJ"]).to_csv())
     with pytest.raises(wt.FileError, match=r"2 'en'.*::columns=2,3-14"):
@@ -124,6 +150,8 @@ def test_two_columns_of_words_need_a_choice(file):
         ("bank|NOUN 1 2 3\nbank|VERB 4 5 6\n", ["bank|NOUN", "bank|VERB"]),
         ("new york 1 2 3\nlos angeles 4 5 6\nrome 7 8 9\n", ["new york", "los angeles", "rome"]),
         ("a,b 1 2 3\nc,d 4 5 6\n", ["a,b", "c,d"]),
+        ("[] 1 2 3\n{} 4 5 6\n", ["[]", "{}"]),
+        ('a,1,2,3\n"\n",4,5,6\n"b\n\nc",7,8,9\n', ["a", "\n", "b\n\nc"]),
         ('"a" 1 2 3\nb 4 5 6\n', ['"a"', "b"]),
         ("Flight 12 400\t1 2 3\nb\t4 5 6\nc\t7 8 9\n", ["Flight 12 400", "b", "c"]),
     ],
@@ -145,6 +173,11 @@ def test_first_rows_that_only_look_odd(file, content, words):
         ("w,x,y\na,1.5,\nb,1.5,1.25\n", "line 2: .* a cell is empty"),
         ('w,v\na,"[1.5, 2]"\nb,"[1.5, ..., 2]"\nc,"[1, 2]"\n', "line 3: .*'...' is not a number"),
         ("2 50\na 0:1.5 9:0.25\nb 1:0.5 9:0.25\n", "sparse"),
+        ("word,d1,d2,d3\na,0.1,,0.2\nb,0.3,,0.1\n", "line 2: .* a cell is empty"),
+        ("word,x,y,z\na,0.1,0.2,1.5%\nb,0.3,0.1,2.5%\n", "'1.5%' is not a number"),
+        ("a [0.1 0.2 0.3]\nb [0.1 -0.2 0.3]\n", "'0.3]' is not a number"),
+        ('a,0.5,1\n"b\nc,0.5,1\nd,0.5,1', r"1 bad line \(line 2: a quoted cell is not closed"),
+        ('{"a": [0.5, 1], "b": [0.5, 1]}', "this is JSON"),
         ("a 0:1.5 9:0.25\nb 1:0.5\n", "sparse"),
         ("old new 1.58\nsmart clever 9.2\n", "word-similarity"),
         ("# Word 1\tWord 2\tHuman (mean)\nlove\tsex\t6.77\ntiger\tcat\t7.35\n", "word-similarity"),
@@ -167,14 +200,9 @@ def test_bad_lines_are_counted_and_can_be_skipped(file):
     path, kept = file(samples.text(lines)), [0, 3, 5, 6]
     with pytest.raises(wt.FileError, match=r"4 bad lines \(line 3: .*line 4: .*line 6: .*--skip"):
         wt.load(path)
-    reading = Reading("v", skip_bad_lines=True)
-    [(words, rows)] = reading.checked(read_path(path, [], reading))
-    assert (words, rows.tolist()) == (
-        [samples.WORDS[n] for n in kept],
-        samples.MATRIX[kept].tolist(),
-    )
-    assert reading.skipped_lines == 4
-    assert ["skipped 4 bad lines" in note for note in reading.notes] == [True]
+    with pytest.warns(wt.WordturnWarning, match="skipped 4 bad lines"):
+        vectors = wt.load(path, skip_bad_lines=True)
+    assert_same(vectors, [samples.WORDS[n] for n in kept], samples.MATRIX[kept])
 
 
 def test_a_words_spelling_depends_on_no_other_word(file):

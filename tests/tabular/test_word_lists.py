@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from samples import write
 
@@ -15,11 +17,19 @@ from wordturn.tabular import read_words
         ("w.vocab", "<unk>\t0\n▁the\t-3.2\n,\t-3.5\n", ["<unk>", "▁the", ","]),
         ("w.csv", 'Word\ncat\n"a,b"\n', ["cat", "a,b"]),
         ("w.csv", ",token,count\n0,cat,5\n1,dog,3\n", ["cat", "dog"]),
+        ("w.csv", 'word,count\n"\n",5\nthe,4\n', ["\n", "the"]),
+        ("w.csv", "```csv\nValues,\nword,count\nthe,4\nof,3\n```\n", ["the", "of"]),
+        ("w.txt", "[PAD]\n[CLS]\n{\n", ["[PAD]", "[CLS]", "{"]),
         ("w.json", '{"dog": 1, "cat": 0}', ["cat", "dog"]),
     ],
 )
 def test_word_lists(tmp_path, name, content, words):
     assert read_words(write(tmp_path / name, content)) == words
+
+
+def test_json_may_be_one_long_line(tmp_path):
+    words = [f"{n:01000}" for n in range(5000)]
+    assert read_words(write(tmp_path / "vocab.json", json.dumps(words))) == words
 
 
 def test_a_column_can_be_chosen(tmp_path):

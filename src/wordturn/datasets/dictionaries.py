@@ -5,11 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from wordturn.errors import ArgumentError
+from wordturn.errors import ArgumentError, FileError
 from wordturn.support.files import PathLike
-from wordturn.support.text import lines_of, read_bytes
+from wordturn.tabular import names
 from wordturn.tabular.bad_lines import BadLines
-from wordturn.tabular.words import open_table, path_and_choice, read_rows, word_columns
+from wordturn.tabular.hints import split_hints
+from wordturn.tabular.words import open_file, read_rows, word_columns
 
 
 @dataclass(frozen=True)
@@ -34,13 +35,19 @@ def load_dictionary(source: DictionaryLike, *, skip_bad_lines: bool = False) -> 
                 f"Expected (source, target) pairs in the dictionary; got {wrong[0]!r}."
             )
         return Dictionary("dictionary", tuple((str(pair[0]), str(pair[1])) for pair in given))
-    path, choice = path_and_choice(source)
-    table, lines = open_table(str(path), lines_of(str(path), read_bytes(path)), [2], "word pairs")
-    columns = table.chosen(choice) if choice else word_columns(table, [2])
+    path, hints = split_hints(source)
+    table, lines = open_file(path, [2], "word pairs", hints)
+    columns = table.chosen() or word_columns(table, [2])
     if len(columns) != 2:
         raise table.unclear(
             "expected two columns of words", "Name the source, then the target", "1,2"
         )
     bad = BadLines(str(path), skip_bad_lines)
     pairs = tuple((row[0], row[1]) for _, row in read_rows(table, lines, columns, 2, bad))
+    if (
+        len(pairs) == 1
+        and names.could_be_header(pairs[0], table.separator)
+        and len(pairs[0][0]) > 2
+    ):
+        raise FileError(f"{path} has a header but no word pairs. Write one on each line.")
     return Dictionary(path.name, pairs, (path,), bad.finish())

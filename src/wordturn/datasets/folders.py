@@ -2,7 +2,7 @@
 
 import zipfile
 import zlib
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePath, PurePosixPath
 
 from wordturn.errors import FileError, warn
 from wordturn.limits import MAX_TEXT_BYTES
@@ -23,7 +23,7 @@ def is_zip(path: Path) -> bool:
         return False
 
 
-def read_members(path: Path) -> dict[PurePosixPath, bytes]:
+def read_members(path: Path) -> dict[PurePath, bytes]:
     """The content of each file of questions, in the order of their names."""
     if path.is_dir():
         names = [file.relative_to(path).as_posix() for file in path.rglob("*") if file.is_file()]
@@ -33,7 +33,9 @@ def read_members(path: Path) -> dict[PurePosixPath, bytes]:
             chosen = _select(path, archives.members(str(path), archive))
             if sum(archive.getinfo(str(member)).file_size for member in chosen) > MAX_TEXT_BYTES:
                 raise FileError(f"{path} unpacks to over {MAX_TEXT_BYTES >> 20} MiB. Check it.")
-            contents = {member: archive.read(str(member)) for member in chosen}
+            contents: dict[PurePath, bytes] = {
+                member: archive.read(str(member)) for member in chosen
+            }
     except (
         OSError,
         EOFError,

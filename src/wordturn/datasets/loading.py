@@ -1,21 +1,21 @@
 """From what a user names to a dataset."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 from wordturn.datasets import analogy_files, catalogue, folders, semeval
 from wordturn.errors import ArgumentError, FileError
-from wordturn.limits import check_count
-from wordturn.questions import Builder, Dataset, fingerprint, sample_of
+from wordturn.limits import MAX_QUESTIONS, check_count
+from wordturn.questions import Builder, Dataset, Entry, fingerprint, sample_of, too_many_questions
 from wordturn.support.files import PathLike
 from wordturn.support.text import read_bytes
 from wordturn.support.wording import distinct_names, suggestion
 from wordturn.tabular.bad_lines import BadLines
-from wordturn.tabular.words import path_and_choice
+from wordturn.tabular.hints import NO_HINTS, Hints, split_hints
 
 DatasetLike = PathLike | Dataset | Mapping[str, Iterable[Sequence[str]]]
 
@@ -34,7 +34,7 @@ def load_dataset(
         `google`, `google-phrases`, `msr`, `bats`, `ca8` or `german`; a file of questions or of
         pairs, or a folder or zip of such files; or a mapping from each category to its
         (a, b, c, d) tuples. `file.csv::columns=2-5,1` names the columns of words, and then that
-        of the category.
+        of the category. `file.csv::header=1` says that line 1 is a header, and `0` that none is.
     sample : int, optional
         Keep at most this many questions of each category. Every run keeps the same ones.
     skip_bad_lines : bool
@@ -63,14 +63,14 @@ def load_dataset(
             "Expected a dataset's name or path, or a mapping from each category to its "
             f"(a, b, c, d) tuples; got {type(source).__name__}."
         )
-    path, choice = path_and_choice(source)
+    path, hints = split_hints(source)
     if not os.fspath(source) or not os.path.exists(path):
         known = catalogue.names("analogies")
         raise FileError(
             f"There is no file or dataset {os.fspath(source)!r}.{suggestion(str(source), known)} "
             f"Give a path, or one of {', '.join(known)}."
         )
-    dataset = _read(path, choice, sample, skip_bad_lines)
+    dataset = _read(path, hints, sample, skip_bad_lines)
     # A user's own copy of Google's questions has the same two groups.
     if len(dataset.categories) == _GOOGLE_CATEGORIES and dataset.categories == _google().categories:
         return replace(dataset, groups=_google().groups)
@@ -105,7 +105,7 @@ def _named(name: str, skip_bad_lines: bool = False) -> Dataset:
     entry = catalogue.CATALOGUE[name]
     if entry.kind != "analogies":
         raise ArgumentError(f"{name} has ratings, not analogies. Use `wordturn {entry.kind}`.")
-    dataset = _read(catalogue.locate(name), "", None, skip_bad_lines)
+    dataset = _read(catalogue.locate(name), NO_HINTS, None, skip_bad_lines)
     groups, names = dataset.groups, dataset.categories
     if name in ("google", "german"):
         # The semantic categories come first in both. The German ones are files of their own.
@@ -119,29 +119,21 @@ def _google() -> Dataset:
     return _named("google")
 
 
-def _read(path: Path, choice: str, sample: int | None, skip_bad_lines: bool) -> Dataset:
+def _read(path: Path, hints: Hints, sample: int | None, skip_bad_lines: bool) -> Dataset:
     builder = Builder()
-    stems = list(path.glob("*.answers")) if path.is_dir() else [path]
-    msr = [stem.with_suffix(end) for stem in stems for end in (".questions", ".answers")]
-    if len(msr) == 2 and stems[0] in msr and all(map(os.path.exists, msr)):
-        _add(builder, analogy_files.read_msr(*msr), "", "")
-        return replace(builder.build(msr[0].stem, sample), files=tuple(msr))
+    if msr := _msr_files(path):
+        _add(builder, analogy_files.read_msr(*msr), Path(msr[0].name))
+        return replace(builder.build(msr[0].stem, sample), files=msr)
 
-    if path.is_dir() or folders.is_zip(path):
-        contents = {Path(member): data for member, data in folders.read_members(path).items()}
-    else:
-        contents = {Path(): read_bytes(path)}
+    is_folder = path.is_dir() or folders.is_zip(path)
+    contents = folders.read_members(path) if is_folder else {PurePath(path.name): read_bytes(path)}
+    if sample is None:
+        _count_first(path, contents.values())
     groups: dict[str, list[str]] = {}
     skipped = 0
     for member, data in contents.items():
-        bad = BadLines(str(path / member), skip_bad_lines)
-        entries = analogy_files.read(data, choice, bad)
-        added = _add(
-            builder,
-            entries,
-            (path / member).stem,
-            member.with_suffix("").as_posix() if member.name else "",
-        )
+        bad = BadLines(str(path / member if is_folder else path), skip_bad_lines)
+        added = _add(builder, analogy_files.read(data, hints, bad), member)
         skipped += bad.finish()
         if not added:
             raise FileError(f"{bad.name} has no questions. Write one on each line.")
@@ -155,19 +147,34 @@ def _read(path: Path, choice: str, sample: int | None, skip_bad_lines: bool) -> 
     )
 
 
-def _add(
-    builder: Builder, entries: Iterable[analogy_files.Entry], stem: str, member: str
-) -> list[str]:
+def _msr_files(path: Path) -> tuple[Path, Path] | None:
+    """MSR's `.questions` and `.answers` files, if the path is either of them or their folder."""
+    found = list(path.glob("*.answers")) if path.is_dir() else [path]
+    if len(found) != 1 or found[0].suffix not in (".questions", ".answers"):
+        return None
+    files = found[0].with_suffix(".questions"), found[0].with_suffix(".answers")
+    return files if all(map(os.path.exists, files)) else None
+
+
+def _count_first(path: Path, contents: Collection[bytes]) -> None:
+    """Refuse too many rows before any is parsed. Fewer bytes than the limit cannot hold them."""
+    if sum(map(len, contents)) > MAX_QUESTIONS:
+        rows = sum(analogy_files.count_rows(str(path), data) for data in contents)
+        if rows > MAX_QUESTIONS:
+            raise too_many_questions(f"{path} has {rows:,} rows")
+
+
+def _add(builder: Builder, entries: Iterable[Entry], file: PurePath) -> list[str]:
     """Add one file's entries, and return their categories. None joins another file's category."""
     names: dict[tuple[str, int], str] = {}
     for title, words in entries:
-        key = title or stem, len(words)
-        if (category := names.get(key)) is None:
-            options = [key[0], f"{member}/{title}".strip("/") or key[0]]
+        key = title or file.stem, len(words)
+        if key not in names:
+            options = [key[0], f"{file.with_suffix('').as_posix()}/{title}".rstrip("/")]
             free = [name for name in options if name not in builder.sides]
-            category = names[key] = (free or distinct_names([*builder.sides, key[0]])[-1:])[0]
+            names[key] = free[0] if free else distinct_names([*builder.sides, key[0]])[-1]
         if len(words) == 4:
-            builder.add_question(category, *words)
+            builder.add_question(names[key], *words)
         else:
-            builder.add_pair(category, *words)
+            builder.add_pair(names[key], *words)
     return list(names.values())

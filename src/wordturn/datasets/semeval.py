@@ -10,7 +10,7 @@ from typing import NamedTuple
 from wordturn.errors import ArgumentError, FileError
 from wordturn.support.text import lines_of, read_bytes
 from wordturn.tabular.cells import split as split_cells
-from wordturn.tabular.words import open_table
+from wordturn.tabular.words import open_file
 
 WordPair = tuple[str, str]
 
@@ -98,7 +98,7 @@ def _parse_paradigms(
 
 def _read_answers(path: Path) -> tuple[MaxDiff, ...]:
     questions: dict[tuple[WordPair, ...], MaxDiff] = {}
-    table, lines = open_table(str(path), lines_of(str(path), read_bytes(path)), (6, 7), "answers")
+    table, lines = open_file(path, (6, 7), "answers")
     for number, text in lines:
         fields = split_cells(text, table.separator)
         pairs = [(left, right) for left, _, right in (field.partition(":") for field in fields[:6])]

@@ -2,7 +2,6 @@
 
 import math
 import os
-import re
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -16,14 +15,13 @@ from wordturn.datasets import catalogue
 from wordturn.errors import ArgumentError, FileError, WordturnWarning
 from wordturn.support.arrays import Floats
 from wordturn.support.files import PathLike
-from wordturn.support.text import Line, lines_of, read_bytes
+from wordturn.support.text import Line
 from wordturn.support.wording import quoted, suggestion
 from wordturn.tabular.bad_lines import BadLines
 from wordturn.tabular.cells import NUMBER
+from wordturn.tabular.hints import Hints, split_hints
 from wordturn.tabular.table import Table
-from wordturn.tabular.words import JSON, open_table, path_and_choice, read_rows, word_columns
-
-_RATING = re.compile(r"(?i)sim|score|rating|human|mean|average|gold|related")
+from wordturn.tabular.words import open_file, rating_columns, read_rows
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -73,23 +71,20 @@ def load_ratings(source: RatingsLike, *, skip_bad_lines: bool = False) -> Rating
     if source in known:
         ratings = load_ratings(catalogue.locate(str(source)), skip_bad_lines=skip_bad_lines)
         return replace(ratings, name=str(source), credit=catalogue.CATALOGUE[str(source)].credit)
-    path, choice = path_and_choice(source)
+    path, hints = split_hints(source)
     if not os.path.exists(path):
         raise FileError(
             f"There is no file or similarity set {os.fspath(source)!r}."
             f"{suggestion(str(source), known)} Give a path, or one of {', '.join(known)}."
         )
-    table, lines = _open(path)
-    columns = table.chosen(choice) if choice else rating_columns(table)
+    table, lines = _open(path, hints)
+    columns = table.chosen() or rating_columns(table)
     if len(columns) != 3:
         cause = "expected two columns of words and one of ratings"
         raise table.unclear(cause, "If it is a similarity set, name those three", "1,2,3")
     bad, pairs, values = BadLines(str(path), skip_bad_lines), [], []
     for number, (first, second, cell) in read_rows(table, lines, columns, 3, bad):
-        value = (
-            float(cell.replace(",", ".").replace("−", "-")) if NUMBER.fullmatch(cell) else math.nan
-        )
-        if math.isfinite(value):
+        if math.isfinite(value := _number(cell)):
             pairs.append((first, second))
             values.append(value)
         else:
@@ -106,31 +101,21 @@ def is_ratings(source: object) -> bool:
         return isinstance(source, Ratings)
     if source in catalogue.CATALOGUE:
         return catalogue.CATALOGUE[str(source)].kind == "similarity"
-    path, choice = path_and_choice(source)
+    path, hints = split_hints(source)
     # Whichever loader then reads the file gives its warnings and errors.
     with suppress(FileError), warnings.catch_warnings(action="ignore", category=WordturnWarning):
-        if JSON.match(read_bytes(path)):
-            return False
-        table = _open(path)[0]
-        columns = table.chosen(choice) if choice else rating_columns(table)
+        table = _open(path, hints)[0]
+        columns = table.chosen() or rating_columns(table)
         return len(columns) >= 3 and table.kinds[columns[2]] in ("whole", "decimal")
     return False
 
 
-def rating_columns(table: Table) -> list[int]:
-    """The two columns of words, then those that could be the rating. Empty for other tables."""
-    words, text = word_columns(table, [2]), table.of_kind("text")
-    numbers = [n for n in table.of_kind("whole", "decimal") if not table.is_counter(n)]
-    if len(text) < 2 or not numbers or text[3:4] == [text[0] + 3]:
-        return []
-    if len(words) != 2:  # Words vary more than labels do, such as SimVerb's parts of speech.
-        words = sorted(sorted(text, key=lambda n: -len(set(table.columns[n])))[:2])
-    named = [n for n in numbers if _RATING.match(table.header[n])]
-    return [*words, *(named[:1] or table.of_kind("decimal") or numbers)]
+def _open(path: Path, hints: Hints) -> tuple[Table, Iterator[Line]]:
+    return open_file(path, [2, 3], "rated pairs", hints)
 
 
-def _open(path: Path) -> tuple[Table, Iterator[Line]]:
-    return open_table(str(path), lines_of(str(path), read_bytes(path)), [2, 3], "rated pairs")
+def _number(cell: str) -> float:
+    return float(cell.replace(",", ".").replace("−", "-")) if NUMBER.fullmatch(cell) else math.nan
 
 
 def _from_tuples(rows: Iterable[tuple[str, str, float]]) -> Ratings:

@@ -8,6 +8,8 @@ from wordturn.support.jit import compiled, inlined
 IRREGULAR = -1
 
 _TAB, _NEWLINE, _RETURN, _SPACE, _QUOTE, _PLUS, _MINUS, _ZERO, _LOWER_E = b'\t\n\r "+-0e'
+# In a spreadsheet's cell, these may be invisible padding or a curly quotation mark, as UTF-8.
+_ODD_STARTS, _ODD_ENDS = (0xC2A0, 0xE280, 0xEFBB), (0xC2A0, 0x808B, 0xBBBF)
 _POWERS = np.array([float(10**power) for power in range(64)])
 _ONE = np.uint64(1)  # Unsigned positions spare numba's check for negative indices.
 
@@ -17,6 +19,7 @@ def parse_lines(
     data: Ints,
     start: int,
     leading: int,
+    quotes: bool,
     separator: int,
     between: int,
     point: int,
@@ -39,16 +42,23 @@ def parse_lines(
         line_start = word_start = word_end = at
         regular = True
         for _ in range(leading):
-            word_start = at
+            word_start, marks = at, 0
             while data[at] != _NEWLINE and not _separates(data[at], separator):
-                regular &= data[at] != _QUOTE or separator == _SPACE
+                marks += int(quotes and data[at] == _QUOTE)
                 at += _ONE
             word_end = at
+            if marks:
+                # R quotes every word. Any other use of the mark is left to `csv`.
+                regular = marks == 2 and data[word_start] == data[word_end - _ONE] == _QUOTE
+                word_start, word_end = word_start + _ONE, word_end - _ONE
             regular &= bool(word_end > word_start and data[at] != _NEWLINE)
             if not regular:
                 break
             for edge in (data[word_start], data[word_end - _ONE]):
                 regular &= edge != _SPACE and edge != _TAB
+            if quotes and word_end - word_start > _ONE:
+                regular &= _two_bytes(data, word_start) not in _ODD_STARTS
+                regular &= _two_bytes(data, word_end - _ONE - _ONE) not in _ODD_ENDS
             at += _ONE
         column = 0
         while regular and column < rows.shape[1]:
@@ -74,6 +84,11 @@ def parse_lines(
         at += _ONE
         count += 1
     return count
+
+
+@inlined
+def _two_bytes(data: Ints, at: np.uint64) -> int:
+    return int(256 * np.int64(data[at]) + np.int64(data[at + _ONE]))
 
 
 @inlined

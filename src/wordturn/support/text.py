@@ -41,7 +41,9 @@ def not_utf8(place: str, text: str) -> str:
     )
 
 
-def whole_lines(name: str, read: Callable[[int], bytes]) -> Iterator[bytes]:
+def whole_lines(
+    name: str, read: Callable[[int], bytes], longest: int = MAX_LINE_BYTES
+) -> Iterator[bytes]:
     """A stream in blocks of whole lines, with UTF-16 and UTF-32 turned into UTF-8."""
     head = read(MAX_LINE_BYTES // 4)
     chunks: Iterator[bytes] = chain([head], iter(lambda: read(MAX_LINE_BYTES), b""))
@@ -54,10 +56,10 @@ def whole_lines(name: str, read: Callable[[int], bytes]) -> Iterator[bytes]:
             data = rest + chunk
             if old_mac:
                 data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-            if not 0 <= data.find(b"\n") <= MAX_LINE_BYTES and len(data) > MAX_LINE_BYTES:
+            if not 0 <= data.find(b"\n") <= longest and len(data) > longest:
                 raise FileError(
                     f"{name}, line {number:,}: the line is over the limit of "
-                    f"{MAX_LINE_BYTES >> 20} MiB. The file is damaged, or of another kind."
+                    f"{longest >> 20} MiB. The file is damaged, or of another kind."
                 )
             # A short file stays in one block, so that its last line is seen with the others.
             cut = data.rfind(b"\n") + 1 if len(data) > MAX_LINE_BYTES // 16 else 0
@@ -69,16 +71,19 @@ def whole_lines(name: str, read: Callable[[int], bytes]) -> Iterator[bytes]:
     yield rest
 
 
-def lines_of(name: str, data: bytes) -> Iterator[Line]:
+def lines_of(name: str, data: bytes, longest: int = MAX_LINE_BYTES) -> Iterator[Line]:
     """Lines end only at LF, CRLF or CR: U+0085 and its kin are words in real vocabularies."""
     number, warned = 0, False
-    for block in whole_lines(name, BytesIO(data).read):
+    for block in whole_lines(name, BytesIO(data).read, longest):
         block = block.removesuffix(b"\x1a").replace(b"\r\r\n", b"\n")
         for line in block.splitlines():
             number += 1
             text = "".join(map(decode, [line] if line.isascii() else _BETWEEN_WORDS.split(line)))
             if "\0" in text:
-                raise FileError(f"{name}, line {number:,}: a NUL, so this is not a text file.")
+                raise FileError(
+                    f"{name} is not a text file: line {number:,} has a NUL. "
+                    "If it is a spreadsheet, save it as CSV; if it is compressed, unpack it."
+                )
             if not warned and text.encode("utf-8", "replace") != line:
                 warned = True
                 warn(not_utf8(f"{name}, line {number:,}", text))

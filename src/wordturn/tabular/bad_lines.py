@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from wordturn.errors import FileError, warn
 from wordturn.support.wording import counted
 
+_SHOWN = 3
+
 
 class BadLineError(Exception):
     """What is wrong with one line. The reader adds the file and the line's number."""
@@ -17,11 +19,13 @@ class BadLines:
     """None if no line can be skipped, because the lines must match those of another file."""
     unit: str = "line"
     count: int = 0
+    last: int = 0
     first: list[str] = field(default_factory=list)
 
     def add(self, number: int, cause: object) -> None:
-        self.count += 1
-        self.first += [f"{self.unit} {number:,}: {cause}"] * (self.count <= 3)
+        self.count, self.last = self.count + 1, number
+        if self.count <= _SHOWN:
+            self.first.append(f"{self.unit} {number:,}: {cause}")
 
     def report(self, advice: str = "") -> str:
         """The warning to give about skipped lines. Unless they are skipped, raise the error."""

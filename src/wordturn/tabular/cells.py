@@ -3,31 +3,70 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
+from typing import Literal
+
+from wordturn.support.text import Line
+
+Row = list[str]
+Kind = Literal["empty", "text", "whole", "decimal", "list"]
 
 NUMBER = re.compile(r"(?ai)[-+−]?(?:(?:\d++[.,]?\d*+|[.,]\d++)(?:e[-+−]?\d++)?|nan|inf|infinity)")
+BLANK = re.compile(
+    r'[ \t\x1a]*+[,;\t]*+ *$|(""[,;\t])+""$|"?sep=.{1,2}$|```\w*$|\|[ :]*---[-|: ]*$'
+)
+"""A line with no content: an empty row, Excel's `sep=`, or Markdown's fence or rule."""
+OPEN_CELL = re.compile(r'(?:^|[,;\t])"(?![,;\t ])(?:[^"]|"")*+\Z')
+"""A quoted cell that goes on in the next line. A quotation mark alone in its cell is a word."""
 
+_CLOSES_CELL = re.compile(r'(?:[^"]|"")*+"(?:[,;\t]|\Z)')
+_DAMAGED_NUMBER = re.compile(r"\W*+\d++\.\d++(e[-+]\d++)?\W*+")
 _PADDING = " \t\u00a0\u200b\ufeff"
 _LIST_SYNTAX = re.compile(r"dtype=[\w.]*|(?<![\w.])[a-z][\w.]*+\(|[][(){},;]")
 
 
-def split(text: str, separator: str, quotes: bool = True) -> list[str]:
-    """A space stands for any run of blanks, and a colon for any run of colons."""
+def join_open_cells(lines: Iterable[Line], most: int) -> Iterator[Line]:
+    """Join the lines of a quoted cell, if its closing mark comes within `most` lines."""
+    held: list[Line] = []
+    for number, text in lines:
+        if held and _CLOSES_CELL.match(text):
+            number, text = held[0][0], "\n".join([*(part for _, part in held), text])
+            held = []
+        elif held and (len(held) == most or '"' in text.replace('""', "")):
+            yield from held
+            held = []
+        if held or ('"' in text and OPEN_CELL.search(text)):
+            held.append((number, text))
+        else:
+            yield number, text
+    yield from held
+
+
+def split(text: str, separator: str, quotes: bool = True) -> Row:
+    """A line's cells. A space stands for any run of blanks, and a colon for any run of colons."""
     if separator == " ":
         text = text.replace("\t", " ").strip(" ")
-        text = re.sub(r"“([^“”]+)”(?= |$)", r'"\1"', text) if quotes and "“" in text else text
-    cells = text.split(separator)
-    if quotes and '"' in text:
-        # R escapes quotation marks with a backslash. If csv refuses both ways, the mark is a word.
-        for escape in ("\\", None):
-            with suppress(csv.Error):
-                options = {"delimiter": separator, "escapechar": escape, "skipinitialspace": True}
-                quoted = next(csv.reader([text], strict=True, **options))  # type: ignore[arg-type]
-                cells = cells if separator == " " and not all(map(str.strip, quoted)) else quoted
+        text = (
+            re.sub(r"(?<![^ ])“([^“”]+)”(?![^ ])", r'"\1"', text)
+            if quotes and "“" in text
+            else text
+        )
+    cells = (quotes and '"' in text and _unquote(text, separator)) or text.split(separator)
     if separator == " ":
         return list(filter(None, cells))
     return [cell.strip(_PADDING) or cell.strip(" \t") for cell in cells if cell or separator != ":"]
+
+
+def _unquote(text: str, separator: str) -> Row | None:
+    """The cells as `csv` reads them, or None if the quotation marks must be words themselves."""
+    for escape in (None, "\\"):  # R writes a backslash before a quotation mark.
+        with suppress(csv.Error):
+            [cells] = csv.reader(
+                [text], delimiter=separator, escapechar=escape, skipinitialspace=True, strict=True
+            )
+            return cells if separator != " " or all(cell.strip(" ") for cell in cells) else None
+    return None
 
 
 def items(cell: str) -> list[str]:
@@ -39,8 +78,41 @@ def count_numbers(cell: str) -> int:
     """One for a number, the length of a list of numbers, and zero for text."""
     if NUMBER.fullmatch(cell):
         return 1
-    listed = items(cell)
+    listed = [] if cell.isalpha() else items(cell)
     return len(listed) if len(listed) > 1 and all(map(NUMBER.fullmatch, listed)) else 0
+
+
+def is_decimal(cell: str) -> bool:
+    return not cell.lstrip("-+").isdigit() and count_numbers(cell) > 0
+
+
+def is_sequence(cells: Sequence[str]) -> bool:
+    """Whether the cells count up from 0 or 1."""
+    runs = ([str(first + n) for n in range(len(cells))] for first in (0, 1))
+    return len(cells) > 1 and list(cells) in runs
+
+
+def columns_of(rows: Sequence[Row], preferred: int = 0) -> list[tuple[str, ...]]:
+    """The columns of the rows that have the commonest width. A tie goes to `preferred`."""
+    counts = Counter(map(len, rows))
+    usual = max(counts, key=lambda width: (counts[width], width == preferred, width))
+    return list(zip(*(row for row in rows if len(row) == usual), strict=True))
+
+
+def kind_of(column: Sequence[str]) -> Kind:
+    """What most of the cells are. A column of `::` or `->` only separates others, so is empty."""
+    cells = list(filter(None, column))
+    if len(set(cells)) < 2 and re.fullmatch(r"[-:=>→|]*", "".join(cells)):
+        return "empty"
+    counts = list(map(count_numbers, cells))
+    texts, singles = counts.count(0), counts.count(1)
+    if 2 * texts > len(cells):
+        # Such a column must fail as numbers, or it would be passed over as labels.
+        is_damaged = 2 * sum(map(bool, map(_DAMAGED_NUMBER.fullmatch, cells))) > len(cells)
+        return "decimal" if is_damaged else "text"
+    if 2 * singles < len(cells) - texts:
+        return "list"
+    return "decimal" if any(map(is_decimal, cells)) else "whole"
 
 
 def choose_separator(texts: Sequence[str], widths: Collection[int]) -> str:
@@ -48,19 +120,25 @@ def choose_separator(texts: Sequence[str], widths: Collection[int]) -> str:
 
     `widths` are the numbers of words that a row may have. With none, the rows are vectors.
     """
+    separators = "\t;,| :" if widths else "\t;,| "
 
     def merit(text: str, separator: str) -> tuple[int, ...]:
         cells = list(filter(None, split(text, separator)))
         counts = [0] if widths else [0, *map(count_numbers, cells)]
-        numbers = max(counts.count(1), *counts)
-        # Bars, colons and spaces are common inside words, so they must give the exact width.
-        usual = separator == "\t", max(counts) < 2, separator in ";,"
-        return len(cells) > 1, numbers, *usual, len(cells) in widths
+        return (
+            len(cells) > 1,
+            max(counts.count(1), *counts),  # The longest vector that this split gives.
+            separator == "\t",
+            max(counts) < 2,
+            separator in ";,",
+            # Bars, spaces and colons are common inside words, so they need the exact width.
+            len(cells) in widths,
+        )
 
     def vote(text: str) -> str:
         if widths and re.search("[ ;|]", text):  # The comma in 1,000 or in 7,5 is no separator.
             text = re.sub(r"(?<=\d),(?=\d)", "", text)
-        present = [mark for mark in ("\t;,| :" if widths else "\t;,| ") if mark in text]
+        present = filter(text.__contains__, separators)
         return max(present, key=lambda separator: merit(text, separator), default="")
 
-    return max("\t;,| :", key=Counter(map(vote, texts)).__getitem__)
+    return max(separators, key=Counter(map(vote, texts)).__getitem__)

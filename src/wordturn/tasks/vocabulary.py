@@ -10,7 +10,7 @@ from wordturn.encoders import with_words
 from wordturn.errors import ArgumentError
 from wordturn.support.files import PathLike
 from wordturn.tabular import read_words
-from wordturn.tabular.words import path_and_choice
+from wordturn.tabular.hints import split_hints
 from wordturn.vectors import Vectors, amended, origin_of
 
 
@@ -42,7 +42,7 @@ def read_candidates(given: CandidatesLike) -> WordList | None:
     if given is None or isinstance(given, WordList):
         return given
     if isinstance(given, str | os.PathLike):
-        listed, name = WordList(read_words(given), (path_and_choice(given)[0],)), os.fspath(given)
+        listed, name = WordList(read_words(given), (split_hints(given)[0],)), os.fspath(given)
     else:
         listed, name = WordList(list(given)), "The list of candidates"
     if not listed.words or not all(isinstance(word, str) for word in listed.words):

@@ -1,0 +1,124 @@
+"""`pairs`: other pairs of words that are related as one example pair is."""
+
+from typing import TypedDict
+
+import numpy as np
+
+from wordturn.casing import KEYS
+from wordturn.errors import UndefinedError
+from wordturn.formats import VectorsLike, as_vectors
+from wordturn.limits import MAX_TOP, check_count
+from wordturn.methods.similar_pairs import SAME_DIRECTION, match_pairs
+from wordturn.report.base import Report
+from wordturn.report.table import Column, Layout, Table, decimal, label
+from wordturn.search import NO_ROW, Machine, Queries, nearest_rows, single_threaded_blas
+from wordturn.signature import describe_vectors, sign
+from wordturn.support.arrays import unit
+from wordturn.support.wording import counted, quoted
+from wordturn.tasks.vocabulary import CandidatesLike, vocabulary
+from wordturn.vectors import Vectors, find_variants, origin_of, require_rows
+
+NEIGHBOURS = 4000
+"""How many words near a may be sources, and how many near b may be targets."""
+
+
+class PairRow(TypedDict):
+    source: str
+    target: str
+    score: float
+
+
+def pairs(
+    vectors: VectorsLike,
+    a: str,
+    b: str,
+    k: int = 30,
+    *,
+    compose: bool = False,
+    candidates: CandidatesLike = None,
+    threads: int | None = None,
+) -> Report[PairRow]:
+    """Find other pairs of words that are related as `a` is to `b`.
+
+    Words near a are matched one to one with words near b. A pair's score is the cosine between
+    its step and the mean step of the pairs, lowered if its words are less alike than a and b are.
+
+    Parameters
+    ----------
+    vectors : Vectors, path or model
+        Anything that `load` takes.
+    a, b : str
+        The example pair. Neither word, nor a case variant of it, is in a pair that is found.
+    k : int
+        The most pairs to give.
+    compose : bool
+        Make a vector for a word that has no row, from its tokens, n-grams or words.
+    candidates : path or iterable of str, optional
+        The only words that pairs may be made of.
+    threads : int, optional
+        The default is every core.
+
+    Returns
+    -------
+    Report
+        Rows with `source`, `target` and `score`, the best first. A score is above 0 and at most 1.
+
+    Examples
+    --------
+    >>> toy = {"man": [2, 0, 0], "woman": [2, 1, 0], "king": [1, 0, 2], "queen": [1, 1, 2]}
+    >>> [(row["source"], row["target"]) for row in pairs(toy, "man", "woman").rows]
+    [('king', 'queen')]
+    """
+    check_count("k", k, MAX_TOP)
+    machine = Machine(threads)
+    table = vocabulary(as_vectors(vectors), [a, b], compose=compose, candidates=candidates)
+    rows = _distinct(_find(table, a, b, machine), a, b)[:k]
+    signature = sign(vectors=describe_vectors(table))
+    return Report(signature, origin_of(table).files, rows, _layout(a, b, rows, k), pair=[a, b])
+
+
+def _find(vectors: Vectors, a: str, b: str, machine: Machine) -> list[PairRow]:
+    example = require_rows(vectors, [a, b])
+    start, end = probes = unit(vectors.matrix[example])
+    if (end - start) @ (end - start) <= SAME_DIRECTION:
+        raise UndefinedError(
+            f"{quoted(a)} and {quoted(b)} point the same way in {vectors.name}, so they show no "
+            "relation. Choose two words with different vectors."
+        )
+    variants = [row for rows in find_variants(vectors, [a, b], "fold").values() for row in rows]
+    near = nearest_rows(vectors, Queries.toward(probes), min(NEIGHBOURS, len(vectors)), machine)
+    sources, targets = (
+        rows[~np.isin(rows, [NO_ROW, *example, *variants])] for rows in near.top_rows
+    )
+    sides = (unit(vectors.matrix[rows]).astype(np.float32) for rows in (example, sources, targets))
+    with single_threaded_blas():
+        found = match_pairs(*sides)
+    matched = zip(sources[found.sources], targets[found.targets], found.scores, strict=True)
+    return [
+        PairRow(source=vectors.words[source], target=vectors.words[target], score=float(score))
+        for source, target, score in matched
+    ]
+
+
+def _distinct(rows: list[PairRow], a: str, b: str) -> list[PairRow]:
+    """Of pairs that differ only in case, keep the best that is in lower case if the example is."""
+
+    def unlike(row: PairRow) -> bool:
+        return (row["source"] + row["target"]).islower() != (a + b).islower()
+
+    kept: dict[tuple[str, str], PairRow] = {}
+    for row in sorted(rows, key=unlike):
+        kept.setdefault((KEYS["fold"](row["source"]), KEYS["fold"](row["target"])), row)
+    return sorted(kept.values(), key=lambda row: -row["score"])
+
+
+def _layout(a: str, b: str, rows: list[PairRow], k: int) -> Layout:
+    if not rows:
+        return Layout([], [], [f"No other pair is related as {quoted(a)} is to {quoted(b)}."])
+    cells = [
+        [str(place), row["source"], row["target"], decimal(row["score"])]
+        for place, row in enumerate(rows, 1)
+    ]
+    columns = [Column(""), label("source"), label("target"), Column("score")]
+    notes = [f"The search found only {counted(len(rows), 'pair')}."] if len(rows) < k else []
+    return Layout([], [Table(f"Pairs like {a} : {b}", columns, cells)], notes)

@@ -7,14 +7,14 @@ from typing import Any, Literal
 import numpy as np
 
 from wordturn.errors import ArgumentError
-from wordturn.methods import learned, offsets, rotations
+from wordturn.methods import consensus, learned, offsets, rotations
 from wordturn.methods.offsets import Weigh
 from wordturn.search import Form
 from wordturn.support.arrays import Floats, lengths, unit
 
 Kind = Literal[
     "offset", "rotation", "midpoint", "three-point", "cosmul", "direction", "only-c", "ignore-a",
-    "add-opposite", "damped", "average", "lrcos", "procrustes", "custom",
+    "add-opposite", "damped", "average", "lrcos", "procrustes", "consensus", "custom",
 ]  # fmt: skip
 
 FACTORIES: dict[Kind, Callable[..., Any]] = {
@@ -28,6 +28,7 @@ FACTORIES: dict[Kind, Callable[..., Any]] = {
     "ignore-a": offsets.ignore_a,
     "add-opposite": offsets.add_opposite,
     "damped": offsets.damped,
+    "consensus": consensus.shortlist,
     "average": learned.average,
     "lrcos": learned.lrcos,
     "procrustes": learned.procrustes,
@@ -78,9 +79,14 @@ class MethodRecord:
         return self.kind in LEARNED
 
     @property
+    def reorders(self) -> bool:
+        """Whether its scan only makes a shortlist, which it then puts in another order."""
+        return self.kind == "consensus"
+
+    @property
     def predicts_vector(self) -> bool:
         """Whether it has a prediction to compare with d, or only scores candidates."""
-        return self.form is Form.LINEAR
+        return self.form is Form.LINEAR and not self.reorders
 
     @property
     def function(self) -> Any:
@@ -103,7 +109,7 @@ def weigh(method: MethodRecord, ab: Floats, ac: Floats, bc: Floats) -> Floats:
         ) from error
     weights = np.column_stack([x, y, z])
     weights[~np.isfinite(x + y + z + ab + ac + bc)] = np.nan
-    if not method.predicts_vector:
+    if method.form is not Form.LINEAR:
         return weights
     x, y, z = weights.T
     squared = x * x + y * y + z * z + 2 * (x * y * ab + x * z * ac + y * z * bc)

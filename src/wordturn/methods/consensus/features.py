@@ -1,0 +1,143 @@
+"""What the network is told about a question and its shortlist: cosines, and no coordinate.
+
+Every product is taken for one question at a time, in arrays of one shape. BLAS rounds a product
+differently as its shape changes, so this keeps an answer the same alone and within a dataset.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from wordturn.methods.similar_pairs import SAME_DIRECTION, Matches, match_pairs
+from wordturn.search import NO_ROW
+from wordturn.support.arrays import Bools, Floats, Ints, has_direction
+from wordturn.support.stacked import Matrix
+
+_CENTRE_SAMPLE = 4096
+
+WORD_FEATURES = (
+    "w·a", "w·b", "w·c", "cosmul",
+    "w·source", "w·step", "cos(w − c, step)",
+    "w·near a", "w·near b", "w·near c",
+    "(w − c)·centre",
+)  # fmt: skip
+QUESTION_FEATURES = (
+    "a·b", "a·c", "b·c",
+    "|step|", "c·step", "support",
+    "a·near a", "b·near b", "c·near c",
+    "(b − a)·centre", "(c − a)·centre",
+)  # fmt: skip
+"""`source` and `step` are the means over the found pairs, and `support` sums their scores.
+`near a` is the mean of a's neighbours, and `centre` that of the vocabulary."""
+
+
+class Features(NamedTuple):
+    words: Floats
+    """Shape (questions, shortlist, word features), less each feature's mean over the shortlist."""
+    questions: Floats
+    """The question features, and then those means."""
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """The parts of a vocabulary that bear on some questions."""
+
+    matrix: Matrix
+    words: Ints
+    """The rows of every a, b and c, sorted."""
+    nearest: Ints
+    """The rows nearest to each of those words, padded with NO_ROW."""
+    centre: Floats
+
+    def neighbours(self, word: int, *but: int) -> Ints:
+        rows = self.nearest[np.searchsorted(self.words, word)]
+        kept: Ints = rows[(rows[:, None] != [NO_ROW, word, *but]).all(axis=1)]
+        return kept
+
+    def mean_neighbour(self, word: int) -> Floats:
+        near = directions(self.matrix, self.neighbours(word))
+        mean: Floats = near.sum(axis=0) / max(len(near), 1)
+        return mean
+
+    def sides(self, a: int, b: int) -> list[Floats]:
+        """The example pair, the words that may be sources, and those that may be targets."""
+        rows = (np.array([a, b]), self.neighbours(a, b), self.neighbours(b, a))
+        return [directions(self.matrix, side) for side in rows]
+
+    def similar_pairs(self, a: int, b: int) -> Matches:
+        example, sources, targets = self.sides(a, b)
+        return match_pairs(example, sources, targets)
+
+
+def directions(matrix: Matrix, rows: Ints) -> Floats:
+    """Unit vectors in float32. A row that has no direction becomes zero."""
+    vectors = matrix[rows].astype(np.float64)
+    length = np.sqrt(np.vecdot(vectors, vectors))[..., None]
+    units = np.zeros(vectors.shape, np.float32)
+    return np.divide(vectors, length, out=units, where=has_direction(length))
+
+
+def centre_of(matrix: Matrix, count: int) -> Floats:
+    """The mean direction of the first `count` rows, from an even sample of them."""
+    sample = directions(matrix, np.linspace(0, count - 1, min(count, _CENTRE_SAMPLE), dtype=int))
+    centre: Floats = sample.sum(axis=0) / max(int(sample.any(axis=1).sum()), 1)
+    return centre
+
+
+def describe(surroundings: Surroundings, inputs: Ints, shortlists: Ints) -> Features:
+    """The features of questions with these rows of a, b and c. NO_ROW pads a shortlist."""
+    probes, support = _probes(surroundings, inputs)
+    rows, places = np.unique(np.maximum(shortlists, 0), return_inverse=True)
+    units = directions(surroundings.matrix, rows)
+    columns = np.ascontiguousarray(probes.swapaxes(1, 2))
+    dots = np.stack([units[own] @ probe for own, probe in zip(places, columns, strict=True)])
+    wa, wb, wc, w_source, w_step, *w_near, w_centre = np.moveaxis(dots, -1, 0)
+
+    a, b, c, _, step, *near, centre = probes.swapaxes(0, 1)
+    length, c_step = np.sqrt(np.vecdot(step, step)), np.vecdot(c, step)
+    distance = np.sqrt(np.maximum(2 - 2 * wc, SAME_DIRECTION))
+    words = np.stack(
+        [
+            wa, wb, wc, np.log((1.002 + wb) * (1.002 + wc) / (1.002 + wa)),
+            w_source, w_step,
+            (w_step - c_step[:, None]) / distance / np.maximum(length, 1e-3)[:, None],
+            *w_near,
+            w_centre - np.vecdot(c, centre)[:, None],
+        ],
+        axis=-1,
+    )  # fmt: skip
+    questions = np.column_stack(
+        [
+            np.vecdot(a, b), np.vecdot(a, c), np.vecdot(b, c),
+            length, c_step, support,
+            *map(np.vecdot, (a, b, c), near),
+            np.vecdot(b - a, centre), np.vecdot(c - a, centre),
+        ]
+    )  # fmt: skip
+    others = (shortlists != NO_ROW) & ~is_input(inputs, shortlists)
+    shares = (others / np.maximum(others.sum(axis=1, keepdims=True), 1)).astype(np.float32)
+    means = shares[:, None] @ words
+    return Features(words - means, np.hstack([questions, means[:, 0]]))
+
+
+def is_input(inputs: Ints, shortlists: Ints) -> Bools:
+    return np.asarray((shortlists[:, :, None] == inputs[:, None]).any(axis=2))
+
+
+def _probes(surroundings: Surroundings, inputs: Ints) -> tuple[Floats, Floats]:
+    """Each question's a, b, c, source, step, three mean neighbours and centre; and its support."""
+    words, word_of = np.unique(inputs, return_inverse=True)
+    examples, example_of = np.unique(inputs[:, :2], axis=0, return_inverse=True)
+    found = [surroundings.similar_pairs(a, b) for a, b in examples]
+    means = np.array(
+        [(pairs.mean_source, pairs.mean_target - pairs.mean_source) for pairs in found]
+    )
+    support = np.array([np.sqrt(pairs.scores @ pairs.scores) for pairs in found])
+    probes = [
+        directions(surroundings.matrix, words)[word_of],
+        means[example_of.ravel()],
+        np.array([surroundings.mean_neighbour(word) for word in words])[word_of],
+        np.tile(surroundings.centre, (len(inputs), 1, 1)),
+    ]
+    return np.concatenate(probes, axis=1), support[example_of.ravel()]

@@ -4,6 +4,7 @@ import pickle
 import numpy as np
 import pytest
 from gensim.models.fasttext import load_facebook_model
+from huggingface_hub import hf_hub_download
 from model2vec import StaticModel
 from numpy.testing import assert_allclose
 from safetensors.numpy import save_file
@@ -14,8 +15,10 @@ from wordturn.datasets import load_dataset
 from wordturn.encoders import composable, composed_words, with_words
 from wordturn.formats import as_vectors
 from wordturn.questions import words_of
-from wordturn.vectors import Origin, lazy
+from wordturn.tasks.analogy.lookup import look_up
+from wordturn.vectors import Origin, lazy, origin_of
 
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 TOY = wt.Vectors(["new", "York", "city", "big"], [[2, 0], [0, 4], [1, 1], [-2, 0]])
 TEXT = ["the king and the queen of new york", "kings thinking of queens in the kingdom"] * 5
 
@@ -126,7 +129,14 @@ def test_a_token_table_gives_the_mean_of_the_tokens_in_running_text(tmp_path, ki
         if (kind, layout) == ("Llama", "bare"):
             assert composable(vectors, ["queendom"]) == set()
         else:
-            assert_composes(vectors, expected, ["zzz", "new z"])
+            assert_composes(vectors, expected, ["zzz"])
+
+
+def test_a_partly_unknown_word_is_composed_with_a_warning(tmp_path):
+    (tmp_path / "vocab.txt").write_text("[UNK]\n北\n", "utf-8")
+    save_file({"wte.weight": np.eye(2, dtype=np.float32)}, tmp_path / "model.safetensors")
+    with pytest.warns(wt.WordturnWarning, match="cannot spell part of 1 composed word.*北京"):
+        assert_composes(wt.load(tmp_path), {"北京": [0.5, 0.5]}, ["上海"])
 
 
 @pytest.mark.parametrize("tokens", ["ki ng</w> k i king</w> ki</w>", "ki@@ ng k@@ i@@ king ki"])
@@ -168,9 +178,36 @@ def test_fasttext_gives_what_gensim_gives(gensim_data, tmp_path):
 
 
 def test_minilm_on_googles_questions(hub):
-    vectors = hub("sentence-transformers/all-MiniLM-L6-v2")
+    vectors = hub(MINILM)
     composed = with_words(vectors, words_of(load_dataset("google")), compose=True)
     assert np.shares_memory(composed.matrix[: len(vectors)], vectors.matrix)
     total = wt.evaluate(vectors, methods="offset", compose=True).rows[0]
     assert total["covered"] == 19_544
     assert total["correct_at_1"] == pytest.approx(11_135, abs=15)
+
+
+@pytest.mark.parametrize(
+    ("model", "space"),
+    [("openai-community/gpt2", " "), ("google-t5/t5-small", ""), (MINILM, "")],
+)
+def test_real_models_compose_from_their_own_tokenizers_tokens(hub, model, space):
+    vectors = hub(model)
+    tokenizer = Tokenizer.from_file(hf_hub_download(model, "tokenizer.json"))
+    tokenizer.no_padding()
+    table = origin_of(vectors).attachments["tokens"]
+    expected = {
+        word: table[tokenizer.encode(space + text, add_special_tokens=False).ids].mean(axis=0)
+        for word in ["unfriendliness", "Ouagadougou", "New_York_Times", "Königinnen", "3.14159"]
+        for text in [word.replace("_", " ")]
+    }
+    assert_composes(vectors, expected)
+
+
+@pytest.mark.filterwarnings("ignore:The tokenizer cannot spell")
+def test_multilingual_minilm_covers_german_and_chinese(hub, data):
+    vectors = hub("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
+    assert "北京" in vectors
+    for path in [*data.glob("german/*"), *data.glob("ca8/*")]:
+        dataset = load_dataset(path)
+        composed = with_words(vectors, words_of(dataset), compose=True, candidates=["北京"])
+        assert look_up(composed, dataset, wt.Protocol()).covered.mean() > 0.99, path

@@ -10,7 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordturn.casing import as_text
+from wordturn.errors import warn
 from wordturn.support.arrays import Floats, Ints, unit
+from wordturn.support.wording import counted, some
 from wordturn.vectors import Attachments
 
 
@@ -48,9 +50,17 @@ class TokenComposer:
     def __call__(self, words: Sequence[str]) -> Floats:
         parts = self.whole_parts()
         made = np.full((len(words), np.shape(parts["tokens"])[1]), np.nan, np.float32)
-        for vector, ids in zip(made, self._tokenise(words), strict=True):
+        unknown, vague = self._pooling["unknown"], []
+        for word, vector, ids in zip(words, made, self._tokenise(words), strict=True):
             if ids:
                 vector[:] = token_rows(parts, np.array(ids)).mean(axis=0)
+            if unknown in ids:
+                vague.append(word)
+        if vague:
+            warn(
+                f"The tokenizer cannot spell part of {counted(len(vague), 'composed word')} "
+                f"({some(vague)}). That part has the unknown token's vector, as in the model."
+            )
         return unit(made).astype(np.float32) if self._pooling["normalise"] else made
 
     def knows(self, words: Sequence[str]) -> list[bool]:
@@ -69,9 +79,10 @@ class TokenComposer:
             # This is model2vec's `encode`: the text as it is, less its unknown tokens.
             encodings = self._tokenizer.encode_batch(texts, add_special_tokens=False)
             return [[i for i in each.ids if i != unknown and i < size] for each in encodings]
-        # An unknown token would give different words one vector, so it leaves a word without any.
+        # A word needs some token that says more than "unknown" or "a word starts here".
+        empty = {unknown, *map(self._tokenizer.token_to_id, "▁Ġ")}
         return [
-            [] if unknown in ids or max(ids, default=0) >= size else ids
+            [] if empty.issuperset(ids) or max(ids) >= size else ids
             for ids in in_running_text(self._tokenizer, texts)
         ]
 

@@ -33,6 +33,7 @@ from wordturn.tasks.explore import Explorer, explore
 from wordturn.tasks.info import info
 from wordturn.tasks.layers import layers
 from wordturn.tasks.nearest import nearest
+from wordturn.tasks.pairs import pairs
 from wordturn.tasks.plot import plot
 from wordturn.tasks.regularity import regularity
 from wordturn.tasks.relation import Relation
@@ -79,6 +80,7 @@ __all__ = [
     "load",
     "load_dataset",
     "nearest",
+    "pairs",
     "plot",
     "regularity",
     "reproduce",

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from wordturn.methods.base import MethodRecord
-from wordturn.search import Machine, Queries, Sets, rank_answers, single_threaded_blas
+from wordturn.search import Found, Machine, Queries, Sets, rank_answers, single_threaded_blas
 from wordturn.support import progress
 from wordturn.tasks.analogy import scoring
 from wordturn.tasks.analogy.lookup import Lookup
@@ -16,6 +16,7 @@ from wordturn.tasks.analogy.mistakes import NEIGHBOURS, classify
 from wordturn.tasks.analogy.plan import Plan
 from wordturn.tasks.analogy.queries import ask
 from wordturn.tasks.analogy.scoring import Run
+from wordturn.tasks.reranking import depth, reranked
 from wordturn.vectors import Vectors
 
 ENTRIES_PER_SCAN = 2**23
@@ -36,8 +37,8 @@ def answer(
     vectors: Vectors, lookups: Sequence[Lookup], plan: Plan, top: int, machine: Machine
 ) -> list[Run]:
     """A run for each dataset and method, with `top` rows in each top list."""
-    length = scoring.rows_to_keep(top)
-    batches = list(_batches(lookups, plan.methods, max(ENTRIES_PER_SCAN // length, 1)))
+    room = max(ENTRIES_PER_SCAN // _list_length(plan, top), 1)
+    batches = list(_batches(lookups, plan.methods, room))
     runs: dict[tuple[str, str], Run] = {}
     with progress.task("Answering in batches", len(batches), shown=len(batches) > 1) as advance:
         for batch in batches:
@@ -46,6 +47,10 @@ def answer(
                 runs[key] = _gathered(runs.get(key), run, part)
             advance(1)
     return [runs[one.dataset.name, method.name] for one in lookups for method in plan.methods]
+
+
+def _list_length(plan: Plan, top: int) -> int:
+    return max(scoring.rows_to_keep(top), depth(plan.methods))
 
 
 def _batches(
@@ -83,26 +88,34 @@ def _scan(
     asked, searches = [], []
     with single_threaded_blas():
         for part, lookup in zip(batch, lookups, strict=True):
-            asked.append(own := ask(vectors, lookup, part.methods, plan.baseline, plan.raw))
-            nothing = Sets.empty(len(own.around_c))
+            own = ask(vectors, lookup, part.methods, plan.baseline, plan.raw)
             answers = scoring.answer_rows(lookup)
             barred = scoring.barred_rows(lookup, protocol.bar, protocol.skip_variants)
+            asked.append((own, answers, barred))
+            nothing = Sets.empty(len(own.around_c))
             searches.append((own.around_c, nothing, nothing))
             searches += [(queries, answers, barred) for queries, _ in own.by_method]
-    queries, all_answers, all_barred = zip(*searches, strict=True)
-    joined = Queries.join(queries), Sets.join(all_answers), Sets.join(all_barred)
-    everything = rank_answers(vectors, *joined, scoring.rows_to_keep(top), machine)
-    found = (everything[a:b] for a, b in pairwise(accumulate(map(len, queries), initial=0)))
-    for part, lookup, own in zip(batch, lookups, asked, strict=True):
+    found = _search_together(vectors, searches, _list_length(plan, top), machine)
+    for part, lookup, (own, answers, barred) in zip(batch, lookups, asked, strict=True):
         # The nearest word to c is c itself.
         neighbours = next(found).top_rows[own.c_of, : NEIGHBOURS + 1]
+        inputs, others = lookup.rows[:, :3], part.lookup.category_answers
         for method, (_, closeness) in zip(part.methods, own.by_method, strict=True):
-            scores = scoring.score(lookup, protocol, next(found), top)
+            best = reranked(vectors, method, inputs, next(found), barred, machine, answers)
+            scores = scoring.score(lookup, protocol, best, top)
             verdicts = scores.prediction, scores.right
-            errors = classify(
-                vectors, lookup, protocol, *verdicts, neighbours, part.lookup.category_answers
-            )
+            errors = classify(vectors, lookup, protocol, *verdicts, neighbours, others)
             yield part, Run(replace(method, custom=None), part.lookup, closeness, scores, errors)
+
+
+def _search_together(
+    vectors: Vectors, searches: Sequence[tuple[Queries, Sets, Sets]], length: int, machine: Machine
+) -> Iterator[Found]:
+    """What each search finds, from one pass. A search is queries, answers and barred rows."""
+    queries, answers, barred = zip(*searches, strict=True)
+    joined = Queries.join(queries), Sets.join(answers), Sets.join(barred)
+    found = rank_answers(vectors, *joined, length, machine)
+    return (found[a:b] for a, b in pairwise(accumulate(map(len, queries), initial=0)))
 
 
 def _gathered(whole: Run | None, run: Run, part: _Part) -> Run:

@@ -158,7 +158,9 @@ def summary_row(evaluation: Evaluation, scope: Scope, run: Run, selection: Selec
     if baseline := evaluation.baseline_of(run):
         lead = selection.accuracy(scores.right.astype(np.float64) - baseline.scores.right)
     row |= with_interval("accuracy_gain", lead, 1)
-    row["input_win_rate"] = mean_or_none(scores.input_wins[chosen].astype(np.float64))
+    # A fitted reordering has learned to pass over the inputs, which says nothing of the vectors.
+    input_wins = mean_or_none(scores.input_wins[chosen].astype(np.float64))
+    row["input_win_rate"] = None if run.method.reorders else input_wins
     kinds = run.errors.kind[chosen]
     errors: Any = {f"errors_{kind}": int((kinds == n).sum()) for n, kind in enumerate(KINDS)}
     row |= errors

@@ -49,8 +49,9 @@ def test_any_known_words_survive_being_spelled_out(signed):
 
 def test_a_hyphen_is_never_a_minus_in_silence():
     with pytest.warns(wt.WordturnWarning, match="read as mail − man"):
-        assert parse("mail-man", KNOWN.__contains__) == [(1, "mail"), (-1, "man")]
-    assert parse("mail-man", KNOWN.__contains__, composing=True) == [(1, "mail-man")]
+        assert spell(parse("mail-man + e", KNOWN.__contains__)) == "mail − man + e"
+    for text, composing in ("mail-man", False), ("mail-man - e", False), ("mail-man + e", True):
+        assert parse(text, KNOWN.__contains__, composing)[0] == (1, "mail-man")
 
 
 def test_every_real_word_with_a_sign_finds_itself(vectors):
@@ -99,6 +100,7 @@ def test_variants_composing_and_candidates():
         ({"query": ""}, wt.ArgumentError, "empty"),
         ({"query": "king - king"}, wt.UndefinedError, "cancel out"),
         ({"query": "king - womna"}, wt.UnknownWordError, "'womna' .* Did you mean 'woman'"),
+        ({"query": "king-man"}, wt.UnknownWordError, "spaces around the minus"),
         ({"positive": ["king - man"]}, wt.UnknownWordError, "'king - man'"),
         ({"positive": [np.ones(3)]}, wt.ArgumentError, r"shape \(50,\)"),
     ],

@@ -106,9 +106,15 @@ def test_unusable_pairs_are_dropped_and_counted():
         wt.regularity(vectors, lonely)
 
 
+def test_pairs_that_are_listed_both_ways_get_a_note():
+    (row,) = wt.regularity(random_vectors(list("abxy")), category(["ax", "xa", "by", "yb"])).rows
+    assert row["ocs"] == pytest.approx(-1 / 3)
+    assert "backwards" in row["note"]
+
+
 def test_composing():
     vectors, pairs = random_vectors(list("abcxy")), ["ax", ("b c", "y"), ("a c", "y"), ("a b", "x")]
-    with pytest.warns(wt.WordturnWarning, match="only 2 of 5 pairs.*--compose .* make 3"):
+    with pytest.warns(wt.WordturnWarning, match="only 2 of the 5 pairs.*--compose .* cover 5"):
         wt.regularity(vectors, category([*pairs, "cb"]))
     (row,) = wt.regularity(vectors, category(pairs), compose=True).rows
     assert (row["covered"], row["composed"]) == (4, 3)

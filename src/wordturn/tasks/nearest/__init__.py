@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wordturn.errors import ArgumentError, UndefinedError
+from wordturn.errors import ArgumentError, UndefinedError, UnknownWordError
 from wordturn.formats import VectorsLike, as_vectors
 from wordturn.limits import MAX_TOP, check_count
 from wordturn.methods.offsets import NEGLIGIBLE
 from wordturn.report.base import Report
 from wordturn.search import Machine, Queries, nearest_rows
-from wordturn.support.arrays import Floats, as_array, has_direction, lengths, unit
+from wordturn.support.arrays import Floats, Ints, as_array, has_direction, lengths, unit
 from wordturn.tasks.nearest.expression import Term, parse, spell
 from wordturn.tasks.solve.answers import (
     AnswerRow,
@@ -157,7 +157,7 @@ def nearest_report(
 
 def _search(vectors: Vectors, total: Sum, k: int, barring: Barring, machine: Machine) -> Answers:
     check_count("k", k, MAX_TOP)
-    rows = require_rows(vectors, total.words).astype(np.int64)
+    rows = _rows_of(vectors, total.words)
     signs = np.array([term.sign for term in total.terms])
     direction = signs @ unit(vectors.matrix[rows]) + sum(total.arrays)
     if direction @ direction < NEGLIGIBLE:
@@ -177,6 +177,15 @@ def _search(vectors: Vectors, total: Sum, k: int, barring: Barring, machine: Mac
             "--keep-inputs (keep_inputs=True) lists the expression's own words."
         )
     return Answers(f"Nearest to {total}", {_METHOD: ranking}, notes, {})
+
+
+def _rows_of(vectors: Vectors, words: Sequence[str]) -> Ints:
+    try:
+        return require_rows(vectors, words).astype(np.int64)
+    except UnknownWordError as error:
+        if "-" not in next(word for word in words if not find_rows(vectors, [word])):
+            raise
+        raise UnknownWordError(f"{error} To subtract, put spaces around the minus.") from None
 
 
 def _read_expression(vectors: Vectors, text: str, compose: bool) -> list[Term]:

@@ -22,8 +22,8 @@ def parse(text: str, known: Callable[[str], bool], composing: bool = False) -> l
     """The signed words of an expression.
 
     Text that is a known word is never split. Otherwise a sign after a space always starts a new
-    term, and any other sign does so only where the vocabulary has no longer word. When `composing`,
-    a hyphen alone splits nothing, since the hyphenated word can be made.
+    term, and any other sign does so only where the vocabulary has no longer word. A part whose only
+    signs are hyphens is one word, unless the rest of the text suggests that they are minus signs.
 
     >>> known = {"e-mail", "e", "mail", "letter"}.__contains__
     >>> spell(parse("e-mail-mail+letter", known))
@@ -35,12 +35,14 @@ def parse(text: str, known: Callable[[str], bool], composing: bool = False) -> l
         raise ArgumentError('The expression is empty. Give a word, or "king - man + woman".')
     first, *rest = [text.strip()] if known(text.strip()) else _SPACED_SIGN.split(text.strip())
     signs, parts = ["+", *rest[::2]], [first, *rest[1::2]]
+    # In `king-man + woman` a hyphen must be the minus sign. When composing, it may be a new word's.
+    hyphens_subtract = set(signs[1:]) == {"+"} and not composing
     if not known(first) and (leading := _LEADING_SIGN.match(first)):
         signs[0], parts[0] = first[0], first[leading.end() :]
     return [
         term
         for sign, part in zip(signs, parts, strict=True)
-        for term in _read_part(Term(_SIGNS[sign], part), known, composing)
+        for term in _read_part(Term(_SIGNS[sign], part), known, hyphens_subtract)
     ]
 
 
@@ -50,12 +52,11 @@ def spell(terms: Iterable[Term]) -> str:
     return spelled.removeprefix("+ ")
 
 
-def _read_part(whole: Term, known: Callable[[str], bool], composing: bool) -> list[Term]:
+def _read_part(whole: Term, known: Callable[[str], bool], hyphens_subtract: bool) -> list[Term]:
     terms = _split_at_inner_signs(whole, known)
     if len(terms) == 1 or set(_INNER_SIGN.findall(whole.word)) != {"-"}:
         return terms
-    # With hyphens alone, this may be one word that the vectors lack.
-    if composing or not all(known(term.word) for term in terms):
+    if not hyphens_subtract or not all(known(term.word) for term in terms):
         return [whole]
     warn(
         f"{quoted(whole.word)} has no vector, so it is read as {spell(terms)}. "

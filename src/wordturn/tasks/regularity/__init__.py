@@ -1,14 +1,15 @@
 """`regularity`: how consistent each category's relation is, with no analogy test."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import TypedDict
 
 import numpy as np
 
 from wordturn.casing import Case
 from wordturn.datasets import DatasetLike, load_datasets
-from wordturn.errors import CoverageError, warn
+from wordturn.encoders import are_composed, for_pairs
+from wordturn.errors import CoverageError
 from wordturn.formats import VectorsLike, as_vectors
 from wordturn.protocol import Protocol
 from wordturn.questions import Dataset
@@ -16,7 +17,8 @@ from wordturn.report.base import Report
 from wordturn.signature import describe_datasets, describe_vectors, sign
 from wordturn.support import progress
 from wordturn.support.arrays import has_direction, lengths
-from wordturn.support.wording import counted, quoted, some
+from wordturn.support.wording import quoted
+from wordturn.tasks.coverage import Coverage
 from wordturn.tasks.regularity import measures, tables
 from wordturn.tasks.vocabulary import CandidatesLike, vocabulary
 from wordturn.vectors import Vectors, composable, find_rows, origin_of
@@ -40,7 +42,7 @@ class RegularityRow(TypedDict):
     plane_ocs: float | None
     plane_pcs: float | None
     note: str | None
-    """Why a measure is missing, or that the pairs were sampled."""
+    """Why a measure is missing or misleads, or that the pairs were sampled."""
 
 
 def regularity(
@@ -71,8 +73,8 @@ def regularity(
     compose : bool
         Make a vector for a word that has no row, from its tokens, n-grams or words.
     candidates : path or iterable of str, optional
-        The vocabulary, besides the datasets' words. No measure depends on it, but an encoder then
-        encodes only these.
+        The vocabulary, besides the datasets' words. No measure depends on it, but the signature
+        then names the same vectors as that of an `evaluate` with this list.
     skip_bad_lines : bool
         Go on past the lines of a file that cannot be read, with a warning.
 
@@ -93,15 +95,25 @@ def regularity(
     categories = {(d.name, name): pairs for d in loaded for name, pairs in _pairs_of(d).items()}
     words = {word for pairs in categories.values() for pair in pairs for word in pair}
     table = as_vectors(vectors, limit, skip_bad_lines=skip_bad_lines)
-    table = vocabulary(table, words, rules.case, compose=compose, candidates=candidates)
+    if candidates is None:
+        table = for_pairs(table, words, rules.case, compose=compose)
+    else:
+        table = vocabulary(table, words, rules.case, compose=compose, candidates=candidates)
     row_of = find_rows(table, words, rules.case)
     rows = []
     with progress.task("Measuring categories", len(categories)) as advance:
         for (dataset, category), pairs in categories.items():
             rows.append(_measure(table, row_of, dataset, category, pairs))
             advance(1)
-    missing = _describe_missing(table, sorted(words - row_of.keys()), rules.case)
-    _check_coverage(table, rows, missing)
+    missing = sorted(words - row_of.keys())
+    makeable = composable(table, missing, rules.case)
+    for data in loaded:
+        own = [
+            pair for (name, _), pairs in categories.items() if name == data.name for pair in pairs
+        ]
+        _coverage(data.name, own, row_of.keys(), makeable).check(table, rules)
+    if all(row["ocs"] is None for row in rows):
+        raise CoverageError(f"{table.name} covers two pairs in no category: nothing to compare.")
     signature = sign(
         vectors=describe_vectors(table),
         data=describe_datasets(loaded),
@@ -109,7 +121,9 @@ def regularity(
         shuffles=f"{measures.SHUFFLES}(seed={measures.SEED})",
     )
     files = [*origin_of(table).files, *(file for dataset in loaded for file in dataset.files)]
-    return Report(signature, files, rows, tables.layout(table, loaded, rows, missing))
+    return Report(
+        signature, files, rows, tables.layout(table, loaded, rows, missing, len(makeable))
+    )
 
 
 def _pairs_of(dataset: Dataset) -> dict[str, Pairs]:
@@ -134,8 +148,9 @@ def _measure(
     usable = has_direction(lengths(sources)) & has_direction(lengths(targets))
     kept = np.flatnonzero(usable & (sources != targets).any(axis=1))
     covered, notes = len(kept), []
-    composed = origin_of(vectors).composed
-    made = sum(any(vectors.words[row] in composed for row in pair) for pair in rows[kept].tolist())
+    made = int(are_composed(vectors, rows[kept]).any(axis=1).sum())
+    if 2 * len(set(known) & {(b, a) for a, b in known if a != b}) > len(known):
+        notes.append("Most pairs are also listed backwards, so their offsets cancel out.")
     if covered > MOST_PAIRS:
         kept = np.random.default_rng(measures.SEED).choice(kept, MOST_PAIRS, replace=False)
         notes.append(f"A seeded sample of {MOST_PAIRS:,} pairs was measured.")
@@ -176,18 +191,9 @@ def _why_no_shuffle(targets: Sequence[str]) -> str:
     return f"No PCS: {cause}, so no shuffle gives every source another word."
 
 
-def _describe_missing(vectors: Vectors, missing: Sequence[str], case: Case) -> list[str]:
-    if not missing:
-        return []
-    makeable = len(composable(vectors, missing, case))
-    remedy = f" --compose (compose=True) would make {makeable:,} of them." if makeable else ""
-    return [f"No vector for {counted(len(missing), 'word')}: {some(missing)}.{remedy}"]
+def _coverage(name: str, pairs: Pairs, known: Set[str], makeable: Set[str]) -> Coverage:
+    def count(words: Set[str]) -> int:
+        return sum(a in words and b in words for a, b in pairs)
 
-
-def _check_coverage(vectors: Vectors, rows: Sequence[RegularityRow], missing: list[str]) -> None:
-    covered, pairs = sum(row["covered"] for row in rows), sum(row["pairs"] for row in rows)
-    if all(row["ocs"] is None for row in rows):
-        cause = f"{vectors.name} covers two pairs in no category, so there is nothing to compare."
-        raise CoverageError(" ".join([cause, *missing]))
-    if 2 * covered < pairs:
-        warn(" ".join([f"{vectors.name} covers only {covered:,} of {pairs:,} pairs.", *missing]))
+    missing = dict.fromkeys(word for pair in pairs for word in pair if word not in known)
+    return Coverage(name, "pair", count(known), len(pairs), count(known | makeable), list(missing))

@@ -5,6 +5,7 @@ from statistics import fmean
 
 from wordturn.questions import Dataset
 from wordturn.report.table import Column, Layout, Row, Table, decimal, label, share, size
+from wordturn.support.wording import counted, some
 from wordturn.vectors import Vectors
 
 _COLUMNS = {
@@ -21,13 +22,20 @@ _KEY = (
 
 
 def layout(
-    vectors: Vectors, datasets: Sequence[Dataset], rows: Sequence[Row], notes: Sequence[str]
+    vectors: Vectors,
+    datasets: Sequence[Dataset],
+    rows: Sequence[Row],
+    missing: Sequence[str],
+    composable: int,
 ) -> Layout:
     tables = [_table(d.name, [row for row in rows if row["dataset"] == d.name]) for d in datasets]
     remarks = [f"{row['category']}: {row['note']}" for row in rows if row["note"]]
+    if missing:
+        remedy = f" --compose (compose=True) would make {composable:,}." if composable else ""
+        remarks.append(f"No vector for {counted(len(missing), 'word')}: {some(missing)}.{remedy}")
     credits = [f"{d.name}: {d.credit}" for d in datasets if d.credit]
     facts = [("Vectors", size(vectors)), *(("Data", credit) for credit in credits)]
-    return Layout(facts, tables, [*remarks, *notes, _KEY])
+    return Layout(facts, tables, [*remarks, _KEY])
 
 
 def _table(name: str, rows: Sequence[Row]) -> Table:
@@ -46,10 +54,10 @@ def _table(name: str, rows: Sequence[Row]) -> Table:
 
 def _conclusion(rows: Sequence[Row]) -> str:
     leads = [r["plane_pcs"] - r["pcs"] for r in rows if None not in (r["plane_pcs"], r["pcs"])]
-    if not leads:
+    if len(leads) < 2:
         return ""
     planes, offsets = sum(lead > 0 for lead in leads), sum(lead < 0 for lead in leads)
     return (
-        f"By PCS, planes are the more consistent in {planes} of {len(leads)}, and offsets in "
-        f"{offsets}. Planes minus offsets is {fmean(leads):+.3f} on average."
+        f"By PCS, planes are the more consistent in {planes} of {len(leads)} categories, and "
+        f"offsets in {offsets}. Planes minus offsets is {fmean(leads):+.3f} on average."
     )

@@ -64,6 +64,20 @@ def test_lrcos_learns_what_a_target_is_like(vectors):
     assert wt.solve(vectors, cities, countries, "athens", "lrcos", 1)[0].word == "greece"
 
 
+def test_consensus_answers_as_in_an_evaluation(vectors):
+    questions = [("big", "bigger", "cold", "colder"), ("france", "paris", "peru", "lima")]
+    questions += [("walk", "walked", "swim", "swam"), ("man", "doctor", "woman", "nurse")]
+    rows = wt.evaluate(vectors, {"some": questions}, methods="consensus").questions.rows
+    rows = [row for row in rows if row["method"] == "consensus"]
+    for question, row in zip(questions, rows, strict=True):
+        found = wt.solve(vectors, *question[:3], "consensus", k=50)
+        assert found[0].word == row["prediction"]
+        assert found[:1] == wt.solve(vectors, *question[:3], "consensus", k=1)
+        assert sorted(found, key=lambda neighbour: -neighbour.score) == found
+    with pytest.raises(wt.ArgumentError, match="one example pair"):
+        wt.solve(vectors, PAIRS, "king", method="consensus")
+
+
 def test_every_way_to_give_pairs_agrees(vectors):
     expected = wt.solve(vectors, PAIRS, "king")
     assert wt.solve(vectors, dict(PAIRS), c="king") == expected

@@ -84,7 +84,7 @@ def _scenes(words: Sequence[Word], outcomes: Sequence[Outcome], flat: bool) -> l
     for one, (_, _, starred), miss in zip(scenes, outcomes, misses, strict=True):
         if starred is None:
             continue
-        same = [lengths(starred.vector - vector) < _SAME for vector in inputs]
+        same = [bool(lengths(starred.vector - vector) < _SAME) for vector in inputs]
         if any(same):
             place = places[same.index(True)]
         elif not flat:

@@ -11,9 +11,10 @@ from wordturn.limits import MAX_TOP, check_count
 from wordturn.methods.base import MethodRecord, predict_raw, weigh_vectors
 from wordturn.methods.learned import Examples
 from wordturn.protocol import Protocol, barred_positions
-from wordturn.search import Machine, Queries, nearest_rows
+from wordturn.search import Found, Machine, Queries, Sets, nearest_rows
 from wordturn.support.arrays import Ints, unit
 from wordturn.support.wording import quoted, some
+from wordturn.tasks.reranking import depth, reranked
 from wordturn.tasks.solve.answers import (
     Answers,
     Ranking,
@@ -94,7 +95,9 @@ def answer(
             f"{some(question.words)}: two of the vectors are opposite or cancel out. "
             "Try another method."
         )
-    found = nearest_rows(vectors, queries, min(k + len(barred), len(vectors)), machine)
+    kept = min(max(k + len(barred), depth(methods)), len(vectors))
+    found = nearest_rows(vectors, queries, kept, machine)
+    _rerank(vectors, methods, rows, found, Sets.from_lists([sorted(barred)]), machine)
     listed = zip(methods, rankings(vectors, found, k, barred), queries.defined, strict=True)
     ranked = {method.name: ranking if defined else None for method, ranking, defined in listed}
     notes = _notes(ranked, [vectors.words[row] for row in sorted(barred)])
@@ -105,6 +108,11 @@ def answer(
 def _query(
     vectors: Vectors, method: MethodRecord, sources: Ints, targets: Ints, c: Ints
 ) -> Queries:
+    if method.reorders and len(sources) > 1:
+        raise ArgumentError(
+            f"{method.name} takes one example pair; got {len(sources)}. For several, choose a "
+            "method such as average."
+        )
     if method.is_learned:
         # c joins as a last pair, which is held out of its own fit, so its target is never read.
         examples = Examples(vectors, np.append(sources, c), np.append(targets, c), slice(-1, None))
@@ -117,6 +125,22 @@ def _query(
     probes = unit(means)
     weights = weigh_vectors(method, *probes[:, None])
     return Queries(probes, np.array([[0, 1, 2]]), weights, np.array([method.form]))
+
+
+def _rerank(
+    vectors: Vectors,
+    methods: Sequence[MethodRecord],
+    rows: Ints,
+    found: Found,
+    barred: Sets,
+    machine: Machine,
+) -> None:
+    """Replace, in `found`, the list of each method that reorders what the scan finds."""
+    for place, method in enumerate(methods):
+        if method.reorders:
+            own = found[place : place + 1]
+            better = reranked(vectors, method, rows[None], own, barred, machine)
+            own.top_rows[:], own.top_scores[:] = better.top_rows, better.top_scores
 
 
 def _notes(ranked: Mapping[str, Ranking | None], barred: Sequence[str]) -> list[str]:

@@ -90,9 +90,20 @@ def test_the_default_words_are_the_tables(bert):
 
 @pytest.mark.parametrize("choice", ["layer=1", "sentence"])
 def test_a_word_that_the_model_cannot_read_gets_no_vector(bert, choice):
-    words = ["北京", "king", "", "king 北", " ", "king " * 40, "\x00"]
+    words = ["北京", "king", "", " ", "king " * 40, "\x00", "\udc80"]
     made = np.isfinite(encode(f"{bert}::{choice}", words)).all(axis=1)
     assert made.tolist() == [word == "king" for word in words]
+
+
+@pytest.mark.parametrize("kind", ["bert", "t5"])
+def test_a_partly_unknown_word_is_encoded_with_a_warning_even_from_the_cache(kind, tmp_path):
+    folder = tiny.save(kind, tmp_path)
+    expected = tiny.hidden_states(folder, ["king 北"], int(kind == "bert"), 1)[1]
+    for _ in range(2):
+        with pytest.warns(wt.WordturnWarning, match=r"part of 1 word \('king 北'\)"):
+            found = encode(f"{folder}::layer=1", ["king 北", "北", "man"])
+        assert_allclose(found[:1], expected, atol=1e-5)
+        assert np.isnan(found[1]).all()
 
 
 def test_sentence_runs_the_models_pooling_dense_and_normalising_modules(bert, tmp_path):

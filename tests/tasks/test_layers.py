@@ -83,7 +83,7 @@ def test_each_word_is_encoded_once_and_one_matrix_is_open_at_a_time(bert, cache,
 
     def watching(*arguments, **options):
         matrix = load(*arguments, **options)
-        if len(matrix) == len(tiny.WORDS):
+        if matrix.shape == (len(tiny.WORDS), tiny.WIDTH):
             opened.append(weakref.ref(matrix))
             most.append(sum(reference() is not None for reference in opened))
         return matrix

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -12,15 +13,17 @@ import numpy as np
 from wordturn.casing import as_text
 from wordturn.encoders.checkpoint import Checkpoint
 from wordturn.encoders.encodings import Batch, Encodings
-from wordturn.errors import ArgumentError
+from wordturn.errors import ArgumentError, warn
 from wordturn.support import progress
 from wordturn.support.arrays import Bools, Floats, Ints
-from wordturn.support.wording import counted
+from wordturn.support.wording import counted, some
 from wordturn.vectors import Origin, Vectors, lazy, origin_of, subset
 
 BATCH_TOKENS = 2048
 STAND_IN = "a"
 """A word that any model takes. It is run in place of those that the model cannot read."""
+_VAGUE = "vague"
+"""A further output, which marks the partly unknown words so that a cached result warns too."""
 
 Tokens = dict[str, list[list[int]]]
 """Each of the model's inputs, for each word."""
@@ -53,10 +56,21 @@ class Encoder:
         if not words:
             return subset(self._stored([STAND_IN]), np.arange(0))
         with suppress(OSError, ValueError, EOFError):  # The file is absent or damaged.
-            return self.encodings.open(words, _output_name(self.layer))
-        outputs = [_output_name(layer) for layer in self.together]
-        self.encodings.write(words, outputs, partial(self._encode, list(map(as_text, words))))
-        return self.encodings.open(words, _output_name(self.layer))
+            return self._open(words)
+        # The tokenizer refuses a lone surrogate, which a damaged word can hold.
+        texts = [as_text(word).encode(errors="replace").decode() for word in words]
+        outputs = [*map(_output_name, self.together), _VAGUE]
+        self.encodings.write(words, outputs, partial(self._encode, texts))
+        return self._open(words)
+
+    def _open(self, words: list[str]) -> Vectors:
+        vectors = self.encodings.open(words, _output_name(self.layer))
+        if vague := list(compress(words, self.encodings.open(words, _VAGUE).matrix[:, 0])):
+            warn(
+                f"The tokenizer cannot spell part of {counted(len(vague), 'word')} "
+                f"({some(vague)}). The model reads that part as its unknown token."
+            )
+        return vectors
 
     def _encode(self, words: Sequence[str]) -> Iterator[Batch]:
         checkpoint = self.checkpoint
@@ -66,7 +80,7 @@ class Encoder:
                 f"to {checkpoint.depth}."
             )
         with checkpoint.guarded("run"):
-            tokens, readable = _tokenize(checkpoint.tokenizer, words)
+            tokens, readable, vague = _tokenize(checkpoint.tokenizer, words)
         with progress.task(f"Encoding {counted(len(words), 'word')}", len(words)) as advance:
             for rows in _batches([len(ids) for ids in tokens["input_ids"]]):
                 with checkpoint.guarded("run"):
@@ -77,7 +91,7 @@ class Encoder:
                         blocks = self._mean_hidden_states(tokens, rows)
                 for block in blocks:
                     block[~readable[rows]] = np.nan
-                yield rows, blocks
+                yield rows, [*blocks, vague[rows, None].astype(np.float32)]
                 advance(len(rows))
 
     def _mean_hidden_states(self, tokens: Tokens, rows: Ints) -> list[Floats]:
@@ -145,22 +159,25 @@ def _output_name(layer: int | None) -> str:
     return "sentence" if layer is None else f"layer{layer}"
 
 
-def _tokenize(tokenizer: Any, words: Sequence[str]) -> tuple[Tokens, Bools]:
-    """The model's inputs, and whether it can read each word: all of it, with no unknown token."""
+def _tokenize(tokenizer: Any, words: Sequence[str]) -> tuple[Tokens, Bools, Bools]:
+    """The model's inputs, the words that it can read, and those of them that are partly unknown."""
     # Byte-level BPE spells a word of running text with the space before it. Others add their own.
     bare = partial(tokenizer.encode, add_special_tokens=False)
     space = "" if bare("a a") == 2 * bare("a") else " "
     texts = [space + word for word in (*words, STAND_IN)]
     tokens = tokenizer(texts, return_special_tokens_mask=True)
-    unknown, most = tokenizer.unk_token_id, tokenizer.model_max_length
-    readable = np.zeros(len(words), bool)
+    # A word needs some token that says more than "unknown" or "a word starts here".
+    empty = {tokenizer.unk_token_id, *tokenizer.convert_tokens_to_ids(["▁", "Ġ"])}
+    readable, vague = np.zeros((2, len(words)), bool)
     for row, word in enumerate(words):
-        pairs = zip(tokens["input_ids"][row], tokens["special_tokens_mask"][row], strict=True)
-        own = [token for token, special in pairs if not special]
-        fits = len(tokens["input_ids"][row]) <= most
-        readable[row] = bool(word.strip() and own) and unknown not in own and fits
+        ids, special = tokens["input_ids"][row], tokens["special_tokens_mask"][row]
+        own = {token for token, added in zip(ids, special, strict=True) if not added}
+        readable[row] = (
+            bool(word.strip() and own - empty) and len(ids) <= tokenizer.model_max_length
+        )
+        vague[row] = readable[row] and tokenizer.unk_token_id in own
     chosen = np.where(readable, np.arange(len(words)), -1)
-    return {key: [column[row] for row in chosen] for key, column in tokens.items()}, readable
+    return {key: [column[row] for row in chosen] for key, column in tokens.items()}, readable, vague
 
 
 def _batches(lengths: Sequence[int]) -> Iterator[Ints]:

@@ -9,7 +9,7 @@ import numpy as np
 from wordturn.encoders import composed_words
 from wordturn.methods.base import MethodRecord
 from wordturn.methods.consensus import NEIGHBOURS, SHORTLIST
-from wordturn.methods.consensus.features import Features, Surroundings, centre_of, describe
+from wordturn.methods.consensus.features import Features, Surroundings, describe, sum_of_directions
 from wordturn.methods.consensus.network import fitted
 from wordturn.search import (
     NO_ROW,
@@ -27,7 +27,7 @@ from wordturn.vectors import Vectors
 Part = TypeVar("Part")
 
 _BATCH_VALUES = 2**19
-"""Questions times dimensions in a batch, which bounds the memory of each thread."""
+"""Questions or rows, times dimensions, in a batch, which bounds the memory of each thread."""
 _LEAST_LOGIT = -500.0
 """Keeps every probability above zero, which the rule `positive_only` asks of an answer."""
 
@@ -84,11 +84,7 @@ def surroundings(vectors: Vectors, inputs: Ints, machine: Machine) -> Surroundin
     words = np.unique(inputs)
     queries = Queries.toward(unit(vectors.matrix[words]))
     nearest = nearest_rows(vectors, queries, min(NEIGHBOURS, len(vectors)), machine).top_rows
-    # Composed rows come last. They depend on what else is asked, so they stay out of the centre.
-    stored = len(vectors) - len(composed_words(vectors))
-    return Surroundings(
-        vectors.matrix, words, nearest, centre_of(vectors.matrix, stored or len(vectors))
-    )
+    return Surroundings(vectors.matrix, words, nearest, _centre(vectors, machine))
 
 
 def in_batches(
@@ -99,20 +95,43 @@ def in_batches(
     machine: Machine,
 ) -> list[Part]:
     """Describe consecutive batches of questions, and `use` the features of each."""
-    size = max(_BATCH_VALUES // max(len(around.centre), 256), 1)
-    batches = [slice(start, start + size) for start in range(0, len(inputs), size)]
 
     def work(batch: slice) -> Part:
-        with single_threaded_blas():
-            part = use(describe(around, inputs[batch], shortlists[batch]))
+        part = use(describe(around, inputs[batch], shortlists[batch]))
         advance(len(inputs[batch]))
         return part
 
-    with (
-        progress.task("Reordering shortlists", len(inputs), shown=len(batches) > 1) as advance,
-        ThreadPoolExecutor(machine.workers, "wordturn") as pool,
-    ):
-        return list(pool.map(work, batches))
+    with progress.task("Reordering shortlists", len(inputs), shown=len(inputs) > 1) as advance:
+        return _map_batches(work, len(inputs), len(around.centre), machine)
+
+
+def _centre(vectors: Vectors, machine: Machine) -> Floats:
+    """The mean direction of the vocabulary."""
+    # Composed rows come last. They depend on what else is asked, so they are left out.
+    count = len(vectors) - len(composed_words(vectors)) or len(vectors)
+    parts = _map_batches(
+        lambda batch: sum_of_directions(np.asarray(vectors.matrix[batch])),
+        count,
+        vectors.dimensions,
+        machine,
+    )
+    sums, counts = zip(*parts, strict=True)
+    centre: Floats = np.sum(sums, axis=0, dtype=np.float64) / max(sum(counts), 1)
+    return centre.astype(np.float32)
+
+
+def _map_batches(
+    work: Callable[[slice], Part], count: int, dimensions: int, machine: Machine
+) -> list[Part]:
+    """The work on each batch of `count` items. The threads do not change how they are cut."""
+    size = max(_BATCH_VALUES // max(dimensions, 256), 1)
+
+    def run(start: int) -> Part:
+        with single_threaded_blas():
+            return work(slice(start, min(start + size, count)))
+
+    with single_threaded_blas(), ThreadPoolExecutor(machine.workers, "wordturn") as pool:
+        return list(pool.map(run, range(0, count, size)))
 
 
 def _probabilities(logits: Floats, shortlists: Ints) -> Floats:

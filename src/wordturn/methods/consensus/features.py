@@ -14,8 +14,6 @@ from wordturn.search import NO_ROW
 from wordturn.support.arrays import Bools, Floats, Ints, has_direction
 from wordturn.support.stacked import Matrix
 
-_CENTRE_SAMPLE = 4096
-
 WORD_FEATURES = (
     "w·a", "w·b", "w·c", "cosmul",
     "w·source", "w·step", "cos(w − c, step)",
@@ -78,11 +76,15 @@ def directions(matrix: Matrix, rows: Ints) -> Floats:
     return np.divide(vectors, length, out=units, where=has_direction(length))
 
 
-def centre_of(matrix: Matrix, count: int) -> Floats:
-    """The mean direction of the first `count` rows, from an even sample of them."""
-    sample = directions(matrix, np.linspace(0, count - 1, min(count, _CENTRE_SAMPLE), dtype=int))
-    centre: Floats = sample.sum(axis=0) / max(int(sample.any(axis=1).sum()), 1)
-    return centre
+def sum_of_directions(block: Floats) -> tuple[Floats, int]:
+    """The sum of the rows as unit vectors, and how many of them have a direction."""
+    block = block.astype(np.result_type(block, np.float32), copy=False)
+    with np.errstate(over="ignore", invalid="ignore"):
+        length = np.sqrt(np.vecdot(block, block))
+    usable = has_direction(length)
+    if not usable.all():
+        block, length = block[usable], length[usable]
+    return (1 / length) @ block, len(block)
 
 
 def describe(surroundings: Surroundings, inputs: Ints, shortlists: Ints) -> Features:

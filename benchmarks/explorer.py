@@ -8,6 +8,7 @@ import shutil
 import statistics
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import resources
@@ -52,10 +53,14 @@ def main(folder: Path) -> None:
             ("an answer by five methods, with the sphere", "analogy", "#c", words),
             ("a step of the slider", "analogy", "#slider", [step / 30 for step in range(30)]),
             ("an expression", "sum", "#sum", [f"{word} - man + woman" for word in words]),
-            ("similar pairs", "pairs", "[name=a]", words[:10]),
+            ("the first similar pairs", "pairs", "[name=a]", words[:10]),
         ]:
             page.click(f"nav [value={view}]")
             _show_times(what, [page.evaluate(_ENTER, {box: value}) for value in values])
+        page.evaluate(_ENTER, {"[name=a]": "girl"})
+        start = time.perf_counter()
+        page.locator("#searching").wait_for(state="hidden")
+        show("the full search for pairs", f"{time.perf_counter() - start:.1f} s")
 
 
 def agreement(source: str, folder: Path) -> None:

@@ -69,13 +69,26 @@ def test_partway_is_pythons_fraction(visit, english):
 def test_several_pairs_are_averaged(visit, english):
     sources, targets = ["france", "italy", "egypt"], ["paris", "rome", "cairo"]
     page = visit(a=sources, b=targets, c="japan")
-    a, b = (units(english, words).mean(axis=0) for words in (sources, targets))
-    c, barred = units(english, ["japan"])[0], [*sources, *targets, "japan"]
-    assert_lists(page, ".method.offset", wt.nearest(english, c + b - a, exclude=barred))
-    means = wt.Vectors([*english.words, "<a>", "<b>"], [*english.matrix, a, b])
-    for method in METHODS[1:]:
-        found = wt.solve(means, "<a>", "<b>", "japan", method, k=20)
-        assert_lists(page, f".method.{method}", [one for one in found if one.word not in barred])
+    for method in METHODS:
+        expected = wt.solve(english, sources, targets, "japan", method)
+        assert_lists(page, f".method.{method}", expected)
+
+
+@pytest.mark.parametrize("cased", [False, True])
+def test_similar_pairs_equal_pythons(visit, english, cased):
+    words, matrix = english.words[:8000], english.matrix[:8000]
+    if cased:
+        noise = np.random.default_rng(0).normal(scale=0.1, size=(2000, 50))
+        words = [*words[:2000], *(word.upper() for word in words[:2000] if word.islower())]
+        matrix = np.vstack([matrix[:2000], (matrix[:2000] + noise)[np.char.islower(words[:2000])]])
+    vectors = wt.Vectors(words, matrix)
+    page = visit(vectors, view="pairs", a="france", b="paris")
+    page.locator("#searching").wait_for(state="hidden")
+    expected = wt.pairs(vectors, "france", "paris", k=10).rows
+    shown = page.locator("#pairs .span").all_text_contents()
+    assert shown == ["france → paris", *("{source} → {target}".format(**row) for row in expected)]
+    scores = list(map(float, page.locator("#pairs small").all_text_contents()))
+    assert scores == pytest.approx([row["score"] for row in expected], abs=0.006)
 
 
 def test_a_sum_and_its_steps_equal_nearests(visit, english):

@@ -57,6 +57,8 @@ def test_an_expression_is_completed_and_mended_word_by_word(visit):
     click(page, "paris")
     assert page.input_value("#sum") == "paris − france + japan"
     assert page.inner_text("#total") == "tokyo"
+    page.fill("#sum", "king-man")
+    assert "To subtract, put spaces around the minus." in page.inner_text("#message")
     page.fill("#sum", "king - king")
     assert "cancel out" in page.inner_text("#message")
 

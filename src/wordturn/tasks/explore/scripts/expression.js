@@ -11,7 +11,11 @@ export function parseTerms(text, isKnown) {
   const [first, ...rest] = text.trim().split(SPACED_SIGN);
   const leading = isKnown(first) ? "" : (first.match(LEADING_SIGN)?.[0] ?? "");
   const pieces = [leading[0] ?? "+", first.slice(leading.length), ...rest];
-  return pieces.flatMap((part, i) => (i % 2 ? readPart(signOf(pieces[i - 1]), part, isKnown) : []));
+  // In `king-man + woman` a hyphen must be the minus sign. Elsewhere it may be an unknown word's.
+  const hyphensSubtract = rest.length > 0 && rest.every((piece, i) => i % 2 || piece === "+");
+  return pieces.flatMap((part, i) =>
+    i % 2 ? readPart(signOf(pieces[i - 1]), part, isKnown, hyphensSubtract) : [],
+  );
 }
 
 /** The expression as it was understood, in pieces: signs and words by turns. */
@@ -22,11 +26,11 @@ export function spellTerms(terms) {
 
 const signOf = (character) => (character === "+" ? 1 : -1);
 
-function readPart(sign, part, isKnown) {
+function readPart(sign, part, isKnown, hyphensSubtract) {
   const terms = splitAtInnerSigns(sign, part, isKnown);
-  // With hyphens alone, this may be one word that the page lacks.
   const hyphenated = (part.match(INNER_SIGN) ?? []).every((character) => character === "-");
-  return hyphenated && !terms.every(({ word }) => isKnown(word)) ? [{ sign, word: part }] : terms;
+  const subtracts = hyphensSubtract && terms.every(({ word }) => isKnown(word));
+  return hyphenated && !subtracts ? [{ sign, word: part }] : terms;
 }
 
 /** Takes the longest known word, again and again. An unknown one ends at the next sign. */

@@ -29,14 +29,16 @@ export function placeLabels(picture, labels, lines) {
   labels.forEach((label, index) => {
     const key = label.text.textContent;
     const options = placesAround(label, sizes[index], picture.viewBox.baseVal);
-    const costs = options.map(
-      (box, slot) =>
-        cost(box, taken, labels, obstacles) + COSTS.moved * (slot !== lastSlots.get(key)),
-    );
-    const slot = costs.indexOf(Math.min(...costs));
+    let [slot, least] = [0, Infinity];
+    options.forEach((option, i) => {
+      if (option.distance >= least) return;
+      const moved = i === lastSlots.get(key) ? 0 : COSTS.moved;
+      const total = cost(option, taken, labels, obstacles) + moved;
+      if (total < least) [slot, least] = [i, total];
+    });
     const box = options[slot];
     slots.set(key, slot);
-    if (label.optional && costs[slot] > MOST_OPTIONAL_COST) return label.text.remove();
+    if (label.optional && least > MOST_OPTIONAL_COST) return label.text.remove();
     taken.push(box);
     label.text.setAttribute("x", box.x - sizes[index].x);
     label.text.setAttribute("y", box.y - sizes[index].y);

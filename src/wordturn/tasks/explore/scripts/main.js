@@ -6,7 +6,7 @@ import { startCompletion } from "./completion.js";
 import { button, byId, wordText } from "./dom.js";
 import { Matrix } from "./matrix.js";
 import { METHODS } from "./methods.js";
-import { showPairs } from "./pairs.js";
+import { showPairs, suspendSearch } from "./pairs.js";
 import { pause, startPlayer } from "./player.js";
 import { Problem } from "./problem.js";
 import { showQuestion, startQuestion } from "./question.js";
@@ -25,6 +25,7 @@ const page = {
 const everyOne = (selector) => document.querySelectorAll(selector);
 
 function render() {
+  suspendSearch();
   if (document.body.dataset.view !== state.view) openView();
   document.body.className = state.method;
   for (const toggle of everyOne("[role=switch]")) toggle.checked = state.inputs;

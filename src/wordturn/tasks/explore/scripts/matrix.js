@@ -13,6 +13,7 @@ export class Matrix {
     this.values = values;
     this.dimensions = dimensions;
     this.lengths = rowLengths(values, rows, dimensions);
+    this.everyRow = [...this.lengths.keys()];
   }
 
   /** A row's unit vector. */
@@ -21,12 +22,12 @@ export class Matrix {
     return Float64Array.from(stored, (value) => value / this.lengths[row]);
   }
 
-  /** For each probe, its dot product with the unit vector of every row. */
-  dots(probes) {
+  /** For each probe, its dot product with the unit vector of each of the rows. */
+  dots(probes, rows = this.everyRow) {
     const found = [];
     for (let first = 0; first < probes.length; first += 4) {
       const four = [0, 1, 2, 3].map((i) => probes[first + i] ?? probes[first]);
-      found.push(...scanFour(this.values, this.lengths, ...four));
+      found.push(...scanFour(this.values, this.lengths, rows, ...four));
     }
     return found.slice(0, probes.length);
   }
@@ -58,10 +59,11 @@ function rowLengths(values, rows, dimensions) {
 }
 
 // Four independent sums share each read of the matrix, and cost little more than one.
-function scanFour(values, lengths, p, q, r, s) {
-  const dots = [p, q, r, s].map(() => new Float64Array(lengths.length));
+function scanFour(values, lengths, rows, p, q, r, s) {
+  const dots = [p, q, r, s].map(() => new Float64Array(rows.length));
   const dimensions = p.length;
-  for (let row = 0; row < lengths.length; row++) {
+  for (let place = 0; place < rows.length; place++) {
+    const row = rows[place];
     const start = row * dimensions;
     let withP = 0,
       withQ = 0,
@@ -74,10 +76,10 @@ function scanFour(values, lengths, p, q, r, s) {
       withR += value * r[i];
       withS += value * s[i];
     }
-    dots[0][row] = withP / lengths[row];
-    dots[1][row] = withQ / lengths[row];
-    dots[2][row] = withR / lengths[row];
-    dots[3][row] = withS / lengths[row];
+    dots[0][place] = withP / lengths[row];
+    dots[1][place] = withQ / lengths[row];
+    dots[2][place] = withR / lengths[row];
+    dots[3][place] = withS / lengths[row];
   }
   return dots;
 }

@@ -1,76 +1,95 @@
 // The view of other pairs that are related as a is to b.
-import { button, byId, decimal, html, strongWord, wordText } from "./dom.js";
-import { clamp, dot, isDefined, minus, plus, unit } from "./geometry.js";
-import { topRows } from "./matrix.js";
+import { button, byId, decimal, html, percent, strongWord, wordText } from "./dom.js";
+import { dot, lengthOf, minus, unit } from "./geometry.js";
+import { matchPairs, SAME_DIRECTION } from "./matching.js";
 import { Problem } from "./problem.js";
 import { readRelation, withPair } from "./question.js";
 import { update } from "./state.js";
+import { fold } from "./vocabulary.js";
 
-const SOURCES = 32;
-const AWAY_FROM_B = 0.4;
 const PAIRS = 10;
+/** The full search takes seconds, so a small one answers while it runs. */
+const FIRST_NEIGHBOURS = 250;
+const NEIGHBOURS = 4000;
+const SLICE_MS = 30;
 
-/** The last search, which takes several passes over the vectors. */
-let searched = {};
+/** The last search: its question, what it has found, and the steps that remain. */
+let search = {};
+let searchTimer;
 
 export function showPairs(page) {
   const relation = readRelation(page);
-  const key = JSON.stringify([relation.sources, relation.targets]);
-  if (searched.key !== key) searched = { key, found: findPairs(page.matrix, relation) };
-  const { found } = searched;
-  const [a, b] = relation.names.map(strongWord);
-  if (!found.length)
-    throw new Problem("No other pair of this page’s words is related in that way.");
+  const { source, target, sources, targets, names } = relation;
+  const ends = [unit(source), unit(target)];
+  if (lengthOf(minus(...ends)) ** 2 <= SAME_DIRECTION)
+    throw new Problem("Type two different words.");
+  const key = JSON.stringify([sources, targets]);
+  if (search.key !== key) {
+    const barred = [...sources, ...targets].flatMap((row) => page.vocabulary.variantsOf(row));
+    const [quick, full] = [FIRST_NEIGHBOURS, NEIGHBOURS].map((count) =>
+      matchPairs(page.matrix, ends, barred, count),
+    );
+    search = { key, found: advanceSearch(quick, Infinity).value, remaining: full };
+  }
+  const [a, b] = names.map(strongWord);
+  const found = { ...search.found, pairs: distinctPairs(page.vocabulary, names, search.found) };
   byId("message").replaceChildren(
-    "Of the words that resemble ",
-    a,
-    ", these best repeat the step to ",
-    b,
-    ".",
+    found.pairs.length
+      ? "These pairs best repeat the step from "
+      : "No pair repeats the step from ",
+    ...[a, " to ", b, "."],
   );
   byId("pairs").replaceChildren(...pairItems(page, relation, found));
+  byId("searching").hidden = !search.remaining;
+  if (search.remaining) searchTimer = setTimeout(continueSearch, SLICE_MS, page);
 }
 
-/** Asks the offset about the words that resemble a, and keeps the answers that best repeat b − a. */
-function findPairs(matrix, { source, target, sources, targets }) {
-  const [a, b, inputs] = [unit(source), unit(target), [...sources, ...targets]];
-  const step = minus(b, a);
-  if (!isDefined(unit(step))) throw new Problem("Type two different words.");
-  const best = (scores, barred, count) =>
-    topRows(scores, count + barred.length)
-      .filter((row) => !barred.includes(row))
-      .slice(0, count);
-  const starts = best(matrix.dots([plus(a, b, -AWAY_FROM_B)])[0], inputs, SOURCES);
-  const scores = matrix.dots(starts.map((row) => plus(matrix.vector(row), step)));
-  const pairs = starts.flatMap((start, i) =>
-    best(scores[i], [...inputs, start], 1).map((end) => {
-      const [s, t] = [matrix.vector(start), matrix.vector(end)];
-      return {
-        rows: [start, end],
-        quality: dot(unit(minus(t, s)), unit(step)) * clamp(dot(s, t) / dot(a, b), 0, 1),
-      };
-    }),
-  );
-  return pairs
-    .filter(({ quality }) => quality > 0)
-    .sort((one, other) => other.quality - one.quality)
-    .slice(0, PAIRS);
+export const suspendSearch = () => clearTimeout(searchTimer);
+
+function continueSearch(page) {
+  const { done, value } = advanceSearch(search.remaining, SLICE_MS);
+  byId("searched").textContent = percent(done ? 0 : value);
+  if (done) {
+    search = { key: search.key, found: value };
+    showPairs(page);
+  } else {
+    searchTimer = setTimeout(continueSearch, 0, page);
+  }
 }
 
-/** Each pair is an arrow between its words' true places on the axis from a to b. */
+function advanceSearch(steps, milliseconds) {
+  const deadline = performance.now() + milliseconds;
+  let step;
+  do step = steps.next();
+  while (!step.done && performance.now() < deadline);
+  return step;
+}
+
+/** Of pairs that differ only in case, keeps the best that is in lower case if the example is. */
+function distinctPairs({ words }, names, { pairs }) {
+  const isLower = (text) => text === text.toLowerCase() && text !== text.toUpperCase();
+  const spelled = ({ rows }) => rows.map((row) => words[row]).join("\n");
+  const unlike = (pair) => isLower(spelled(pair)) !== isLower(names.join(""));
+  const kept = new Map();
+  for (const pair of pairs.toSorted((one, other) => unlike(one) - unlike(other))) {
+    if (!kept.has(fold(spelled(pair)))) kept.set(fold(spelled(pair)), pair);
+  }
+  return [...kept.values()].sort((one, other) => other.score - one.score).slice(0, PAIRS);
+}
+
+/** Each pair is an arrow between its words' true places along the step that the pairs share. */
 function pairItems({ vocabulary, matrix }, { source, target, names }, found) {
-  const axis = unit(minus(target, source));
   const pairs = [
     { words: names, ends: [source, target] },
-    ...found.map(({ rows, quality }) => ({
+    ...found.pairs.map(({ rows, score }) => ({
       words: rows.map((row) => vocabulary.words[row]),
       ends: rows.map((row) => matrix.vector(row)),
-      quality,
+      score,
     })),
   ];
-  const places = pairs.map(({ ends }) => ends.map((end) => dot(end, axis)));
+  const places = pairs.map(({ ends }) => ends.map((end) => dot(end, found.step)));
   const [low, high] = [Math.min(...places.flat()), Math.max(...places.flat())];
-  return pairs.map(({ words: [a, b], quality }, i) => {
+  return pairs.map(({ words: [a, b], score }, i) => {
     const drawn = html("span", { class: "span" }, wordText(a), html("i", {}, " → "), wordText(b));
     const [from, to] = places[i].map((place) => (place - low) / (high - low));
     drawn.style.setProperty("--from", from);
@@ -81,6 +100,6 @@ function pairItems({ vocabulary, matrix }, { source, target, names }, found) {
       () => update({ ...withPair(a, b), view: "analogy" }),
       "use",
     );
-    return html("li", {}, drawn, " ", html("small", {}, decimal(quality)), use);
+    return html("li", {}, drawn, " ", html("small", {}, decimal(score)), use);
   });
 }

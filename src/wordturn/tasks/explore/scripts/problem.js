@@ -11,11 +11,11 @@ export class Problem extends Error {
 }
 
 /** The row of a typed word. `respell` gives the change of state that puts another in its place. */
-export function requireRow(vocabulary, word, respell) {
+export function requireRow(vocabulary, word, respell, hint = "") {
   const row = vocabulary.find(word) ?? vocabulary.find(word.trim());
   if (row !== undefined) return row;
   if (!word.trim()) throw new Problem("Type a word in every box.");
-  throw new Problem(...describeUnknown(vocabulary, word.trim(), respell));
+  throw new Problem(...describeUnknown(vocabulary, word.trim(), respell), hint);
 }
 
 export function describeUnknown(vocabulary, word, respell) {

@@ -7,7 +7,7 @@ import { METHODS } from "./methods.js";
 import { arrow, aside, curve, disc, gauge, globe } from "./shapes.js";
 import { state } from "./state.js";
 
-const NEIGHBOURS = 4;
+const DRAWN_WORDS = 4;
 
 export function drawSphere(question, rankings) {
   const picture = byId("sphere");
@@ -71,7 +71,7 @@ function inputMarks(question, { entries, winner }, { project }) {
 /** The chosen method's answer and runners-up, and the answers of the other methods. */
 function wordMarks(question, rankings, { project }) {
   const { entries, winner } = rankings[state.method];
-  const neighbours = entries.filter(({ isInput }) => !isInput).slice(0, NEIGHBOURS);
+  const neighbours = entries.filter(({ isInput }) => !isInput).slice(0, DRAWN_WORDS);
   const answers = Object.values(rankings).flatMap((ranking) => ranking.winner ?? []);
   const drawn = new Map([...neighbours, ...answers].map(({ row, word }) => [row, word]));
   for (const [row, ...others] of question.rows) if (!others.length) drawn.delete(row);

@@ -13,9 +13,12 @@ export function showSum({ vocabulary, matrix }) {
   setValue(byId("sum"), state.sum);
   const terms = typedTerms(vocabulary);
   const rows = terms.map(({ sign, word }, i) =>
-    requireRow(vocabulary, word, (spelling) => ({
-      sum: spellTerms(terms.with(i, { sign, word: spelling })).join(""),
-    })),
+    requireRow(
+      vocabulary,
+      word,
+      (spelling) => ({ sum: spellTerms(terms.with(i, { sign, word: spelling })).join("") }),
+      word.includes("-") ? " To subtract, put spaces around the minus." : "",
+    ),
   );
   const signed = rows.map((row, i) => scaled(matrix.vector(row), terms[i].sign));
   const counts = terms.map((_, i) => i + 1).slice(-MOST_STEPS);

@@ -25,6 +25,11 @@ export class Vocabulary {
     return Math.min(...(alike.length ? alike : variants).map(({ row }) => row));
   }
 
+  /** The rows of a word and of its case variants. */
+  variantsOf(row) {
+    return this.variants.get(fold(this.words[row])).map((entry) => entry.row);
+  }
+
   /** The earliest words that begin so. Vector files list frequent words first. */
   completions(start) {
     const prefix = fold(start);
@@ -36,8 +41,12 @@ export class Vocabulary {
   spellings(word) {
     const typed = fold(word);
     const most = typed.length < 5 ? 1 : 2;
+    // A slip adds at most one new letter, which rules out most words cheaply.
+    const letters = new Set(typed.split(""));
+    const mayBeClose = (key) =>
+      Math.abs(key.length - typed.length) <= most && countOthers(key, letters) <= most;
     return this.entries
-      .filter(({ key }) => Math.abs(key.length - typed.length) <= most)
+      .filter(({ key }) => mayBeClose(key))
       .map((entry) => ({ word: entry.word, slips: editDistance(typed, entry.key, most) }))
       .filter(({ slips }) => slips <= most)
       .sort((one, other) => one.slips - other.slips)
@@ -48,11 +57,17 @@ export class Vocabulary {
 
 // JavaScript has no case folding. Lower case and then upper makes the same words equal as
 // Python's casefold does, ß and ss included, provided that the dotless ı is kept apart from i.
-function fold(word) {
+export function fold(word) {
   return spelling(word.normalize().replace(/[^ı]+/g, (part) => part.toLowerCase().toUpperCase()));
 }
 
 const spelling = (word) => word.normalize().replaceAll(" ", "_");
+
+function countOthers(word, letters) {
+  let count = 0;
+  for (let i = 0; i < word.length; i++) if (!letters.has(word[i])) count++;
+  return count;
+}
 
 /** Insertions, deletions, changes and swaps of neighbours. It gives up once `most` is passed. */
 function editDistance(one, other, most) {

@@ -7,29 +7,36 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wordturn.search import Form, Queries, Sets
-from wordturn.search.cpu import bounds, simd, tiles
-from wordturn.search.cpu.layout import lay_out
-from wordturn.search.queries import Problem
+from wordturn.search.cpu import kernel, product, simd, tiles
+from wordturn.search.cpu.layout import BLOCK, as_records
 from wordturn.support.arrays import read_only
 from wordturn.support.jit import compiled
 
-ROWS, COUNT = 4 * simd.WIDTH, 40
+ROWS, COUNT = 8 * BLOCK, 40
+PRECISIONS = [np.int16, np.float32, np.float64]
 
 
 @compiled
-def fill_bounds(job, cosines, low, high):
-    for query in range(len(low)):
-        for column in range(0, ROWS, simd.WIDTH):
-            below, above = bounds.bounds(bounds.unpack(job, query), cosines, column)
-            for index in range(simd.WIDTH):
-                low[query, column + index] = simd.lane(below, index)
-                high[query, column + index] = simd.lane(above, index)
+def fill_bounds(queries, tile, own, of_block):
+    for index, query in enumerate(queries):
+        for side, of_blocks in enumerate(kernel.block_bounds(query.form, query, tile)):
+            for row in range(ROWS):
+                block, lane = divmod(row, BLOCK)
+                of_each = kernel.bounds(query.form, query, tile, block * BLOCK)[side]
+                own[side, index, row] = simd.lane(of_each, lane)
+                of_block[side, index, row] = simd.lane(of_blocks, block)
+
+
+def tile_of(probes, matrix, precision):
+    return product.Product(product.Probes(probes), ROWS).tile(read_only(matrix), precision)
 
 
 def awkward_rows(rng, probes):
     """Random rows, and rows on or ever nearer to a probe or its opposite, at any length."""
     centres = probes[rng.integers(len(probes), size=ROWS)] * rng.choice([-1, 1], (ROWS, 1))
     distances = rng.choice([0, *10.0 ** np.arange(-8, 2)], (ROWS, 1))
+    # A block of alike rows has narrow bounds, which a fault would break.
+    centres[:BLOCK], distances[:BLOCK] = centres[0], distances[0]
     rows = centres + distances * rng.normal(size=centres.shape)
     return read_only((rows * 10 ** rng.uniform(-20, 20, (ROWS, 1))).astype(np.float32))
 
@@ -47,21 +54,42 @@ def weights_for(form, rng, a, b, c):
 @pytest.mark.parametrize("form", Form)
 @settings(max_examples=60)
 @given(
+    precision=st.sampled_from(PRECISIONS),
     seed=st.integers(0, 2**32),
     dimensions=st.sampled_from([2, 3, 17, 300]),
     crowding=st.sampled_from([0, 1, 1000]),
 )
-def test_the_bounds_hold_the_exact_score(form, seed, dimensions, crowding):
+def test_the_bounds_hold_the_exact_score(form, precision, seed, dimensions, crowding):
     rng = np.random.default_rng(seed)
     probes = oracle.unit(crowding + rng.normal(size=(6, dimensions)))
     matrix, slots = awkward_rows(rng, probes), rng.integers(6, size=(COUNT, 3))
     weights = weights_for(form, rng, *probes[slots.T])
-    queries, zeros = Queries(probes, slots, weights, np.full(COUNT, form)), np.zeros(COUNT)
-    problem = Problem(queries, zeros, zeros.astype(int), zeros, 1)
+    queries = Queries(probes, slots, weights, np.full(COUNT, form))
 
     every_row = Sets.from_table(np.tile(np.arange(ROWS), (COUNT, 1)))
-    exact = tiles.exact_scores(problem, matrix, every_row).reshape(COUNT, ROWS)
-    job, (low, high) = lay_out(problem), np.empty((2, COUNT, ROWS))
-    fill_bounds(job, tiles._Tiles(job, ROWS).of(matrix).cosines, low, high)
-    assert (low <= exact).all()
-    assert (exact <= high).all()
+    exact = tiles.exact_scores(queries, matrix, [every_row])[0].reshape(COUNT, ROWS)
+    own, of_block = np.empty((2, 2, COUNT, ROWS))
+    fill_bounds(as_records(queries), tile_of(probes, matrix, precision), own, of_block)
+    for low, high in (own, of_block):
+        assert (low <= exact).all()
+        assert (exact <= high).all()
+
+
+@pytest.mark.parametrize("dimensions", [1, 2, 15, 16, 33, 4096])
+@pytest.mark.parametrize("precision", PRECISIONS)
+def test_each_product_is_within_its_error(precision, dimensions):
+    rng = np.random.default_rng(dimensions)
+    matrix = rng.normal(size=(ROWS - 5, dimensions)).astype(np.float32)
+    matrix[0], matrix[1], matrix[2], matrix[3] = 1, -1, np.eye(1, dimensions), 0
+    probes = oracle.unit(matrix[[0, 1, 2, 4, 5, 6, 7]])
+    tile = tile_of(probes, matrix, precision)
+    expected = np.pad(probes @ oracle.unit(matrix).T, [(0, 0), (0, 5)], constant_values=np.nan)
+    np.testing.assert_allclose(tile.cosines[:7], expected, rtol=0, atol=tile.error)
+    assert tile.error < 2e-3
+
+
+def test_the_int16_bound_is_nearly_reached_when_all_rounding_goes_one_way():
+    # Each coordinate of this unit vector is 4095.875 in int16's scale, and is rounded up.
+    matrix = np.ones((1, 64), np.float32)
+    tile = tile_of(oracle.unit(matrix), matrix, np.int16)
+    assert 0.9 * tile.error < tile.cosines[0, 0] - 1 <= tile.error

@@ -82,7 +82,7 @@ def test_a_worker_that_cannot_see_the_store(client, store, glove_file):
     shutil.move(store, store.with_name("moved"))
     with pytest.raises(wt.FileError, match=r"worker tcp://.* cannot see the store .*No such file"):
         wt.evaluate(vectors, methods="offset", client=client)
-    wt.save(glove_file, store)
+    wt.save(wt.load(glove_file, limit=29_000), store)
     with pytest.raises(wt.FileError, match="a different file"):
         wt.evaluate(vectors, methods="offset", client=client)
 

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import oracle
@@ -29,14 +30,19 @@ def on_each_tile(monkeypatch):
     scan_tile = kernel.scan_tile
 
     def watch(action):
-        def watched(job, *arguments):
-            if len(job.forms):
+        def watched(job, tile, rows, *arguments):
+            if len(rows) > 1:  # One row is the warm-up.
                 action()
-            scan_tile(job, *arguments)
+            return scan_tile(job, tile, rows, *arguments)
 
         monkeypatch.setattr(kernel, "scan_tile", watched)
 
     return watch
+
+
+def run_python(script, **environment):
+    command = [sys.executable, "-c", script]
+    return subprocess.check_output(command, text=True, env=os.environ | environment)
 
 
 def blas_threads():
@@ -98,6 +104,19 @@ def test_ctrl_c_stops_the_workers(vectors, on_each_tile):
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("wordturn")]
 
 
+def test_ctrl_c_stops_within_a_tile_when_top_lists_are_long(vectors, on_each_tile):
+    def pauses(action):
+        counted = []
+        on_each_tile(lambda: (counted.append(1), action(len(counted))))
+        with suppress(KeyboardInterrupt):
+            wt.evaluate(vectors, many, "offset", k=1000, limit=2048, threads=1)
+        return len(counted)
+
+    many = {"all": oracle.random_questions(0, 400)}
+    assert pauses(lambda count: None) > 10
+    assert pauses(lambda count: count == 3 and signal.raise_signal(signal.SIGINT)) == 3
+
+
 def test_a_workers_failure_reaches_the_caller(vectors, on_each_tile):
     on_each_tile(lambda: 1 / 0)
     with pytest.raises(ZeroDivisionError):
@@ -106,23 +125,31 @@ def test_a_workers_failure_reaches_the_caller(vectors, on_each_tile):
 
 def test_it_works_where_no_compiled_code_can_be_kept():
     script = (
-        "import tempfile, wordturn\n"
+        "import numpy, tempfile, wordturn\n"
         "def refuse(*a, **k): raise PermissionError\n"
         "tempfile.TemporaryFile = refuse\n"  # Numba's test for a writable folder.
-        "print(wordturn.nearest({'a': [1, 0], 'b': [1, 1]}, 'a')[0].word)\n"
-        "print(wordturn.search.cpu.kernel.scan_tile.stats.cache_path)"
+        "from wordturn.search import paired_dots\n"
+        "print(paired_dots(numpy.full((1, 2), 3.0), [0], [0])[0])\n"
+        "print(wordturn.search.cpu.exact.dot_pairs.stats.cache_path)"
     )
-    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == [
-        "b",
-        "None",
-    ]
+    assert run_python(script).split() == ["18.0", "None"]
+
+
+def test_one_query_imports_no_compiler():
+    script = (
+        "import sys, wordturn as wt\n"
+        "toy = {'a': [1, 0, 0], 'b': [1, 1, 0], 'c': [1, 0, 1], 'd': [1, 1, 1]}\n"
+        "print(wt.solve(toy, 'a', 'b', 'c', 'cosmul')[0].word, wt.nearest(toy, 'a')[0].word)\n"
+        "print('numba' in sys.modules)"
+    )
+    assert run_python(script).split() == ["d", "b", "False"]
 
 
 def test_compiled_code_is_not_reused_after_a_change_to_what_it_inlines(tmp_path):
     package = tmp_path / "wordturn"
     shutil.copytree(Path(wt.__file__).parent, package, ignore=shutil.ignore_patterns("*.nb?"))
     (package / "search" / "form.py").write_text(
-        "from wordturn.search.cpu.bounds import GATED\n"
+        "from wordturn.search.cpu.scores import GATED\n"
         "from wordturn.support.jit import compiled\n"
         "@compiled\n"
         "def gated(): return GATED\n"
@@ -130,8 +157,7 @@ def test_compiled_code_is_not_reused_after_a_change_to_what_it_inlines(tmp_path)
 
     def run():
         script = "from wordturn.search.form import gated; print(gated())"
-        environment = os.environ | {"PYTHONPATH": str(tmp_path)}
-        return int(subprocess.check_output([sys.executable, "-c", script], env=environment))
+        return int(run_python(script, PYTHONPATH=str(tmp_path)))
 
     assert run() == 3
     queries = package / "search" / "queries.py"

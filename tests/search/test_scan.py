@@ -1,5 +1,10 @@
 """The scan against brute force, however the work is divided."""
 
+import os
+import pickle
+import platform
+import subprocess
+import sys
 import tracemalloc
 
 import numpy as np
@@ -11,6 +16,7 @@ from threadpoolctl import threadpool_limits
 
 import wordturn as wt
 from wordturn.search import NO_ROW, Form, Machine, Queries, Sets, rank_answers
+from wordturn.search.cpu import int16, product
 
 
 @threadpool_limits.wrap(1)  # Threads only slow the oracle's small matrices.
@@ -114,3 +120,49 @@ def test_memory_does_not_grow_with_the_vocabulary(glove):
         return most
 
     assert peak(200_000) < 1.2 * peak(20_000)
+
+
+def random_problem():
+    vectors, rng = oracle.random_vectors(5, 3000, 37), np.random.default_rng(5)
+    slots, forms = rng.integers(20, size=(100, 3)), rng.choice(list(Form), 100)
+    queries = Queries(oracle.unit(vectors.matrix[:20]), slots, rng.uniform(0.1, 2, (100, 3)), forms)
+    answers = Sets.from_table(rng.integers(3000, size=(100, 1)))
+    return vectors, queries, answers, Sets.from_table(slots), 13, Machine(2, tile=256)
+
+
+@pytest.mark.parametrize("precision", [np.int16, np.float32, np.float64])
+def test_answers_do_not_depend_on_the_products_precision(precision, monkeypatch):
+    expected = rank_answers(*random_problem())
+    monkeypatch.setattr(product, "PRECISIONS", [precision])
+    np.testing.assert_equal(vars(rank_answers(*random_problem())), vars(expected))
+
+
+def test_the_product_gets_finer_where_scores_crowd_and_coarser_after(monkeypatch):
+    matrix = np.random.default_rng(0).normal(size=(30_000, 64)).astype(np.float32)
+    matrix[:4000] = 1 + matrix[:4000] / 300
+    used, tile = [], product.Product.tile
+
+    def watched(self, rows, precision):
+        used.append(precision)
+        return tile(self, rows, precision)
+
+    monkeypatch.setattr(product.Product, "tile", watched)
+    wt.evaluate(named(matrix), {"all": oracle.random_questions(0, 400)}, "offset", threads=1)
+    assert np.float64 in used
+    assert used[-1] is product.PRECISIONS[0]
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="these are x86 processors")
+@pytest.mark.parametrize(("processor", "features"), [("haswell", "+avx2,+fma"), ("x86-64", "")])
+def test_other_processors_give_the_same_bits(processor, features):
+    if features and not int16.IS_FASTER:
+        pytest.skip("this processor lacks AVX2")
+    script = (
+        "import pickle, sys\n"
+        "from wordturn.search import rank_answers\n"
+        "pickle.dump(rank_answers(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)"
+    )
+    target = os.environ | {"NUMBA_CPU_NAME": processor, "NUMBA_CPU_FEATURES": features}
+    problem = pickle.dumps(random_problem())
+    found = subprocess.check_output([sys.executable, "-c", script], input=problem, env=target)
+    np.testing.assert_equal(vars(pickle.loads(found)), vars(rank_answers(*random_problem())))

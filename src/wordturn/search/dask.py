@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from wordturn.errors import ArgumentError, FileError, WordturnError, warn
-from wordturn.search.cpu import kernel, tiles
-from wordturn.search.cpu.layout import lay_out
+from wordturn.search.cpu import heaps, tiles
 from wordturn.search.machine import Machine
 from wordturn.search.queries import Partial, Problem
 from wordturn.support import progress
@@ -23,7 +22,7 @@ _THREADS_IF_NONE = 8
 _PATIENCE_SECONDS = 30
 
 
-def scan_there(problem: Problem, vectors: Vectors, machine: Machine) -> Partial:
+def scan(problem: Problem, vectors: Vectors, starts: range, client: Any) -> Partial:
     import distributed
 
     mapped = origin_of(vectors).mapped
@@ -32,11 +31,9 @@ def scan_there(problem: Problem, vectors: Vectors, machine: Machine) -> Partial:
             f"Dask workers read vectors from a store, and {vectors.name} is only in memory. "
             "Write one where all can see it, with `wordturn convert VECTORS FILE.wt`, and use that."
         )
-    # The first block is the head of the store. Any others are a few rows, sent with the problem.
-    stored, *added = (block for _, block in blocks_of(vectors.matrix))
-    client = machine.client
-    width = tiles.tile_width(len(problem.queries.probes), machine.tile)
-    starts = range(0, len(vectors), width)
+    # The rows that the store lacks come last. They are few, and travel with the problem.
+    stored = len(blocks_of(vectors.matrix)[0][1])
+    added = np.asarray(vectors.matrix[stored:])
     threads = sum(client.nthreads().values()) or _THREADS_IF_NONE
     step = -(-len(starts) // (_SHARDS_PER_THREAD * threads))
     with warnings.catch_warnings():
@@ -46,9 +43,7 @@ def scan_there(problem: Problem, vectors: Vectors, machine: Machine) -> Partial:
         shared = client.submit(bytes, pickle.dumps((problem, added)), pure=False)
     shards = distributed.as_completed(loop=client.loop)
     shards.update(
-        client.submit(
-            _scan_shard, shared, mapped, len(stored), starts[first : first + step], pure=False
-        )
+        client.submit(_scan_shard, shared, mapped, stored, starts[first : first + step], pure=False)
         for first in range(0, len(starts), step)
     )
     found = Partial.empty(len(problem.queries), problem.k)
@@ -56,7 +51,7 @@ def scan_there(problem: Problem, vectors: Vectors, machine: Machine) -> Partial:
         with progress.task("Scanning on the cluster", -(-len(starts) // step)) as advance:
             _warn_if_no_worker_comes(client)
             for shard in shards:
-                kernel.merge(found, Partial(*map(np.array, shard.result())))
+                heaps.merge(found, Partial(*map(np.array, shard.result())))
                 advance(1)
     except (distributed.KilledWorker, distributed.CancelledError, OSError, ImportError) as error:
         raise WordturnError(
@@ -81,8 +76,7 @@ def _warn_if_no_worker_comes(client: Any) -> None:
 
 def _scan_shard(pickled: bytes, mapped: MappedMatrix, rows: int, starts: range) -> Partial:
     problem, added = pickle.loads(pickled)
-    matrix = Stacked([_map(mapped)[:rows], *added])
-    return tiles.scan_tiles(lay_out(problem), matrix, problem.k, starts.step, starts)
+    return tiles.scan(problem, Stacked([_map(mapped)[:rows], added]), starts, Machine(1))
 
 
 def _map(mapped: MappedMatrix) -> Floats:

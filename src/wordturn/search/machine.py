@@ -2,13 +2,15 @@
 
 import os
 import threading
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from wordturn.limits import check_count
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,47 @@ class Machine:
         if hasattr(os, "sched_getaffinity"):
             return len(os.sched_getaffinity(0))
         return os.cpu_count() or 1
+
+    def spread(
+        self,
+        work: Callable[[Iterator[int], threading.Event], Result],
+        items: Sequence[int],
+        advance: Callable[[int], None] = lambda done: None,
+    ) -> list[Result]:
+        """Run `work(some_items, stop)` on each thread. Threads take items as they come free.
+
+        After Ctrl-C or a failure, `stop` is set and no more items are given out.
+        """
+        pending, taking = iter(items), threading.Lock()
+        go, stop = threading.Event(), threading.Event()
+        workers = min(self.workers, len(items))
+
+        def take() -> Iterator[int]:
+            # The pool cannot join a thread whose start Ctrl-C interrupted, so work waits for all.
+            go.wait()
+            while not stop.is_set():
+                with taking:
+                    item = next(pending, None)
+                if item is None:
+                    return
+                yield item
+                advance(1)
+
+        if workers <= 1:
+            go.set()
+            return [work(take(), stop)]
+        with ThreadPoolExecutor(workers, "wordturn") as pool:
+            try:
+                shares = [pool.submit(work, take(), stop) for _ in range(workers)]
+                go.set()
+                # Short waits, because Windows delivers Ctrl-C only between them.
+                while (state := wait(shares, 0.2, FIRST_EXCEPTION)).not_done:
+                    for share in state.done:
+                        share.result()
+            finally:
+                stop.set()
+                go.set()
+        return [share.result() for share in shares]
 
 
 class _BlasLimit:

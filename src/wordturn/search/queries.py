@@ -67,7 +67,9 @@ class Queries:
 
     def take(self, chosen: Ints) -> "Queries":
         """The chosen queries, with only the probes that they use."""
-        used, slots = np.unique(self.slots[chosen], return_inverse=True)
+        slots = self.slots[chosen]
+        used = np.bincount(slots.ravel(), minlength=len(self.probes)) > 0
+        slots = (np.cumsum(used) - 1)[slots]
         return Queries(self.probes[used], slots, self.weights[chosen], self.forms[chosen])
 
     @property
@@ -147,14 +149,14 @@ def _keys(queries: Ints, rows: Ints) -> Ints:
 
 @dataclass(frozen=True)
 class Problem:
-    """All that one pass over the vocabulary is asked. Every query is defined."""
+    """All that one pass over the vocabulary is asked."""
 
     queries: Queries
     target_scores: Floats
     """The pass counts the candidates ahead of this score and row. Infinity counts nothing."""
     target_rows: Ints
-    thresholds: Floats
-    """The top-k thresholds: lower bounds on each query's k-th best score."""
+    likely_rows: Ints
+    """Distinct rows that probably score well. They affect only the speed."""
     k: int
 
 

@@ -4,11 +4,14 @@ from contextlib import AbstractContextManager
 
 import numpy as np
 
-from wordturn.search.machine import Machine, single_threaded_blas
-from wordturn.search.queries import NO_ROW, Found, Problem, Queries, Sets
+from wordturn.search.cpu import few
+from wordturn.search.machine import Machine
+from wordturn.search.queries import NO_ROW, Found, Partial, Problem, Queries, Sets
 from wordturn.support import progress
 from wordturn.support.arrays import Floats, Ints
 from wordturn.vectors import Vectors
+
+_FEW = 16
 
 
 def rank_answers(
@@ -18,54 +21,46 @@ def rank_answers(
 
     Equal scores go to the lower row. A row that is zero or not finite is no candidate.
     """
-    count = len(queries)
-    found = Found(
-        np.full((count, k), NO_ROW, np.int32),
-        np.full((count, k), -np.inf),
-        np.full(count, np.inf),
-        np.full(count, np.nan),
-    )
-    order = _cache_friendly_order(queries)
-    order = order[queries.defined[order]]
-    if not order.size:
-        return found
-    answers, barred = (answers - barred).take(order), barred.take(order)
-
-    matrix, lowest = vectors.matrix, np.full(len(order), -np.inf)
-    problem = Problem(queries.take(order), -lowest, np.full(len(order), NO_ROW), lowest, k)
-    with _compiling(), single_threaded_blas():
+    count, matrix = len(queries), vectors.matrix
+    likely = np.flatnonzero(np.bincount(np.concatenate([answers.rows, barred.rows])))
+    problem = Problem(queries, np.full(count, np.inf), np.full(count, NO_ROW), likely, k)
+    if not queries.defined.any():
+        return _found(problem, Partial.empty(count, k))
+    with _compiling():
         from wordturn.search import dask
         from wordturn.search.cpu import tiles
 
-        _aim_at_best(problem, answers, tiles.exact_scores(problem, matrix, answers))
-        tiles.seed_thresholds(problem, matrix, np.concatenate([answers.rows, barred.rows]))
-        tiles.warm_up(problem, matrix)
+        tiles.warm_up(matrix)
+    answers -= barred
+    answer_scores, barred_scores = tiles.exact_scores(queries, matrix, [answers, barred])
+    _aim_at_best(problem, answers, answer_scores)
+    starts = tiles.tile_starts(queries, len(matrix), machine.tile)
     if machine.client is None:
-        partial = tiles.scan_here(problem, matrix, machine)
+        with progress.task("Scanning the vocabulary", len(starts)) as advance:
+            partial = tiles.scan(problem, matrix, starts, machine, advance)
     else:
-        partial = dask.scan_there(problem, vectors, machine)
-
-    barred_ahead = _count_ahead(problem, barred, tiles.exact_scores(problem, matrix, barred))
-    aimed = problem.target_rows != NO_ROW
-    found.top_rows[order], found.top_scores[order] = partial.top_rows, partial.top_scores
-    found.rank[order[aimed]] = (partial.ahead - barred_ahead)[aimed] + 1
-    found.answer_score[order[aimed]] = problem.target_scores[aimed]
-    return found
+        partial = dask.scan(problem, vectors, starts, machine.client)
+    tiles.sort_top_lists(partial, machine)
+    partial.ahead[:] -= _count_ahead(problem, barred, barred_scores)
+    return _found(problem, partial)
 
 
 def nearest_rows(vectors: Vectors, queries: Queries, k: int, machine: Machine) -> Found:
-    """Each query's k best rows."""
-    nothing = Sets.empty(len(queries))
-    return rank_answers(vectors, queries, nothing, nothing, k, machine)
+    """Each query's k best rows. A few queries need no compiled code."""
+    count = len(queries)
+    if count <= _FEW and queries.defined.any() and machine.client is None:
+        _, scores, rows = few.nearest(vectors, queries, k, machine)
+        return Found(rows, scores, np.full(count, np.inf), np.full(count, np.nan))
+    return rank_answers(vectors, queries, Sets.empty(count), Sets.empty(count), k, machine)
 
 
 def paired_dots(vectors: Floats, left: Ints, right: Ints) -> Floats:
     """`vectors[left[i]] · vectors[right[i]]` for each i, without gathering the rows."""
     with _compiling():
-        from wordturn.search.cpu import kernel
+        from wordturn.search.cpu import exact
 
         dots = np.empty(len(left))
-        kernel.dot_pairs(vectors, np.array(left, np.int64), np.array(right, np.int64), dots)
+        exact.dot_pairs(vectors, np.array(left, np.int64), np.array(right, np.int64), dots)
         return dots
 
 
@@ -73,12 +68,11 @@ def _compiling() -> AbstractContextManager[progress.Advance]:
     return progress.task("Preparing the scan (compiled once, then cached)")
 
 
-def _cache_friendly_order(queries: Queries) -> Ints:
-    """Bring together queries with the same probes, and otherwise keep the categories together."""
-    # If the key overflows, unrelated queries meet, which is harmless.
-    keys = queries.slots.astype(np.int64) @ np.array([2**42, 2**21, 1])
-    _, first, group = np.unique(keys, return_index=True, return_inverse=True)
-    return np.argsort(first[group], kind="stable")
+def _found(problem: Problem, partial: Partial) -> Found:
+    aimed = problem.target_rows != NO_ROW
+    rank = np.where(aimed, partial.ahead + 1, np.inf)
+    answer_score = np.where(aimed, problem.target_scores, np.nan)
+    return Found(partial.top_rows, partial.top_scores, rank, answer_score)
 
 
 def _aim_at_best(problem: Problem, answers: Sets, scores: Floats) -> None:

@@ -1,84 +1,88 @@
-"""Float64 scores, which settle whatever the bounds cannot.
-
-Sums run in a fixed order, so a score does not depend on the tile, the thread or the SIMD width.
-The gated form calls the system's `exp`, whose last bit may differ between machines.
-"""
+"""Float64 scores, which settle whatever the bounds cannot."""
 
 import math
 from typing import Any
 
-import numpy as np
+from numba import types
 
-from wordturn.search.cpu import simd
-from wordturn.search.cpu.bounds import DIRECTION, GRID, LINEAR, RATIO
-from wordturn.search.cpu.layout import Job
-from wordturn.search.cpu.simd import EXACT_WIDTH
-from wordturn.support.arrays import Floats
-from wordturn.support.jit import inlined
+from wordturn.search.cpu import scores, simd
+from wordturn.search.cpu.layout import Record, Records
+from wordturn.search.cpu.scores import PARTIAL_SUMS
+from wordturn.support.arrays import Floats, Ints
+from wordturn.support.jit import compiled, inlined
+
+doubles = simd.filled(types.float64, PARTIAL_SUMS)
+_load, _load_padded = simd.loader(PARTIAL_SUMS), simd.padded_loader(PARTIAL_SUMS)
+_widen = simd.converter(types.float64)
+_from_dots = inlined(scores.exact)
 
 
-@inlined
-def exact_score(job: Job, query: int, matrix: Floats, row: int) -> float:
-    """A candidate's score, or NaN if its vector has no direction."""
-    probes = job.probes
-    i, j, k = job.slots[query, 0], job.slots[query, 1], job.slots[query, 2]
-    whole = matrix.shape[1] - matrix.shape[1] % EXACT_WIDTH
-    sum_a = sum_b = sum_c = sum_squares = simd.doubles(0.0)
-    for column in range(0, whole, EXACT_WIDTH):
-        x = simd.load_exact(matrix, row, column)
-        sum_a = sum_a + x * simd.load_exact(probes, i, column)
-        sum_b = sum_b + x * simd.load_exact(probes, j, column)
-        sum_c = sum_c + x * simd.load_exact(probes, k, column)
-        sum_squares = sum_squares + x * x
-    a, b, c, squares = _total(sum_a), _total(sum_b), _total(sum_c), _total(sum_squares)
-    for column in range(whole, matrix.shape[1]):
-        value = np.float64(matrix[row, column])
-        a += value * probes[i, column]
-        b += value * probes[j, column]
-        c += value * probes[k, column]
-        squares += value * value
-    if not 0 < squares < math.inf:
-        return math.nan
-    scale = 1 / math.sqrt(squares)
-    a, b, c = a * scale, b * scale, c * scale
+@compiled
+def score_pairs(
+    queries: Records,
+    probes: Floats,
+    block: Floats,
+    start: int,
+    owners: Ints,
+    rows: Ints,
+    cache: Records,
+    out: Floats,
+) -> None:
+    """Score each row under its owner, if it lies in this block, which begins at row `start`."""
+    for index, row in enumerate(rows):
+        if start <= row < start + len(block):
+            out[index] = score(queries[owners[index]], probes, block, start, row, cache)
 
-    form = job.forms[query]
-    w0, w1, w2 = job.weights[query, 0], job.weights[query, 1], job.weights[query, 2]
-    if form == LINEAR:
-        score = w0 * a + w1 * b + w2 * c
-    elif form == RATIO:
-        # Rounding can take a cosine just below −1, and a small w0 would magnify that.
-        score = max(1 + b, 0.0) * max(1 + c, 0.0) / (2 * max(1 + a, 0.0) + 4 * w0)
-    elif form == DIRECTION and c < 0.999:
-        score = (b - a - w1) * w0 / math.sqrt(2 - 2 * c)
-    elif form == DIRECTION:
-        # This near c the cosines cancel, so take the step from c itself.
-        along = squares = 0.0
-        for column in range(matrix.shape[1]):
-            step = matrix[row, column] * scale - probes[k, column]
-            along += step * (probes[j, column] - probes[i, column])
-            squares += step * step
-        score = along * w0 / math.sqrt(squares) if squares > 1e-24 else 0.0
-    else:
-        score = c / (1 + math.exp(-w0 * a - w1))
-    return float(np.rint(score / GRID) * GRID)
+
+@compiled
+def dot_pairs(vectors: Floats, left: Ints, right: Ints, out: Floats) -> None:
+    for index in range(len(out)):
+        out[index] = _dot(vectors, left[index], vectors, right[index])
 
 
 @inlined
-def dot(matrix: Floats, i: int, j: int) -> float:
-    whole = matrix.shape[1] - matrix.shape[1] % EXACT_WIDTH
-    sums = simd.doubles(0.0)
-    for column in range(0, whole, EXACT_WIDTH):
-        sums = sums + simd.load_exact(matrix, i, column) * simd.load_exact(matrix, j, column)
-    total = _total(sums)
-    for column in range(whole, matrix.shape[1]):
-        total += np.float64(matrix[i, column]) * np.float64(matrix[j, column])
-    return total
+def score(
+    query: Record, probes: Floats, rows: Floats, start: int, row: int, cache: Records
+) -> float:
+    """The score of one of `rows`, which begin at row `start`."""
+    key, at = row * (len(probes) + 1), row - start
+    dots = (
+        _cached_dot(cache, key + query.a, rows, at, probes, query.a),
+        _cached_dot(cache, key + query.b, rows, at, probes, query.b),
+        _cached_dot(cache, key + query.c, rows, at, probes, query.c),
+    )
+    squares = _cached_dot(cache, key + len(probes), rows, at, rows, at)
+    own_probes = probes[query.a], probes[query.b], probes[query.c]
+    weights = query.w0, query.w1, query.w2
+    return _from_dots(query.form, weights, dots, squares, rows[at], own_probes)
 
 
 @inlined
-def _total(x: Any) -> float:
-    total = 0.0
-    for index in range(EXACT_WIDTH):
-        total += simd.lane(x, index)
-    return total
+def inverse_length(rows: Floats, row: int) -> float:
+    """NaN for what is no candidate: a row without a direction, or one past the end."""
+    squares = _dot(rows, row, rows, row) if row < len(rows) else 0.0
+    return 1 / math.sqrt(squares) if 0 < squares < math.inf else math.nan
+
+
+@inlined
+def piece(matrix: Floats, row: int, column: int) -> Any:
+    """A float64 lane for each partial sum, from `column` on. Zeros follow the row's end."""
+    if column + PARTIAL_SUMS <= matrix.shape[1]:
+        return _widen(_load(matrix, row, column))
+    return _widen(_load_padded(matrix, row, column))
+
+
+@inlined
+def _dot(left: Floats, i: int, right: Floats, j: int) -> float:
+    sums, whole = doubles(0.0), left.shape[1] - left.shape[1] % PARTIAL_SUMS
+    for column in range(0, whole, PARTIAL_SUMS):
+        sums = sums + _widen(_load(left, i, column)) * _widen(_load(right, j, column))
+    return float(simd.total(sums + piece(left, i, whole) * piece(right, j, whole)))
+
+
+@inlined
+def _cached_dot(cache: Records, key: int, left: Floats, i: int, right: Floats, j: int) -> float:
+    entry = cache[(key * 2654435761 >> 16) & (len(cache) - 1)]  # Knuth's multiplicative hash.
+    if entry.key != key:
+        entry.key, entry.dot = key, _dot(left, i, right, j)
+    return float(entry.dot)

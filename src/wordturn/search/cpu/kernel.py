@@ -1,116 +1,151 @@
 """The compiled inner loops of the scan.
 
-BLAS gives float32 cosines of every probe with a tile of candidates. From those come bounds on each
-query's scores. A candidate whose bounds are clear of the query's target and below its top-k
-threshold needs nothing more; the rare rest are scored again in float64. So low precision decides
-nothing that is close, and no answer depends on tiles, threads or the BLAS build.
+A tile holds approximate cosines of every probe with some candidates. From those come bounds on a
+query's scores, first for whole blocks (the screen), and then for each candidate in the blocks that
+remain. Only a candidate too near the target to tell, or that may reach the top-k threshold, is
+scored in float64. So low precision decides nothing that is close, and no answer depends on tiles,
+threads or the BLAS build.
 """
 
 import math
+from typing import Any
 
-from wordturn.search.cpu import simd
-from wordturn.search.cpu.bounds import LINEAR, bounds, screen_any_form, screen_linear, unpack
-from wordturn.search.cpu.exact import dot, exact_score
-from wordturn.search.cpu.layout import COARSE_UNIT, Job, Tile
-from wordturn.search.cpu.simd import WIDTH
-from wordturn.search.queries import NO_ROW, Partial
-from wordturn.support.arrays import Floats, Ints
+import numpy as np
+from numba import types
+
+from wordturn.search.cpu import exact, heaps, scores, simd
+from wordturn.search.cpu.layout import BLOCK, BLOCKS, Job, Record, Records, Tile
+from wordturn.search.cpu.scores import LINEAR
+from wordturn.search.queries import Partial
+from wordturn.support.arrays import Floats
 from wordturn.support.jit import compiled, inlined
 
+_load_block, _load_blocks = simd.loader(BLOCK), simd.loader(BLOCKS)
+_singles = simd.filled(types.float32, BLOCK)
+_bounds = inlined(scores.bounds)
+
+# Compiled code cannot be interrupted, so it returns after about this many multiplications.
+_WORK_BETWEEN_PAUSES = 2**23
+
 
 @compiled
-def scan_tile(job: Job, tile: Tile, rows: Floats, start: int, found: Partial) -> None:
-    """Add `rows`, which begin at row `start`, to `found`, and raise the top-k thresholds."""
-    _coarsen(tile)
-    last = found.top_scores.shape[1] - 1
-    for query in range(len(job.forms)):
-        if job.forms[query] == LINEAR:
-            ahead, listed = screen_linear(job, query, tile)
+def scan_tile(
+    job: Job, tile: Tile, rows: Floats, start: int, first: int, found: Partial, cache: Records
+) -> tuple[int, int]:
+    """Add `rows`, which begin at row `start`, to `found`, for some queries from `first` on.
+
+    Returns the query to go on from, and how many exact scores narrower bounds might have saved.
+    """
+    work = needless = 0
+    for index in range(first, len(job.queries)):
+        if work > _WORK_BETWEEN_PAUSES:
+            return index, needless
+        query = job.queries[index]
+        # Given a constant, the compiler makes a loop for the commonest form alone.
+        linear = query.form == LINEAR
+        ahead, blocks = _count(LINEAR, query, tile) if linear else _count(query.form, query, tile)
+        work += BLOCKS
+        while blocks:
+            column = simd.lowest_bit(blocks) * BLOCK
+            blocks &= blocks - 1
+            sure, close = _classify(query, *bounds(query.form, query, tile, column))
+            ahead += simd.count_bits(sure)
+            while close:
+                row = start + column + simd.lowest_bit(close)
+                close &= close - 1
+                score = exact.score(query, job.probes, rows, start, row, cache)
+                work += rows.shape[1] + 256
+                ahead += heaps.beats(score, row, query.target_score, query.target_row)
+                if score >= query.threshold:
+                    worst = heaps.offer(found, query.place, score, row, job.locks)
+                    # Whichever thread writes last, its value is a true lower bound.
+                    query.threshold = max(query.threshold, worst)
+                else:
+                    needless += 1
+        if ahead:
+            found.ahead[query.place] += ahead
+    return len(job.queries), needless
+
+
+@compiled
+def seed_thresholds(queries: Records, tile: Tile, k: int) -> None:
+    """Raise each top-k threshold to a score that k of the tile's candidates surely reach.
+
+    The blocks are dealt into groups. Each group supplies an equal share of the k, from the best
+    lower bound in each of its lanes.
+    """
+    groups = 1 + (k - 1) // (BLOCK // 2)
+    for query in queries:
+        threshold = math.inf
+        for group in range(min(groups, BLOCKS + 1)):
+            best = _singles(-math.inf)
+            for column in range(group * BLOCK, tile.cosines.shape[1], groups * BLOCK):
+                best = np.maximum(best, bounds(query.form, query, tile, column)[0])
+            threshold = min(threshold, _reached_by(best, 1 + (k - 1) // groups))
+        query.threshold = max(query.threshold, threshold)
+
+
+@inlined
+def _count(form: int, query: Record, tile: Tile) -> tuple[int, int]:
+    """Count the candidates ahead of the target, in the blocks where bounds are enough.
+
+    Also returns a mask of the other blocks.
+    """
+    level = min(query.target_score, query.threshold)
+    blocks, ahead, unsure = simd.at_least(block_bounds(form, query, tile)[1], level), 0, 0
+    while blocks:
+        block = simd.lowest_bit(blocks)
+        blocks &= blocks - 1
+        low, high = bounds(form, query, tile, block * BLOCK)
+        if query.target_score >= query.threshold:
+            unsure |= (simd.at_least(high, level) != 0) << block
         else:
-            ahead, listed = screen_any_form(job, query, tile)
-        for index in range(listed):
-            row = start + tile.unsure[index]
-            score = exact_score(job, query, rows, row - start)
-            ahead += _beats(score, row, job.target_scores[query], job.target_rows[query])
-            threshold = job.thresholds[query]
-            if score >= threshold:
-                _offer(found, query, score, row)
-                job.thresholds[query] = max(threshold, found.top_scores[query, last])
-        found.ahead[query] += ahead
-
-
-@compiled
-def seed_thresholds(job: Job, cosines: Floats, k: int) -> None:
-    """Raise each threshold to a score that k candidates of this tile surely reach."""
-    for query in range(len(job.forms)):
-        best, values = simd.singles(-math.inf), unpack(job, query)
-        for column in range(0, cosines.shape[1], WIDTH):
-            best = simd.larger(best, bounds(values, cosines, column)[0])
-        threshold = job.thresholds[query]
-        for index in range(WIDTH):
-            score = simd.lane(best, index)
-            if score > threshold and simd.count_bits(simd.at_least(best, score)) >= k:
-                threshold = score
-        job.thresholds[query] = threshold
-
-
-@compiled
-def normalise(matrix: Floats, units: Floats) -> None:
-    """Fill `units` with the unit rows of the matrix. NaN marks what is no candidate."""
-    for offset in range(len(units)):
-        row = min(offset, len(matrix) - 1)
-        squares = dot(matrix, row, row)
-        usable = row == offset and 0 < squares < math.inf
-        scale = 1 / math.sqrt(squares) if usable else math.nan
-        for column in range(matrix.shape[1]):
-            units[offset, column] = matrix[row, column] * scale
-
-
-@compiled
-def merge(into: Partial, other: Partial) -> None:
-    for query in range(len(into.ahead)):
-        into.ahead[query] += other.ahead[query]
-        for place in range(other.top_rows.shape[1]):
-            if other.top_rows[query, place] != NO_ROW:
-                _offer(into, query, other.top_scores[query, place], other.top_rows[query, place])
-
-
-@compiled
-def score_pairs(job: Job, matrix: Floats, queries: Ints, rows: Ints, scores: Floats) -> None:
-    for index in range(len(queries)):
-        scores[index] = exact_score(job, queries[index], matrix, rows[index])
-
-
-@compiled
-def dot_pairs(vectors: Floats, left: Ints, right: Ints, dots: Floats) -> None:
-    for index in range(len(dots)):
-        dots[index] = dot(vectors, left[index], right[index])
+            sure, close = _classify(query, low, high)
+            ahead += 0 if close else simd.count_bits(sure)
+            unsure |= (close != 0) << block
+    return ahead, unsure
 
 
 @inlined
-def _coarsen(tile: Tile) -> None:
-    cosines = tile.cosines
-    for probe in range(len(cosines)):
-        for column in range(0, cosines.shape[1], WIDTH):
-            scaled = simd.load(cosines, probe, column) * COARSE_UNIT
-            simd.store_coarse(tile.coarse, probe, column, scaled)
-    for block in range(len(tile.candidates)):
-        tile.candidates[block] = simd.at_least(simd.load(cosines, 0, block * WIDTH), -math.inf)
+def _classify(query: Record, low: Any, high: Any) -> tuple[int, int]:
+    """Masks of the candidates that only need counting, and of those to score exactly."""
+    ahead = simd.above(low, query.target_score)
+    close = (simd.at_least(high, query.target_score) & ~ahead) | simd.at_least(
+        high, query.threshold
+    )
+    return ahead & ~close, close
 
 
 @inlined
-def _beats(score: float, row: int, other_score: float, other_row: int) -> bool:
-    return score > other_score or (score == other_score and row < other_row)
+def block_bounds(form: int, query: Record, tile: Tile) -> tuple[Any, Any]:
+    """Bounds on all the scores in each block of the tile."""
+    middles = _of_probes(query, _load_blocks, tile.middles, 0)
+    radii = _of_probes(query, _load_blocks, tile.radii, 0)
+    return _bounds(form, (query.w0, query.w1, query.w2), middles, radii)
 
 
 @inlined
-def _offer(found: Partial, query: int, score: float, row: int) -> None:
-    """Insert a candidate into a query's sorted top list, if it belongs there."""
-    scores, rows = found.top_scores, found.top_rows
-    place = last = scores.shape[1] - 1
-    if not _beats(score, row, scores[query, last], rows[query, last]):
-        return
-    while place > 0 and _beats(score, row, scores[query, place - 1], rows[query, place - 1]):
-        scores[query, place], rows[query, place] = scores[query, place - 1], rows[query, place - 1]
-        place -= 1
-    scores[query, place], rows[query, place] = score, row
+def bounds(form: int, query: Record, tile: Tile, column: int) -> tuple[Any, Any]:
+    """Bounds on the score of each candidate in the block at `column`."""
+    cosines = _of_probes(query, _load_block, tile.cosines, column)
+    errors = tile.error, tile.error, tile.error
+    return _bounds(form, (query.w0, query.w1, query.w2), cosines, errors)
+
+
+@inlined
+def _of_probes(query: Record, load: Any, table: Floats, column: int) -> scores.Three:
+    return load(table, query.a, column), load(table, query.b, column), load(table, query.c, column)
+
+
+@inlined
+def _reached_by(values: Any, count: int) -> float:
+    """The highest value that `count` lanes reach, by quickselect on bit masks."""
+    level, untried = -math.inf, simd.above(values, -math.inf)
+    while untried:
+        pivot = simd.lane(values, simd.lowest_bit(untried))
+        reaching = simd.at_least(values, pivot)
+        if simd.count_bits(reaching) >= count:
+            level, untried = pivot, untried & simd.above(values, pivot)
+        else:
+            untried &= ~reaching
+    return level

@@ -1,146 +1,121 @@
-"""The tiled pass over a range of rows, and its spread over threads."""
+"""The tiled pass over a matrix, and its spread over threads."""
 
-import threading
-from collections.abc import Iterable, Iterator
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from threading import Event
 
 import numpy as np
 
-from wordturn.search.cpu import kernel
-from wordturn.search.cpu.layout import Job, Tile, lay_out
-from wordturn.search.cpu.simd import WIDTH
+from wordturn.search.cpu import exact, heaps, kernel, product
+from wordturn.search.cpu.layout import BLOCK, BLOCKS, as_records, empty_cache, lay_out
 from wordturn.search.machine import Machine, single_threaded_blas
-from wordturn.search.queries import Partial, Problem, Sets
+from wordturn.search.queries import Partial, Problem, Queries, Sets
 from wordturn.support import progress
 from wordturn.support.arrays import Floats, Ints, read_only
 from wordturn.support.stacked import Matrix, blocks_of
 
-_MOST_COSINE_BYTES = 32 * 2**20
-_MOST_SEEDS = 4096
-_WIDEST_TILE = 62 * WIDTH  # The kernel keeps a bit for each block of a tile in one integer.
+_MOST_TILE_BYTES = 32 * 2**20
+_QUERIES_AT_ONCE = 2**13
+# One exact score takes about as long as the next finer product adds to this many cosines.
+_COSINES_PER_SCORE = 100
+
+_warm: set[np.dtype[np.generic]] = set()
 
 
-class _Tiles:
-    """One thread's buffers, which turn a tile of the matrix into cosines with every probe."""
-
-    def __init__(self, job: Job, width: int) -> None:
-        self._probes = job.probes.astype(np.float32)
-        self._units = _aligned(width, job.probes.shape[1], np.float32)
-        self._tile = Tile(
-            cosines=_aligned(len(job.probes), width, np.float32),
-            coarse=_aligned(len(job.probes), width, np.int16),
-            candidates=np.empty(width // WIDTH, np.int64),
-            unsure=np.empty(width, np.int64),
-        )
-
-    def of(self, rows: Floats) -> Tile:
-        kernel.normalise(rows, self._units)
-        with np.errstate(all="ignore"):  # NaN rows are deliberate.
-            np.matmul(self._probes, self._units.T, out=self._tile.cosines)
-        return self._tile
+def tile_starts(queries: Queries, rows: int, wanted: int) -> range:
+    """Tiles of an even number of blocks, and of fewer if they would take much memory."""
+    affordable = _MOST_TILE_BYTES // (4 * max(queries.probes.shape))
+    width = min(wanted, max(affordable, 128), BLOCK * BLOCKS)
+    return range(0, rows, 2 * BLOCK * max(width // (2 * BLOCK), 1))
 
 
-def tile_width(probes: int, wanted: int) -> int:
-    """A whole number of SIMD blocks, and fewer if there are so many probes that memory suffers."""
-    affordable = max(_MOST_COSINE_BYTES // (4 * probes), 2 * WIDTH)
-    return max(min(wanted, affordable, _WIDEST_TILE) // WIDTH, 1) * WIDTH
+class _Scan:
+    """What the threads of a pass share."""
+
+    def __init__(self, problem: Problem, matrix: Matrix, width: int) -> None:
+        self._job, self._matrix, self._width, self._k = lay_out(problem), matrix, width, problem.k
+        self._probes = product.Probes(self._job.probes)
+        self.found = Partial.empty(len(problem.queries), problem.k)
+        likely = problem.likely_rows[:width]
+        others = np.setdiff1d(np.arange(min(width, len(matrix))), likely)
+        seeds = read_only(matrix[np.concatenate([likely, others])[:width]])
+        with single_threaded_blas():
+            self._seeds = product.Product(self._probes, width).tile(seeds, product.PRECISIONS[0])
+
+    def seed(self, firsts: Iterable[int], stop: Event) -> None:
+        """Start the thresholds from rows that probably score well.
+
+        From nothing, a top list changes about k·ln(rows / k) times, each at an exact score's cost.
+        """
+        for first in firsts:
+            queries = self._job.queries[first : first + _QUERIES_AT_ONCE]
+            kernel.seed_thresholds(queries, self._seeds, self._k)
+
+    def run(self, starts: Iterable[int], stop: Event) -> Ints:
+        """Add these tiles' best rows to `found`, and return their counts ahead of each target."""
+        job, precisions = self._job, product.PRECISIONS
+        found = self.found._replace(ahead=np.zeros_like(self.found.ahead))
+        buffers, cache = product.Product(self._probes, self._width), empty_cache(14)
+        allowance = len(job.probes) * self._width / _COSINES_PER_SCORE
+        coarser_errors: list[float] = []  # Those of the precisions that proved too coarse.
+        with single_threaded_blas():
+            for start in starts:
+                rows = read_only(np.asarray(self._matrix[start : start + self._width]))
+                tile = buffers.tile(rows, precisions[len(coarser_errors)])
+                query = needless = 0
+                while query < len(job.queries) and not stop.is_set():
+                    if needless > allowance and len(coarser_errors) + 1 < len(precisions):
+                        coarser_errors.append(tile.error)
+                        tile, needless = buffers.tile(rows, precisions[len(coarser_errors)]), 0
+                    query, more = kernel.scan_tile(job, tile, rows, start, query, found, cache)
+                    needless += more
+                # Needless scores grow in proportion to the error.
+                if coarser_errors and needless * coarser_errors[-1] < allowance * tile.error:
+                    coarser_errors.pop()
+        return found.ahead
 
 
-def scan_tiles(job: Job, matrix: Matrix, k: int, width: int, starts: Iterable[int]) -> Partial:
-    """Scan the tiles that begin at `starts`. Threads and Dask workers both run this."""
-    found = Partial.empty(len(job.forms), k)
-    tiles = _Tiles(job, width)
-    with single_threaded_blas():
-        for start in starts:
-            rows = read_only(np.asarray(matrix[start : start + width]))
-            kernel.scan_tile(job, tiles.of(rows), rows, start, found)
-    return found
+def scan(
+    problem: Problem,
+    matrix: Matrix,
+    starts: range,
+    machine: Machine,
+    advance: progress.Advance = lambda done: None,
+) -> Partial:
+    """Scan the tiles that begin at `starts`. The top lists come back as heaps."""
+    shared = _Scan(problem, matrix, starts.step)
+    machine.spread(shared.seed, range(0, len(problem.queries), _QUERIES_AT_ONCE))
+    shared.found.ahead[:] = sum(machine.spread(shared.run, starts, advance))
+    return shared.found
 
 
-def scan_here(problem: Problem, matrix: Matrix, machine: Machine) -> Partial:
-    """Scan every row, with threads that take tiles as they come free.
+def sort_top_lists(found: Partial, machine: Machine) -> None:
+    step = 1 + 2**18 // found.top_rows.shape[1]
 
-    The threads share `job.thresholds` without a lock. Any value that one writes is a true lower
-    bound, so a lost write costs a little time and nothing else.
-    """
-    job, width = lay_out(problem), tile_width(len(problem.queries.probes), machine.tile)
-    starts = range(0, len(matrix), width)
-    pending, taking = iter(starts), threading.Lock()
-    go, stop = threading.Event(), threading.Event()
-    workers = min(machine.workers, len(starts))
+    def sort(firsts: Iterator[int], stop: Event) -> None:
+        for first in firsts:
+            heaps.sort(found, first, first + step)
 
-    def take(advance: progress.Advance) -> Iterator[int]:
-        # The pool cannot join a thread whose start Ctrl-C interrupted, so work waits for all.
-        go.wait()
-        while not stop.is_set():
-            with taking:
-                start = next(pending, None)
-            if start is None:
-                return
-            yield start
-            advance(1)
-
-    with (
-        progress.task("Scanning the vocabulary", len(starts)) as advance,
-        single_threaded_blas(),
-        ThreadPoolExecutor(workers, "wordturn") as pool,
-    ):
-        try:
-            shares = [
-                pool.submit(scan_tiles, job, matrix, problem.k, width, take(advance))
-                for _ in range(workers)
-            ]
-            go.set()
-            # Short waits, because Windows delivers Ctrl-C only between them.
-            while (state := wait(shares, 0.2, FIRST_EXCEPTION)).not_done:
-                for share in state.done:
-                    share.result()
-        finally:
-            stop.set()
-            go.set()
-    found = shares[0].result()
-    for share in shares[1:]:
-        kernel.merge(found, share.result())
-    return found
+    machine.spread(sort, range(0, len(found.ahead), step))
 
 
-def warm_up(problem: Problem, matrix: Matrix) -> None:
-    """Compile in the calling thread, where Ctrl-C can interrupt it, by scanning for no query."""
-    job = lay_out(problem)
-    idle = job._replace(probes=job.probes[:1], forms=job.forms[:0])
-    found = scan_tiles(idle, matrix, 1, WIDTH, [0])
-    kernel.merge(found, found)
-
-
-def exact_scores(problem: Problem, matrix: Matrix, sets: Sets) -> Floats:
+def exact_scores(queries: Queries, matrix: Matrix, all_sets: Sequence[Sets]) -> list[Floats]:
     """The score of each row of the sets, under its own query."""
-    job, scores = lay_out(problem), np.empty(len(sets.keys))
+    records, probes = as_records(queries), np.ascontiguousarray(queries.probes, np.float64)
+    cache, all_scores = empty_cache(15), [np.empty(len(sets.keys)) for sets in all_sets]
     for start, block in blocks_of(matrix):
-        pairs = np.flatnonzero((start <= sets.rows) & (sets.rows < start + len(block)))
-        found = np.empty(len(pairs))
-        kernel.score_pairs(job, block, sets.queries[pairs], sets.rows[pairs] - start, found)
-        scores[pairs] = found
-    return scores
+        for sets, scores in zip(all_sets, all_scores, strict=True):
+            exact.score_pairs(records, probes, block, start, sets.queries, sets.rows, cache, scores)
+    return all_scores
 
 
-def seed_thresholds(problem: Problem, matrix: Matrix, likely_rows: Ints) -> None:
-    """Start each top list's threshold from rows that probably score well.
-
-    From nothing, a list changes about k·ln(rows / k) times, and each change costs a float64 score.
-    """
-    rows, job, k = np.unique(likely_rows), lay_out(problem), problem.k
-    if k > min(WIDTH, len(rows)):
-        return
-    width = tile_width(len(job.probes), len(rows) + WIDTH - 1)
-    tiles = _Tiles(job, width)
-    for start in range(0, min(len(rows), _MOST_SEEDS), width):
-        seeds = read_only(matrix[rows[start : start + width]])
-        kernel.seed_thresholds(job, tiles.of(seeds).cosines, k)
-
-
-def _aligned(rows: int, columns: int, kind: type[np.generic]) -> Any:
-    """A matrix that starts on a cache line, so that no load straddles two."""
-    size = rows * columns * np.dtype(kind).itemsize
-    spare = np.empty(size + 64, np.uint8)
-    return spare[-spare.ctypes.data % 64 :][:size].view(kind).reshape(rows, columns)
+def warm_up(matrix: Matrix) -> None:
+    """Compile in the calling thread, where Ctrl-C can interrupt it, by scanning one number."""
+    if matrix.dtype not in _warm:
+        queries, row = Queries.toward(np.ones((1, 1))), np.zeros(1, np.int64)
+        one = read_only(np.ones((1, 1), matrix.dtype))
+        exact_scores(queries, one, [Sets.empty(1)])
+        found = scan(
+            Problem(queries, np.zeros(1), row, row, 1), one, tile_starts(queries, 1, 1), Machine(1)
+        )
+        sort_top_lists(found, Machine(1))
+        _warm.add(matrix.dtype)

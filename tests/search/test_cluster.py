@@ -15,6 +15,7 @@ import wordturn as wt
 from wordturn.search import Machine, Queries, Sets, rank_answers
 from wordturn.support import progress
 from wordturn.support.stacked import Stacked
+from wordturn.vectors import subset
 
 
 @contextmanager
@@ -104,3 +105,12 @@ def test_rows_stacked_on_the_head_of_a_store_are_scanned(client, store):
     for machine in (Machine(2), Machine(client=client)):
         found = rank_answers(stacked, queries, answers, Sets.empty(3), 5, machine)
         np.testing.assert_equal(vars(found), vars(expected))
+
+
+def test_a_subset_of_a_store_is_scanned(client, store):
+    vectors = subset(subset(wt.load(store), np.arange(1, 20_000, 2)), np.arange(500, 9000))
+    queries = Queries.toward(oracle.unit(vectors.matrix[[0, 4000, 8499]]))
+    asked = vectors, queries, Sets.from_lists([[5001], [7], [8000]]), Sets.empty(3), 5
+    found = rank_answers(*asked, Machine(client=client))
+    assert found.top_rows[:, 0].tolist() == [0, 4000, 8499]
+    np.testing.assert_equal(vars(found), vars(rank_answers(*asked, Machine())))

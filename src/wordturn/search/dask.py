@@ -10,9 +10,10 @@ from wordturn.errors import ArgumentError, FileError, WordturnError, warn
 from wordturn.search.cpu import heaps, tiles
 from wordturn.search.machine import Machine
 from wordturn.search.queries import Partial, Problem
+from wordturn.search.stored import stored_rows
 from wordturn.support import progress
 from wordturn.support.arrays import Floats, read_only
-from wordturn.support.stacked import Stacked, blocks_of
+from wordturn.support.stacked import Stacked
 from wordturn.vectors import MappedMatrix, Vectors, origin_of
 
 # Several shards a thread even out slow workers, and little is redone when one dies.
@@ -32,7 +33,7 @@ def scan(problem: Problem, vectors: Vectors, starts: range, client: Any) -> Part
             "Write one where all can see it, with `wordturn convert VECTORS FILE.wt`, and use that."
         )
     # The rows that the store lacks come last. They are few, and travel with the problem.
-    stored = len(blocks_of(vectors.matrix)[0][1])
+    stored = stored_rows(vectors)
     added = np.asarray(vectors.matrix[stored:])
     threads = sum(client.nthreads().values()) or _THREADS_IF_NONE
     step = -(-len(starts) // (_SHARDS_PER_THREAD * threads))
@@ -40,10 +41,10 @@ def scan(problem: Problem, vectors: Vectors, starts: range, client: Any) -> Part
         warnings.filterwarnings("ignore", "Sending large graph")
         # As a task, unlike scattered data, the problem outlives every worker that holds it.
         # As bytes, it is not searched for other tasks, and each shard gets a copy to write to.
-        shared = client.submit(bytes, pickle.dumps((problem, added)), pure=False)
+        shared = client.submit(bytes, pickle.dumps((problem, mapped, added)), pure=False)
     shards = distributed.as_completed(loop=client.loop)
     shards.update(
-        client.submit(_scan_shard, shared, mapped, stored, starts[first : first + step], pure=False)
+        client.submit(_scan_shard, shared, stored, starts[first : first + step], pure=False)
         for first in range(0, len(starts), step)
     )
     found = Partial.empty(len(problem.queries), problem.k)
@@ -74,9 +75,15 @@ def _warn_if_no_worker_comes(client: Any) -> None:
         )
 
 
-def _scan_shard(pickled: bytes, mapped: MappedMatrix, rows: int, starts: range) -> Partial:
-    problem, added = pickle.loads(pickled)
-    return tiles.scan(problem, Stacked([_map(mapped)[:rows], added]), starts, Machine(1))
+def _scan_shard(pickled: bytes, stored: int, starts: range) -> Partial:
+    problem, mapped, added = pickle.loads(pickled)
+    head = whole = _map(mapped)
+    if mapped.rows is not None:
+        # Only this shard of a subset is gathered. The other rows stay zero, and take no memory.
+        head = np.zeros((stored, whole.shape[1]), whole.dtype)
+        shard = slice(starts[0], min(starts[-1] + starts.step, stored))
+        head[shard] = whole[mapped.rows[shard]]
+    return tiles.scan(problem, Stacked([head[:stored], added]), starts, Machine(1))
 
 
 def _map(mapped: MappedMatrix) -> Floats:

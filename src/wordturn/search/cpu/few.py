@@ -15,13 +15,15 @@ from wordturn.search.cpu import scores
 from wordturn.search.cpu.scores import LINEAR, PARTIAL_SUMS
 from wordturn.search.machine import Machine
 from wordturn.search.queries import Partial, Queries
+from wordturn.search.stored import stored_rows
 from wordturn.support.arrays import Floats, Ints, unit
-from wordturn.support.stacked import Matrix, blocks_of
+from wordturn.support.stacked import Matrix
 from wordturn.vectors import MappedMatrix, Vectors, origin_of
 
 _TILE_VALUES = 2**19  # These rows are still in the processor's cache when they are read again.
 _TILES_AT_ONCE = 8
 _SAFE_SQUARES = 1e-24, 1e36  # Between these, float32 neither overflows nor loses digits.
+_NONE = np.empty(0, np.float32)
 
 # A store never changes, so its rows' lengths are measured once. Any other matrix may have been
 # changed in place by its owner, and is measured in every search.
@@ -33,11 +35,12 @@ def nearest(vectors: Vectors, queries: Queries, k: int, machine: Machine) -> Par
     matrix, mapped = vectors.matrix, origin_of(vectors).mapped
     places = np.flatnonzero(queries.defined)
     queries, found = queries.take(places), Partial.empty(len(queries), k)
-    known = _known_scales.get(mapped, np.empty(0)) if mapped else np.empty(0)
+    stored = stored_rows(vectors)
+    known = _known_scales[mapped][:stored] if mapped and mapped in _known_scales else _NONE
     search = _Search(matrix, _folded(queries), k, known)
     machine.spread(search.run, search.starts)
-    if mapped and len(stored := blocks_of(matrix)[0][1]) > len(known):
-        _known_scales[mapped] = np.concatenate([known, search.scales[len(known) : len(stored)]])
+    if mapped and stored > len(known):
+        _known_scales[mapped] = np.concatenate([known, search.scales[len(known) : stored]])
     for query, place in enumerate(places):
         rows = search.contenders(query)
         exact = _exact_scores(queries, query, matrix, rows)

@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import resources
 from pathlib import Path
+from urllib.parse import urlencode
 
 import workload
 from measure import show
@@ -25,16 +26,18 @@ METHODS = ("offset", "rotation", "midpoint", "three-point", "cosmul")
 
 # A task that is queued during a frame runs once that frame has been painted.
 _PAINTED = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
-_ENTER = f"""async (values) => {{
-    const start = performance.now();
-    for (const [selector, value] of Object.entries(values)) {{
-        const box = document.querySelector(selector);
-        box.value = value;
-        box.dispatchEvent(new Event("input", {{ bubbles: true }}));
-    }}
+_ENTER = f"""async ([selector, value]) => {{
+    const [start, box] = [performance.now(), document.querySelector(selector)];
+    box.value = value;
+    box.dispatchEvent(new Event("input", {{ bubbles: true }}));
     await {_PAINTED};
     return performance.now() - start;
 }}"""
+_ANSWERS = """async (address) => {
+    location.hash = address;
+    await new Promise((done) => addEventListener("hashchange", done, { once: true }));
+    return [...document.querySelectorAll(".method .winner bdi")].map((word) => word.textContent);
+}"""
 
 
 def main(folder: Path) -> None:
@@ -56,8 +59,8 @@ def main(folder: Path) -> None:
             ("the first similar pairs", "pairs", "[name=a]", words[:10]),
         ]:
             page.click(f"nav [value={view}]")
-            _show_times(what, [page.evaluate(_ENTER, {box: value}) for value in values])
-        page.evaluate(_ENTER, {"[name=a]": "girl"})
+            _show_times(what, [page.evaluate(_ENTER, [box, value]) for value in values])
+        page.evaluate(_ENTER, ["[name=a]", "girl"])
         start = time.perf_counter()
         page.locator("#searching").wait_for(state="hidden")
         show("the full search for pairs", f"{time.perf_counter() - start:.1f} s")
@@ -68,14 +71,13 @@ def agreement(source: str, folder: Path) -> None:
     wt.explore(vectors).save(path)
     text = (resources.files("wordturn.datasets") / "data/questions-words.txt").read_text()
     known = {word.lower() for word in vectors}
-    lines = [line.split()[:3] for line in text.splitlines() if not line.startswith(":")]
-    covered = [words for words in lines if known.issuperset(map(str.lower, words))]
+    lines = [tuple(line.split()[:3]) for line in text.splitlines() if not line.startswith(":")]
+    covered = sorted({words for words in lines if known.issuperset(map(str.lower, words))})
     equal = dict.fromkeys(METHODS, 0)
     with _browser() as browser:
         page = _open(browser, path)
         for a, b, c in random.Random(0).sample(covered, 500):
-            page.evaluate(_ENTER, {"[name=a]": a, "[name=b]": b, "#c": c})
-            answers = page.locator(".method .winner bdi").all_text_contents()
+            answers = page.evaluate(_ANSWERS, urlencode({"a": a, "b": b, "c": c}))
             for method, answer in zip(METHODS, answers, strict=True):
                 equal[method] += answer == wt.solve(vectors, a, b, c, method, 1)[0].word
     print(f"First answers that equal solve's, for {vectors!r}")

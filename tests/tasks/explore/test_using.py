@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 import wordturn as wt
+from wordturn.vectors import amended
 
 VIEWS = ["Analogy", "Arithmetic", "Similar pairs", "Axis"]
 SVG = "{http://www.w3.org/2000/svg}"
@@ -75,7 +76,28 @@ def test_barred_words_keep_their_place_and_can_win(visit):
     assert page.locator("#methods s, #sphere .barred").count() == 0
 
 
-def test_playing_carries_c_past_other_words(visit, english):
+def test_a_method_is_explained_in_the_questions_words(visit):
+    page = visit()
+    page.click(".method.three-point label")
+    assert page.inner_text("#explanation") == (
+        "three-point spins the sphere until man lands on king, "
+        "and the arrow from man to woman rides along."
+    )
+    assert page.text_content("#sphere text.chosen") == "three-point"
+
+
+def test_a_spelling_that_shares_a_row_finds_it_and_is_no_answer(visit, english):
+    words = ["man", "woman", "King", "Queen", "prince"]
+    rows = wt.Vectors(words, [english[word.lower()] for word in words])
+    page = visit(amended(rows, aliases={"king": "King", "KING": "King", "monarch": "King"}))
+    assert (page.input_value("#c"), page.inner_text("#answer")) == ("king", "Queen")
+    page.fill("#c", "monarch")
+    assert page.locator(".method.offset s").first.inner_text() == "King"
+    page.fill("#c", "ki")
+    assert page.get_by_role("option").all_inner_texts() == ["King"]
+
+
+def test_playing_carries_c_past_other_words(visit):
     page = visit(a="france", b="paris", c="japan", inputs="true")
     page.clock.install()
     page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
@@ -216,3 +238,4 @@ def test_two_in_a_notebook_keep_apart(visit, english, tmp_path):
     first.wait_for_url(re.compile("c=father"))
     assert (first.inner_text("#answer"), second.inner_text("#answer")) == ("mother", "queen")
     assert "father" not in page.url
+    assert "address" not in first.inner_text("footer")

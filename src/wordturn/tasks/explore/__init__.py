@@ -45,7 +45,7 @@ class Explorer:
     def _repr_html_(self) -> str:
         # A frame keeps the page's names, styles and address apart from the notebook's.
         return (
-            '<iframe title="Word analogy explorer" style="width:100%;height:760px;border:0" '
+            '<iframe title="Word analogy explorer" style="width:100%;height:820px;border:0" '
             f'srcdoc="{html.escape(self._html)}"></iframe>'
         )
 

@@ -36,7 +36,7 @@ class Example(TypedDict):
 def choose_examples(vectors: Vectors) -> dict[str, list[Example]]:
     """The examples of each view, the first of which it opens on. None of the lists is empty."""
     known = find_rows(vectors, " ".join([*_ANALOGIES, *_AXES, *_AXES.values()]).split())
-    spelled = {word: vectors.words[row] for word, row in known.items()}
+    spelled = {word: word if word in vectors else vectors.words[row] for word, row in known.items()}
 
     def covered(text: str) -> list[str]:
         return [spelled[word] for word in text.split() if word in spelled]

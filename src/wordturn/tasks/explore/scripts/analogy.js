@@ -39,13 +39,17 @@ export function showAnalogy(page) {
     column.querySelector("ol").replaceChildren(...rankedItems(rankings[name]));
   }
   const [method, ranking] = [METHODS[state.method], rankings[state.method]];
-  const names = posed.names.map((name) => html("i", {}, wordText(name)));
+  const explanation = method.explanation
+    .split(/\{([abc])\}/)
+    .map((piece, i) =>
+      i % 2 ? html("i", {}, wordText(posed.names["abc".indexOf(piece)])) : piece,
+    );
   byId("answer").replaceChildren(wordText(ranking.winner?.word ?? "?"));
   byId("message").replaceChildren(...verdict(ranking, method.predict ? "nearest" : "best"));
   byId("explanation").replaceChildren(
     html("b", {}, state.method),
     " ",
-    ...method.explain(...names),
+    ...explanation,
     posed.rows[0].length > 1 ? " The example pairs are averaged." : "",
   );
   showPlayer(posed.names[2]);

@@ -9,6 +9,7 @@ const COSTS = {
   onLabel: 10_000,
   onDot: 200,
   leaderOnLabel: 60,
+  besideOtherDot: 30,
   onLine: 12,
   moved: 10,
   notLevel: 4,
@@ -33,7 +34,7 @@ export function placeLabels(picture, labels, lines) {
     options.forEach((option, i) => {
       if (option.distance >= least) return;
       const moved = i === lastSlots.get(key) ? 0 : COSTS.moved;
-      const total = cost(option, taken, labels, obstacles) + moved;
+      const total = cost(option, label, taken, labels, obstacles) + moved;
       if (total < least) [slot, least] = [i, total];
     });
     const box = options[slot];
@@ -81,7 +82,7 @@ function placesAround(point, { width, height }, frame) {
   );
 }
 
-function cost(box, taken, dots, lines) {
+function cost(box, own, taken, dots, lines) {
   const covers = (area, { x, y }, margin) =>
     x > area.x - margin &&
     x < area.x + area.width + margin &&
@@ -99,6 +100,7 @@ function cost(box, taken, dots, lines) {
     COSTS.leaderOnLabel *
       taken.filter((other) => box.leader.some((point) => covers(other, point, 0))).length +
     COSTS.onDot * dots.filter((point) => covers(box, point, 4)).length +
+    COSTS.besideOtherDot * dots.filter((point) => point !== own && covers(box, point, 11)).length +
     COSTS.onLine * lines.filter((point) => covers(box, point, 2)).length
   );
 }

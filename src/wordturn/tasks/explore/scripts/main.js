@@ -80,6 +80,7 @@ startPlayer();
 startCamera();
 startCompletion(page.vocabulary);
 byId("loading").remove();
+byId("sharing").hidden = window !== top; // A notebook's frame shows no address.
 document.querySelector("main").hidden = false;
 const opening = Object.assign(
   {},

@@ -10,15 +10,8 @@ const midpoints = ({ a, b, c }) => [unit(plus(a, c)), unit(plus(b, turn(a, b, c)
 
 export const METHODS = {
   offset: {
-    explain: (a, b, c) => [
-      "takes the straight step from ",
-      a,
-      " to ",
-      b,
-      ", repeats it from ",
-      c,
-      ", and pulls the result back to the sphere.",
-    ],
+    explanation:
+      "takes the straight step from {a} to {b}, repeats it from {c}, and pulls the result back to the sphere.",
     predict: ({ c, source, target }, t) => unit(plus(c, minus(target, source), t)),
     guides({ c, source, target }, t) {
       const sum = plus(c, minus(target, source), t);
@@ -26,55 +19,26 @@ export const METHODS = {
     },
   },
   rotation: {
-    explain: (a, b, c) => [
-      "spins the sphere until ",
-      a,
-      " lands on ",
-      b,
-      ", and ",
-      c,
-      " rides along.",
-    ],
+    explanation: "spins the sphere until {a} lands on {b}, and {c} rides along.",
     predict: ({ a, b, c }, t) => turn(a, b, c, t),
     guides: ({ c }) => [trace((t) => turn([0, 0, 1], [1, 0, 0], c, 4 * t), 48)], // The parallel through c.
   },
   midpoint: {
-    explain: (a, b, c) => [
-      "spins the sphere along a path halfway between ",
-      a,
-      " and ",
-      c,
-      ", so that both move equally far.",
-    ],
+    explanation:
+      "spins the sphere along a path halfway between {a} and {c}, so that both move equally far.",
     predict: (question, t) => turn(...midpoints(question), question.c, t),
     guides: ({ a, b, c }) => [arc(a, c), arc(b, turn(a, b, c)), arc(...midpoints({ a, b, c }))],
   },
   "three-point": {
-    explain: (a, b, c) => [
-      "spins the sphere until ",
-      a,
-      " lands on ",
-      c,
-      ", and the arrow from ",
-      a,
-      " to ",
-      b,
-      " rides along.",
-    ],
+    explanation:
+      "spins the sphere until {a} lands on {c}, and the arrow from {a} to {b} rides along.",
     // The whole turn takes a to b in whichever plane, so it is defined even if they are opposite.
     predict: ({ a, b, c }, t) => turn(a, c, t === 1 ? b : turn(a, b, a, t)),
     guides: ({ a, b, c }) => [arc(a, c), arc(a, c, b)],
   },
   cosmul: {
-    explain: (a, b, c) => [
-      "aims at no point and has a score of its own: it multiplies a word’s likeness to ",
-      b,
-      " and to ",
-      c,
-      ", and divides by its likeness to ",
-      a,
-      ".",
-    ],
+    explanation:
+      "has no path: it multiplies a word’s likeness to {b} and to {c}, and divides by its likeness to {a}.",
     guides: () => [],
     score(question, t) {
       const [toA, toB, toC] = [question.a, question.b, question.c].map((point) =>

@@ -7,7 +7,8 @@ import { METHODS } from "./methods.js";
 import { arrow, aside, curve, disc, gauge, globe } from "./shapes.js";
 import { state } from "./state.js";
 
-const DRAWN_WORDS = 4;
+const RUNNERS_UP = 5;
+const LEAST_GAP = 14;
 
 export function drawSphere(question, rankings) {
   const picture = byId("sphere");
@@ -68,26 +69,33 @@ function inputMarks(question, { entries, winner }, { project }) {
   });
 }
 
-/** The chosen method's answer and runners-up, and the answers of the other methods. */
+/** Every method's answer, and those of the chosen one's runners-up that no other word would hide. */
 function wordMarks(question, rankings, { project }) {
   const { entries, winner } = rankings[state.method];
-  const neighbours = entries.filter(({ isInput }) => !isInput).slice(0, DRAWN_WORDS);
-  const answers = Object.values(rankings).flatMap((ranking) => ranking.winner ?? []);
-  const drawn = new Map([...neighbours, ...answers].map(({ row, word }) => [row, word]));
-  for (const [row, ...others] of question.rows) if (!others.length) drawn.delete(row);
-  return [...drawn].map(([row, word]) => {
-    const place = question.coordinates.map((axis) => axis[row]);
-    const [point, inside] = [project(place), Math.min(dot(place, place), 1)];
-    const isAnswer = row === winner?.row;
-    const kind = isAnswer ? `answer ${state.method}` : "neighbour";
-    const text = svg(
-      "text",
-      { class: kind },
-      shortened(word),
-      aside(percent(1 - inside) + (isAnswer ? " outside" : "")),
-    );
-    return { ...point, text, shapes: [gauge(point, isAnswer ? 6.5 : 4.5, inside, kind)] };
-  });
+  const answers = [winner, ...Object.values(rankings).map((ranking) => ranking.winner)];
+  const runnersUp = entries.filter(({ isInput }) => !isInput).slice(0, RUNNERS_UP);
+  const drawn = new Set(question.rows.filter((rows) => rows.length === 1).flat());
+  const marks = [];
+  for (const entry of [...answers, ...runnersUp]) {
+    if (!entry || drawn.has(entry.row)) continue;
+    drawn.add(entry.row);
+    const place = question.coordinates.map((axis) => axis[entry.row]);
+    const point = project(place);
+    const hidden = marks.some(({ x, y }) => Math.hypot(x - point.x, y - point.y) < LEAST_GAP);
+    if (hidden && !answers.includes(entry)) continue;
+    marks.push(wordMark(entry.word, point, Math.min(dot(place, place), 1), entry === winner));
+  }
+  return marks;
+}
+
+function wordMark(word, point, inside, isAnswer) {
+  const kind = isAnswer ? `answer ${state.method}` : "neighbour";
+  const outside = aside(percent(1 - inside) + (isAnswer ? " outside" : ""));
+  return {
+    ...point,
+    text: svg("text", { class: kind }, shortened(word), outside),
+    shapes: [gauge(point, isAnswer ? 6.5 : 4.5, inside, kind)],
+  };
 }
 
 function pathMark(question, name, { project }) {

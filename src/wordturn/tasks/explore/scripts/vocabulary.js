@@ -34,7 +34,7 @@ export class Vocabulary {
   completions(start) {
     const prefix = fold(start);
     const found = this.entries.filter(({ word, key }) => key.startsWith(prefix) && word !== start);
-    return found.slice(0, OFFERS).map(({ word }) => word);
+    return toOffer(found);
   }
 
   /** The words within one slip of the keys, or two for a longer word; the closest first. */
@@ -45,13 +45,12 @@ export class Vocabulary {
     const letters = new Set(typed.split(""));
     const mayBeClose = (key) =>
       Math.abs(key.length - typed.length) <= most && countOthers(key, letters) <= most;
-    return this.entries
+    const close = this.entries
       .filter(({ key }) => mayBeClose(key))
-      .map((entry) => ({ word: entry.word, slips: editDistance(typed, entry.key, most) }))
+      .map((entry) => ({ ...entry, slips: editDistance(typed, entry.key, most) }))
       .filter(({ slips }) => slips <= most)
-      .sort((one, other) => one.slips - other.slips)
-      .slice(0, OFFERS)
-      .map((close) => close.word);
+      .sort((one, other) => one.slips - other.slips);
+    return toOffer(close);
   }
 }
 
@@ -62,6 +61,16 @@ export function fold(word) {
 }
 
 const spelling = (word) => word.normalize().replaceAll(" ", "_");
+
+/** The first few words. Spellings that differ only in case and share a row are offered once. */
+function toOffer(entries) {
+  const offers = [];
+  for (const entry of entries) {
+    if (!offers.some(({ key, row }) => key === entry.key && row === entry.row)) offers.push(entry);
+    if (offers.length === OFFERS) break;
+  }
+  return offers.map(({ word }) => word);
+}
 
 function countOthers(word, letters) {
   let count = 0;

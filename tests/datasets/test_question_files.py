@@ -181,6 +181,7 @@ def test_decomposed_accents_find_their_words(file):
         ('aa,bb,cc,dd\nee,"f\nf",gg,hh\n', "line 2: a word holds a line break"),
         ("2 3\nman 0.1 0.2 0.3\nboy 0.3 0.1 0.2\n", "vectors, not questions"),
         ('```json\n[{"input": "a", "output": "b"}]\n```', "not valid JSON"),
+        ("\u00a0\n\u00a0\n", "but found 0"),
         ("<html>\n<body>", "HTML page"),
         ("x" * 5_000_000, "line 1: the line is over the limit"),
         ("x" * 70_000 + " b c d", "limit of 65,536"),

@@ -13,7 +13,7 @@ from wordturn.errors import FileError
 from wordturn.limits import MAX_DIMENSIONS, MAX_WORD_BYTES, MAX_WORDS
 from wordturn.support.arrays import Floats
 from wordturn.support.files import unreadable
-from wordturn.support.text import decode, not_utf8
+from wordturn.support.text import decode_lines, not_utf8
 from wordturn.support.wording import counted, quoted, some
 from wordturn.vectors import describe_duplicates
 
@@ -91,12 +91,9 @@ class Reading:
         """The words as text, with a note of the first that is not UTF-8."""
         if max(map(len, words), default=0) > MAX_WORD_BYTES:
             raise self.word_too_long(max(words, key=len))
-        texts = list(map(decode, words))
-        if "".join(texts).encode() != b"".join(words):
-            odd = next(
-                text for text, word in zip(texts, words, strict=True) if text.encode() != word
-            )
-            self.note("encoding", not_utf8(self.name, odd))
+        texts, odd = decode_lines(words)
+        if odd is not None:
+            self.note("encoding", not_utf8(self.name, texts[odd]))
         return texts
 
     def word_too_long(self, word: bytes) -> FileError:

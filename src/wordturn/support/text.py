@@ -3,13 +3,10 @@
 import codecs
 import json
 import re
-from collections.abc import Callable, Iterator
-from functools import cache
-from importlib import import_module
+from collections.abc import Callable, Iterator, Sequence
 from io import BytesIO
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 from wordturn.errors import FileError, warn
 from wordturn.limits import MAX_LINE_BYTES, MAX_TEXT_BYTES
@@ -23,15 +20,18 @@ Line = tuple[int, str]
 _BETWEEN_WORDS = re.compile(rb"([\0- ,;|/]+)")
 
 
-def decode(word: bytes) -> str:
-    """ftfy reads UTF-8 or Windows-1252. It gets one word, so that no other affects the result."""
-    # The newline keeps a word's first bytes from being taken for a byte-order mark.
-    return word.decode() if word.isascii() else _ftfy().guess_bytes(b"\n" + word)[0][1:]
+def decode_lines(lines: Sequence[bytes]) -> tuple[list[str], int | None]:
+    """Lines or words as text, and the index of the first that is not UTF-8, if there is one."""
+    texts = [line.decode(errors="replace") for line in lines]
+    odd = [n for n, text in enumerate(texts) if "\ufffd" in text and text.encode() != lines[n]]
+    for n in odd:
+        import ftfy  # It is slow to import, and most files never need it.
 
-
-@cache
-def _ftfy() -> Any:
-    return import_module("ftfy")  # It takes a tenth of a second, which ASCII files are spared.
+        # ftfy gets one word at a time, so that no word affects the spelling of another.
+        # The newline keeps a word's first bytes from being taken for a byte-order mark.
+        words = _BETWEEN_WORDS.split(lines[n])
+        texts[n] = "".join(ftfy.guess_bytes(b"\n" + word)[0][1:] for word in words)
+    return texts, odd[0] if odd else None
 
 
 def not_utf8(place: str, text: str) -> str:
@@ -75,19 +75,19 @@ def lines_of(name: str, data: bytes, longest: int = MAX_LINE_BYTES) -> Iterator[
     """Lines end only at LF, CRLF or CR: U+0085 and its kin are words in real vocabularies."""
     number, warned = 0, False
     for block in whole_lines(name, BytesIO(data).read, longest):
-        block = block.removesuffix(b"\x1a").replace(b"\r\r\n", b"\n")
-        for line in block.splitlines():
-            number += 1
-            text = "".join(map(decode, [line] if line.isascii() else _BETWEEN_WORDS.split(line)))
-            if "\0" in text:
-                raise FileError(
-                    f"{name} is not a text file: line {number:,} has a NUL. "
-                    "If it is a spreadsheet, save it as CSV; if it is compressed, unpack it."
-                )
-            if not warned and text.encode("utf-8", "replace") != line:
-                warned = True
-                warn(not_utf8(f"{name}, line {number:,}", text))
-            yield number, text
+        if b"\0" in block:
+            line = number + block.count(b"\n", 0, block.index(b"\0")) + 1
+            raise FileError(
+                f"{name} is not a text file: line {line:,} has a NUL. "
+                "If it is a spreadsheet, save it as CSV; if it is compressed, unpack it."
+            )
+        lines = block.removesuffix(b"\x1a").replace(b"\r\r\n", b"\n").splitlines()
+        texts, odd = decode_lines(lines)
+        if odd is not None and not warned:
+            warned = True
+            warn(not_utf8(f"{name}, line {number + odd + 1:,}", texts[odd]))
+        yield from enumerate(texts, number + 1)
+        number += len(lines)
 
 
 def read_bytes(path: Path) -> bytes:

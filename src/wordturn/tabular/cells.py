@@ -138,7 +138,9 @@ def choose_separator(texts: Sequence[str], widths: Collection[int]) -> str:
     def vote(text: str) -> str:
         if widths and re.search("[ ;|]", text):  # The comma in 1,000 or in 7,5 is no separator.
             text = re.sub(r"(?<=\d),(?=\d)", "", text)
-        present = filter(text.__contains__, separators)
+        present = list(filter(text.__contains__, separators))
+        if len(present) == 1:
+            return present[0]
         return max(present, key=lambda separator: merit(text, separator), default="")
 
     return max(separators, key=Counter(map(vote, texts)).__getitem__)

@@ -102,7 +102,7 @@ def survey(
         raise FileError(f"{name} has no rows below line {hints.header}. Check ::header=.")
     voters = lines[above :: len(lines) // _VOTERS + 1]
     separator = choose_separator([text for _, text in voters], widths)
-    rows = [split(text, separator) for _, text in lines]
+    rows = [split(text, separator) or [""] for _, text in lines]
     header, doubt = rows[above - 1] if above else [], ""
     if hints.header is None:
         above, header, is_sure = Top(lines, rows, separator, widths).headings(titles)

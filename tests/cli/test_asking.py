@@ -1,6 +1,8 @@
 """`solve`, `nearest` and `plot` as commands: telling the vectors from the words."""
 
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -115,3 +117,13 @@ def test_the_flags_reach_the_search(ask):
     assert words("nearest cased.vec king -k 1 --skip-variants") == ["queen"]
     assert words("nearest mine.vec --compose --candidates few.txt -k 1", "boy girl") == ["girl"]
     assert "also an input" in ask("nearest mine.vec king --candidates few.txt --save few.txt").err
+
+
+@pytest.mark.parametrize("line", ["solve man woman king", "nearest king-man+woman"])
+def test_one_query_compiles_nothing(glove_file, line):
+    name, *words = line.split()
+    command = [sys.executable, "-X", "importtime", "-m", "wordturn", name, glove_file, *words]
+    run = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "queen" in run.stdout
+    assert "numpy" in run.stderr
+    assert "numba" not in run.stderr

@@ -191,7 +191,14 @@ def _rows_of(vectors: Vectors, words: Sequence[str]) -> Ints:
 def _read_expression(vectors: Vectors, text: str, compose: bool) -> list[Term]:
     composer = origin_of(vectors).composer
     composing = compose or bool(composer and composer.always)
-    return parse(text, lambda word: bool(find_rows(vectors, [word])), composing)
+    # A lookup first checks that the word list has not changed, so the likely words share one.
+    likely = {text, *text.split()}
+    found = find_rows(vectors, likely)
+
+    def known(word: str) -> bool:
+        return word in (found if word in likely else find_rows(vectors, [word]))
+
+    return parse(text, known, composing)
 
 
 def _listed(given: Any) -> list[Any]:

@@ -7,12 +7,10 @@ from wordturn.methods.consensus.network import Network
 from wordturn.search import NO_ROW, single_threaded_blas
 
 HIDDEN = 32
-EPOCHS = 4
+EPOCHS = 10
 BATCH = 128
 RATE = 0.01
-# There are few relations, and the network would learn to recognise each from its question features.
-# Strong decay is what makes it carry over to other relations.
-DECAY = 2.0
+DECAY = 0.5
 
 
 def train(shortlists, without=(), seed=0):

@@ -48,29 +48,36 @@ class Surroundings:
     """The rows nearest to each of those words, padded with NO_ROW."""
     centre: Floats
 
+    def directions(self, rows: Ints) -> Floats:
+        """The rows' directions from the centre, as unit vectors in float32.
+
+        In some models every word points nearly the same way. Seen from the centre, their cosines
+        spread as those of any other model do.
+        """
+        return _unit(_unit(self.matrix[rows].astype(np.float64)) - self.centre)
+
     def neighbours(self, word: int, *but: int) -> Ints:
         rows = self.nearest[np.searchsorted(self.words, word)]
         kept: Ints = rows[(rows[:, None] != [NO_ROW, word, *but]).all(axis=1)]
         return kept
 
     def mean_neighbour(self, word: int) -> Floats:
-        near = directions(self.matrix, self.neighbours(word))
+        near = self.directions(self.neighbours(word))
         mean: Floats = near.sum(axis=0) / max(len(near), 1)
         return mean
 
     def sides(self, a: int, b: int) -> list[Floats]:
         """The example pair, the words that may be sources, and those that may be targets."""
         rows = (np.array([a, b]), self.neighbours(a, b), self.neighbours(b, a))
-        return [directions(self.matrix, side) for side in rows]
+        return [self.directions(side) for side in rows]
 
     def similar_pairs(self, a: int, b: int) -> Matches:
         example, sources, targets = self.sides(a, b)
         return match_pairs(example, sources, targets)
 
 
-def directions(matrix: Matrix, rows: Ints) -> Floats:
-    """Unit vectors in float32. A row that has no direction becomes zero."""
-    vectors = matrix[rows].astype(np.float64)
+def _unit(vectors: Floats) -> Floats:
+    """Unit vectors in float32, or zero where there is no direction."""
     length = np.sqrt(np.vecdot(vectors, vectors))[..., None]
     units = np.zeros(vectors.shape, np.float32)
     return np.divide(vectors, length, out=units, where=has_direction(length))
@@ -91,7 +98,7 @@ def describe(surroundings: Surroundings, inputs: Ints, shortlists: Ints) -> Feat
     """The features of questions with these rows of a, b and c. NO_ROW pads a shortlist."""
     probes, support = _probes(surroundings, inputs)
     rows, places = np.unique(np.maximum(shortlists, 0), return_inverse=True)
-    units = directions(surroundings.matrix, rows)
+    units = surroundings.directions(rows)
     columns = np.ascontiguousarray(probes.swapaxes(1, 2))
     dots = np.stack([units[own] @ probe for own, probe in zip(places, columns, strict=True)])
     wa, wb, wc, w_source, w_step, *w_near, w_centre = np.moveaxis(dots, -1, 0)
@@ -137,7 +144,7 @@ def _probes(surroundings: Surroundings, inputs: Ints) -> tuple[Floats, Floats]:
     )
     support = np.array([np.sqrt(pairs.scores @ pairs.scores) for pairs in found])
     probes = [
-        directions(surroundings.matrix, words)[word_of],
+        surroundings.directions(words)[word_of],
         means[example_of.ravel()],
         np.array([surroundings.mean_neighbour(word) for word in words])[word_of],
         np.tile(surroundings.centre, (len(inputs), 1, 1)),

@@ -30,7 +30,10 @@ TABLES = {
     "languages": FRAME.set_axis(["english", "portuguese"], axis=1).to_csv(index=False),
     "reversed, with notes": FRAME.assign(pos="N", notes="ok").iloc[:, ::-1].to_csv(index=False),
     "a title and a header": "My list,\n,\n" + FRAME.to_csv(index=False),
-    "details and a header": "Made by,me\nDate,today\n\n" + FRAME.to_csv(index=False),
+    "details and a header": "Made by me\nDate,3,March\n\n" + FRAME.to_csv(index=False),
+    "a blank line between two files": "\n".join(
+        x.to_csv(index=False) for x in (FRAME[:2], FRAME[2:])
+    ),
     "two files joined": FRAME[:2].to_csv(index=False) + FRAME[2:].to_csv(index=False),
 }
 JSON = {
@@ -62,6 +65,7 @@ def test_a_dictionary(tmp_path, way):
         ("English-Italian dictionary, 2024\n", " ", "taken for a title"),
         ("English-Italian dictionary\n", " ", "taken for a title"),
         ("word\tsynonym\n", "\t", "taken for a title"),
+        ("Made by,me\nDate,today\n\nsource,target\n", ",", "line 1: .*header=4 .*header=0"),
         ("en_word,it_word\n", ",", None),
         ("My dictionary\n\n", " ", "taken for a title"),
         ("My dictionary\n", "\t", "taken for a title"),

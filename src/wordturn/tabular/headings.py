@@ -25,8 +25,8 @@ class Headings(NamedTuple):
     rows: int
     """How many rows stand above the data."""
     header: Row
-    is_sure: bool
-    """False if the last of those rows might be data after all."""
+    doubtful: int | None
+    """The first of those rows that might be data after all."""
 
 
 class Top:
@@ -46,8 +46,10 @@ class Top:
         """Find any titles, and then any rows that name the columns."""
         candidates = range(min(len(self._rows) - 1, _MOST_ROWS))
         # Anything, such as a date or an author, may stand above a blank line and a header.
-        start = next((n for n in candidates[1:] if self._is_apart(n - 1) and self._is_header(n)), 0)
-        start *= titles
+        start = next(filter(self._is_header, candidates), 0)
+        start = start if titles and start and self._is_apart(start - 1) else 0
+        width = len(self._kinds) - self._kinds.count("empty")
+        doubts = [n for n in range(start) if sum(map(bool, self._rows[n])) == width]
         header: Row = []
         for n in candidates[start:]:
             row = self._rows[n]
@@ -56,7 +58,9 @@ class Top:
             elif header or not titles or not self._is_title(n):
                 break
             start = n + 1
-        return Headings(start, header, not start or self._is_sure(self._rows[start - 1], header))
+        if start and not self._is_sure(self._rows[start - 1], header):
+            doubts.append(start - 1)
+        return Headings(start, header, min(doubts, default=None))
 
     def _is_apart(self, n: int) -> bool:
         """Whether a blank line, a comment or a section follows the row."""

@@ -105,12 +105,12 @@ def survey(
     rows = [split(text, separator) or [""] for _, text in lines]
     header, doubt = rows[above - 1] if above else [], ""
     if hints.header is None:
-        above, header, is_sure = Top(lines, rows, separator, widths).headings(titles)
-        if not is_sure:
-            number, text = lines[above - 1]
+        above, header, doubtful = Top(lines, rows, separator, widths).headings(titles)
+        if doubtful is not None:
+            (number, text), last = lines[doubtful], lines[above - 1][0]
             doubt = (
                 f"{name}, line {number:,}: {quoted(text)} was taken for a title or header. Add "
-                f"::header={number} to the path if it is one, or ::header={number - 1} if not."
+                f"::header={last} to the path if it is one, or ::header={number - 1} if not."
             )
     columns = columns_of(rows[above:], len(header))
     # R gives its column of row names no heading.

@@ -18,15 +18,14 @@ def regularity(
         str, Option(metavar="RULE", help="Look words up by fold, exact, upper or ascii-upper.")
     ] = "fold",
     compose: o.Compose = False,
-    candidates: o.Candidates = None,
     json: o.Json = None,
     save: o.Save = None,
     *,
     loading: o.Loading,
 ) -> None:
-    """Measure how alike each category's pairs are, as offsets and as planes."""
-    outputs = Outputs(json, save).check([vectors, candidates, *(dataset or [])])
+    """Measure how alike each category's pairs are."""
+    outputs = Outputs(json, save).check([vectors, *(dataset or [])])
     rule = Protocol.named("standard", case=case).case
     datasets = load_datasets(dataset or "google", skip_bad_lines=loading.skip_bad_lines)
     table = loading.load(vectors)
-    outputs.deliver(measure(table, datasets, case=rule, compose=compose, candidates=candidates))
+    outputs.deliver(measure(table, datasets, case=rule, compose=compose))

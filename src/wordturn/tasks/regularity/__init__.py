@@ -20,7 +20,6 @@ from wordturn.support.arrays import has_direction, lengths
 from wordturn.support.wording import quoted
 from wordturn.tasks.coverage import Coverage
 from wordturn.tasks.regularity import measures, tables
-from wordturn.tasks.vocabulary import CandidatesLike, vocabulary
 from wordturn.vectors import Vectors, composable, find_rows, origin_of
 
 MOST_PAIRS = 2000
@@ -52,7 +51,6 @@ def regularity(
     case: Case = "fold",
     limit: int | None = None,
     compose: bool = False,
-    candidates: CandidatesLike = None,
     skip_bad_lines: bool = False,
 ) -> Report[RegularityRow]:
     """Measure how alike each category's pairs are (Fournier, Dunbar and Dupoux 2020).
@@ -72,9 +70,6 @@ def regularity(
         Use only the first rows of the vectors.
     compose : bool
         Make a vector for a word that has no row, from its tokens, n-grams or words.
-    candidates : path or iterable of str, optional
-        The vocabulary, besides the datasets' words. No measure depends on it, but the signature
-        then names the same vectors as that of an `evaluate` with this list.
     skip_bad_lines : bool
         Go on past the lines of a file that cannot be read, with a warning.
 
@@ -95,10 +90,7 @@ def regularity(
     categories = {(d.name, name): pairs for d in loaded for name, pairs in _pairs_of(d).items()}
     words = {word for pairs in categories.values() for pair in pairs for word in pair}
     table = as_vectors(vectors, limit, skip_bad_lines=skip_bad_lines)
-    if candidates is None:
-        table = for_pairs(table, words, rules.case, compose=compose)
-    else:
-        table = vocabulary(table, words, rules.case, compose=compose, candidates=candidates)
+    table = for_pairs(table, words, rules.case, compose=compose)
     row_of = find_rows(table, words, rules.case)
     rows = []
     with progress.task("Measuring categories", len(categories)) as advance:

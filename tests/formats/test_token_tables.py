@@ -156,6 +156,10 @@ def test_model2vec(tmp_path):
             },
             "more tokens than",
         ),
+        (
+            {"model.safetensors": save({"wte.weight": MATRIX}), "vocab.json": b'{"a": 0, "b": 0}'},
+            "ids are repeated",
+        ),
         ({"model.safetensors": save({"wte.weight": MATRIX})[:-1], "vocab.txt": b"a"}, "truncated"),
     ],
 )

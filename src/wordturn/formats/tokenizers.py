@@ -10,6 +10,7 @@ from collections.abc import Collection
 from typing import Any, NamedTuple, cast
 
 from wordturn.encoders.tokens import in_running_text
+from wordturn.limits import MAX_WORDS
 
 # Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han are written without spaces between words.
 _UNSPACED = re.compile(
@@ -37,7 +38,9 @@ def from_json(content: str) -> Tokenizer:
 
     try:
         tokenizer = tokenizers.Tokenizer.from_str(content)
-    except Exception:  # The library raises nothing narrower.
+    except (KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException:  # The library raises a plain Exception, or a panic, which is not one.
         return _list_words(json.loads(content))
     return _described(tokenizer, can_tokenise=True)
 
@@ -59,6 +62,7 @@ def from_vocabulary(vocabulary: dict[str, int], merges: str | None) -> Tokenizer
     """Read the `vocab.txt`, or the `vocab.json` and `merges.txt`, of an older model."""
     from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
+    _check_ids(vocabulary)
     mark = _mark(vocabulary)
     if mark == "@@":
         # subword-nmt marks the pieces that go on, but its merges mark those that end a word.
@@ -93,6 +97,7 @@ def _described(tokenizer: Any, can_tokenise: bool) -> Tokenizer:
     tokenizer.no_padding()
     tokenizer.no_truncation()
     vocabulary = tokenizer.get_vocab(with_added_tokens=False)
+    _check_ids(vocabulary)
     mark = getattr(tokenizer.model, "end_of_word_suffix", None) or _mark(vocabulary)
     # A trained tokenizer may have no decoder, and a converted one that of its old vocabulary.
     decoder = tokenizer.decoder
@@ -106,6 +111,12 @@ def _described(tokenizer: Any, can_tokenise: bool) -> Tokenizer:
     words = _whole_words(tokenizer, vocabulary, mark, can_tokenise)
     kind = {"##": "WordPiece", "▁": "SentencePiece", "Ġ": "byte-level BPE"}.get(mark, "BPE")
     return Tokenizer(kind, words, json.dumps(spec).encode() if can_tokenise else None, unknown)
+
+
+def _check_ids(vocabulary: dict[str, int]) -> None:
+    ids = set(vocabulary.values())
+    if len(ids) < len(vocabulary) or not 0 <= min(ids) <= max(ids) < MAX_WORDS:
+        raise ValueError("the tokens' ids are repeated or out of range")
 
 
 def _unknown_id(model: dict[str, Any], vocabulary: dict[str, int]) -> int | None:

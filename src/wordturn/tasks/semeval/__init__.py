@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from wordturn.datasets import load_semeval
-from wordturn.datasets.catalogue import CREDITS
+from wordturn.datasets.catalogue import CATALOGUE
 from wordturn.encoders import for_pairs
 from wordturn.formats import VectorsLike, as_vectors
 from wordturn.methods.names import MethodsLike
@@ -93,7 +93,8 @@ def _layout(
         lines.append([code, share(own[0], whole="pairs"), *figures])
     columns = [Column(title, row["method"]) for row in means for title in ("MaxDiff", "ρ")]
     by_category = Table("By category", [label("code"), Column("rated"), *columns], lines, keys=2)
-    data = f"{len(by_code)} categories (split: {split}). By {CREDITS['semeval']}"
+    entry = CATALOGUE["semeval"]
+    data = f"{len(by_code)} categories (split: {split}). By {entry.credit}, {entry.licence}"
     notes = (
         [f"Paradigms that the data mistypes are not used: {some(mistyped)}."] if mistyped else []
     )

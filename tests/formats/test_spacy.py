@@ -84,6 +84,14 @@ def test_a_limit_keeps_the_most_frequent_rows_with_their_keys(tmp_path):
             wt.nearest(vectors, "Rome")
 
 
+def test_copies_of_a_row_under_other_casings_are_one_candidate(tmp_path):
+    nlp = pipeline([["ASIA"], ["Asia", "asia"], ["copy"], ["Copy"]], ROWS[[0, 0, 0, 1]])
+    nlp.to_disk(tmp_path)
+    for vectors in map(wt.load, (nlp, tmp_path)):
+        assert vectors.words == ["ASIA", "copy", "Copy"]
+        assert (vectors["Asia"] == vectors["asia"]).all()
+
+
 def test_a_pruned_table_is_announced(tmp_path):
     nlp = pipeline([["cat", "kitten"], ["dog"]], ROWS[:2])
     nlp.to_disk(tmp_path)
@@ -95,7 +103,7 @@ def test_a_pruned_table_is_announced(tmp_path):
 def test_every_kind_of_key_is_read_from_disk(tmp_path):
     symbols = [name for name in NAMES if name and not name.startswith(("FLAG", "DEPRECATED"))]
     words = [*symbols, *("é" * size + "x" * (size % 2) for size in range(1, 30)), "a\0", "a b"]
-    pipeline([[word] for word in words], np.ones((len(words), 2), np.float32)).to_disk(tmp_path)
+    pipeline([[word] for word in words], np.eye(len(words), dtype=np.float32)).to_disk(tmp_path)
     assert wt.load(tmp_path).words == words
 
 

@@ -87,12 +87,12 @@ def _from_spacy(vectors: Any, strings: Any) -> Vectors:
     if not vectors.key2row or strings is None:
         raise ArgumentError(f"This spaCy vocabulary {spacy.NO_TABLE}")
     try:
-        table = spacy.Table.of({strings[key]: row for key, row in vectors.key2row.items()})
+        row_of = {strings[key]: row for key, row in vectors.key2row.items()}
     except KeyError as error:
         raise ArgumentError(
             "This spaCy table lacks the words for some of its keys. Pass nlp.vocab, which has them."
         ) from error
+    table = spacy.Table.of(row_of, matrix := as_array(vectors.data))
     if warning := table.describe_pruning("The spaCy table"):
         warn(warning)
-    rows = as_array(vectors.data)[table.rows]
-    return amended(Vectors(table.words, rows, name="spaCy"), aliases=table.aliases)
+    return amended(Vectors(table.words, matrix[table.rows], name="spaCy"), aliases=table.aliases)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.util import find_spec
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,10 +52,22 @@ class Table(NamedTuple):
     aliases: dict[str, str]
 
     @classmethod
-    def of(cls, row_of: Mapping[str, int]) -> "Table":
+    def of(cls, row_of: Mapping[str, int], matrix: NDArray[Any]) -> "Table":
         word_of: dict[int, str] = {}
-        shared = {k: word for k, row in row_of.items() if (word := word_of.setdefault(row, k)) != k}
-        return cls(list(word_of.values()), np.array(list(word_of)), shared)
+        for key, row in row_of.items():
+            word_of.setdefault(row, key)
+        # en_core_web_md stores a copy of a row for each casing of its word. Those are one row.
+        kept: dict[int, str] = {}
+        alike: dict[str, list[int]] = {}
+        for row, word in word_of.items():
+            earlier = alike.setdefault(KEYS["fold"](word), [])
+            if copied := [one for one in earlier if np.array_equal(matrix[one], matrix[row])]:
+                word_of[row] = kept[copied[0]]
+            else:
+                kept[row] = word
+                earlier.append(row)
+        shared = {key: word_of[row] for key, row in row_of.items() if word_of[row] != key}
+        return cls(list(kept.values()), np.array(list(kept)), shared)
 
     def describe_pruning(self, name: str) -> str | None:
         """A warning, if over a hundredth of the keys borrow the row of a different word."""
@@ -89,13 +101,13 @@ def find_vocab(path: Path) -> Path | None:
 
 def read(folder: Path, reading: Reading) -> Iterator[Block]:
     reading.format = "spaCy"
-    table = Table.of(_read_keys(folder, reading))
-    if not table.words:
+    if not (row_of := _read_keys(folder, reading)):
         raise FileError(f"{reading.name} {NO_TABLE}")
     with open_source(reading.uses(folder / "vectors"), []) as source:
         matrix = npy.read_matrix(source, reading)
-    if not 0 <= table.rows.min() <= table.rows.max() < len(matrix):
+    if not 0 <= min(row_of.values()) <= max(row_of.values()) < len(matrix):
         raise _damaged(reading, "a key has no row")
+    table = Table.of(row_of, matrix)
     if table.aliases:
         reading.attachments[aliases.NAME] = aliases.encode(table.aliases)
     if warning := table.describe_pruning(reading.name):

@@ -1,44 +1,46 @@
 """How time grows with the vocabulary and with the questions."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import workload
-from measure import seconds, show
+from measure import duration, seconds, table
 
 import wordturn as wt
 
 
 def main(folder: Path) -> None:
-    print("Growth, four methods")
-    large = wt.load(workload.file(folder, 4_000_000, ".wt"))
-    small = wt.Vectors(large.words[:400_000], large.matrix[:400_000])
-    large.matrix.sum()  # Into the page cache, as the small one is.
-    google = wt.evaluate(small, methods="offset").questions.rows
-    questions = [[row[letter].lower() for letter in "abcd"] for row in google]
+    table(["Four methods, `en_core_web_lg`", "Time", "Against the first row"], _rows(folder))
+
+
+def _rows(folder: Path) -> Iterator[list[str]]:
+    real = workload.spacy(folder)
+    questions = workload.google_rows(real)
+    asked = np.unique(questions)
+    # Each copy of the questions has words of its own, so the copies share no work.
+    copies = {
+        f"copy {copy}": [[f"{real.words[row]}#{copy}" for row in rows] for rows in questions]
+        for copy in range(10)
+    }
+    extra = [f"{real.words[row]}#{copy}" for copy in range(10) for row in asked]
+    wider = wt.Vectors(
+        real.words + extra, np.concatenate([real.matrix, *[real.matrix[asked]] * 10])
+    )
 
     def timed(vectors: wt.Vectors, dataset: object) -> float:
         loaded = wt.load_dataset(dataset)
-        return seconds(lambda: wt.evaluate(vectors, loaded))
+        return min(seconds(lambda: wt.evaluate(vectors, loaded)) for _ in range(2))
 
-    base = np.median([timed(small, "google") for _ in range(3)])
-    show("400,000 words, Google's 19,544 questions", f"{base:.1f} s")
-    # Each copy of the questions has words of its own, so the copies share no work.
-    copies = {
-        str(copy): [[f"{word}#{copy}" if copy else word for word in q] for q in questions]
-        for copy in range(10)
-    }
-    extra = sorted({word for own in list(copies.values())[1:] for q in own for word in q})
-    rows = np.array([large[word] for word in extra])
-    wider = wt.Vectors(small.words + extra, np.concatenate([small.matrix, rows]))
+    base = timed(real, "google")
+    yield ["Google's 19,544 questions", duration(base), ""]
     for what, vectors, dataset in (
-        ("10× the vocabulary", large, "google"),
-        ("10× the questions, on 10× the words", wider, copies),
-        ("BATS: 5× the questions, with answer sets", small, "bats"),
+        ("10× the questions, on 10× as many question words", wider, copies),
+        ("BATS: 5× the questions, with answer sets", real, "bats"),
     ):
         try:
             taken = timed(vectors, dataset)
         except wt.DownloadError as error:
-            show(what, f"not run: {error}")
+            yield [what, f"Not run: {error}", ""]
         else:
-            show(what, f"{taken:.1f} s, {taken / base:.1f}×")
+            yield [what, duration(taken), f"{taken / base:.1f}×"]

@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 import workload
-from measure import medians, show
+from measure import duration, medians, table
 
 _TIMED = """
 import sys, time
@@ -20,19 +20,19 @@ print(time.perf_counter() - start, status_bytes("VmHWM") - before)
 
 
 def main(folder: Path) -> None:
-    for rows, suffix in ((50_000, ".vec"), (400_000, ".vec"), (400_000, ".bin")):
-        print(f"Loading {rows:,} × 300 from {suffix}")
-        _compare(workload.file(folder, rows, suffix), rows, folder)
+    files = ((50_000, ".vec"), (400_000, ".bin"))
+    rows = (_compare(workload.file(folder, rows, suffix), rows, folder) for rows, suffix in files)
+    table(["File", "gensim", "First load", "`--no-cache`", "Reopening"], rows)
 
 
-def _compare(path: Path, rows: int, folder: Path) -> None:
+def _compare(path: Path, rows: int, folder: Path) -> list[str]:
     peaks = {}
 
     def timed(name: str, imports: str, load: str, cache: str) -> float:
         script = _TIMED.format(imports=imports, load=load)
         environment = os.environ | {
             "WORDTURN_CACHE": cache,
-            "PYTHONPATH": str(Path(__file__).parent),
+            "PYTHONPATH": os.pathsep.join(sys.path),
         }
         taken, peaks[name] = map(
             float,
@@ -51,7 +51,7 @@ def _compare(path: Path, rows: int, folder: Path) -> None:
     with tempfile.TemporaryDirectory(dir=folder) as kept:
         ours("reopening", kept)
         taken = medians(
-            1 if path.stat().st_size > 1e9 else 3,  # gensim needs minutes for that one.
+            3,
             {
                 "gensim": lambda: timed(
                     "gensim", "from gensim.models import KeyedVectors", theirs, kept
@@ -61,10 +61,7 @@ def _compare(path: Path, rows: int, folder: Path) -> None:
                 "reopening": lambda: ours("reopening", kept),
             },
         )
-    words = sum(sys.getsizeof(word) + 8 for word in workload.glove().words[:rows])
-    size = 4 * rows * workload.DIMENSIONS
-    for name, seconds in taken.items():
-        memory = (
-            f"peak {peaks[name] / 1e6:.0f} MB = {(peaks[name] - words) / size:.2f}× matrix + words"
-        )
-        show(name, f"{seconds:.2f} s, {taken['gensim'] / seconds:.1f}×; {memory}")
+    return [
+        f"{'Text' if path.suffix == '.vec' else 'Binary'}, {rows:,} × {workload.DIMENSIONS}",
+        *(f"{duration(seconds)}, {peaks[name] / 1e6:.0f} MB" for name, seconds in taken.items()),
+    ]

@@ -1,11 +1,12 @@
-"""Clocks and memory gauges. The gauges read Linux's /proc."""
+"""Clocks, memory gauges and tables. The gauges read Linux's /proc."""
 
 import re
+import signal
 import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -24,6 +25,7 @@ class Process(NamedTuple):
 
 
 def seconds(work: Callable[[], object]) -> float:
+    time.sleep(0.2)  # BLAS's threads spin for a while after a product, and would slow what follows.
     start = time.perf_counter()
     work()
     return time.perf_counter() - start
@@ -38,8 +40,8 @@ def medians(rounds: int, works: Mapping[str, Callable[[], float]]) -> dict[str, 
 def floor(matrix: np.ndarray, probes: int = PROBES) -> float:
     """The bare float32 product of the question words with the vocabulary, on all cores."""
     left, out = np.array(matrix[:probes]), np.empty((probes, 4000), np.float32)
-    starts = range(0, len(matrix), 4000)
-    return seconds(lambda: [np.matmul(left, matrix[s : s + 4000].T, out=out) for s in starts])
+    tiles = [matrix[start : start + 4000] for start in range(0, len(matrix), 4000)]
+    return seconds(lambda: [np.matmul(left, tile.T, out=out[:, : len(tile)]) for tile in tiles])
 
 
 def run(arguments: list[Any], **options: Any) -> Process:
@@ -58,5 +60,36 @@ def status_bytes(field: str, pid: int | str = "self") -> int:
     return 1024 * int(re.search(rf"{field}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1])
 
 
+def interrupt(arguments: list[Any], after: float) -> float:
+    """The time from a Ctrl-C, sent this many seconds into a command, until it has ended."""
+    # A shell starts background jobs with Ctrl-C ignored, and children inherit that.
+    with subprocess.Popen(
+        list(map(str, arguments)),
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as child:
+        time.sleep(after)
+        if child.poll() is not None:
+            raise RuntimeError(f"{arguments} ended before it could be interrupted")
+        start = time.perf_counter()
+        child.send_signal(signal.SIGINT)
+    return time.perf_counter() - start
+
+
 def show(what: str, figure: str) -> None:
     print(f"  {what:<58}{figure}", flush=True)
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """Print a Markdown table, each row as soon as it is measured."""
+    print(f"| {' | '.join(headings)} |\n|---|{'--:|' * (len(headings) - 1)}")
+    for row in rows:
+        print(f"| {' | '.join(row)} |", flush=True)
+    print()
+
+
+def duration(taken: float) -> str:
+    if taken < 0.1:
+        return f"{1000 * taken:.1f} ms"
+    return f"{taken:.{2 if taken < 10 else 1 if taken < 100 else 0}f} s"

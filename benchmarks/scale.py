@@ -2,71 +2,42 @@
 
 import os
 import resource
-import signal
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
 import workload
-from measure import WORDTURN, floor, medians, run, seconds, show
+from measure import WORDTURN, duration, floor, medians, run, table
 
 import wordturn as wt
 
 ROWS = 3_000_000
 CAP = 2**30
 
-_GENSIM = """
-import sys
-from gensim.models import KeyedVectors
-KeyedVectors.load_word2vec_format(sys.argv[1], binary=True).most_similar(["woman", "king"], ["man"])
-"""
-
 
 def main(folder: Path) -> None:
-    print(f"Whole commands on a store of {ROWS:,} × 300")
-    binary, store = (workload.file(folder, ROWS, suffix) for suffix in (".bin", ".wt"))
-    evaluate, solve = (
-        [*WORDTURN, "evaluate", store],
-        [*WORDTURN, "solve", store, "man", "woman", "king"],
-    )
-    matrix = wt.load(store).matrix
+    store = workload.file(folder, ROWS, ".wt")
+    evaluate, matrix = [*WORDTURN, "evaluate", store], wt.load(store).matrix
     memory = run(evaluate).private_bytes
-    taken = medians(
-        3,
+    bare, whole, solve = medians(
+        2,
         {
             "floor": lambda: floor(matrix),
             "evaluate": lambda: run(evaluate).seconds,
-            "solve": lambda: run(solve).seconds,
-            "gensim": lambda: run([sys.executable, "-c", _GENSIM, binary]).seconds,
+            "solve": lambda: run([*WORDTURN, "solve", store, "man", "woman", "king"]).seconds,
         },
-    )
-    show("floor", f"{taken['floor']:.1f} s")
-    show(
-        "evaluate, four methods",
-        f"{taken['evaluate']:.1f} s, {taken['evaluate'] / taken['floor']:.2f}× floor",
-    )
-    show("its memory beyond the mapped matrix", f"{memory / 1e6:.0f} MB")
-    show("gensim's binary load and most_similar", f"{taken['gensim']:.1f} s")
-    show(
-        "solve, four methods",
-        f"{taken['solve']:.2f} s, {taken['gensim'] / taken['solve']:.1f}× faster",
-    )
+    ).values()
     capped = run(evaluate, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (CAP, CAP)))
-    show("evaluate, allowed to allocate only 1 GiB", f"{capped.seconds:.1f} s")
-    show("from Ctrl-C to exit", f"{_interrupt(evaluate):.2f} s")
     with tempfile.TemporaryDirectory() as empty:
-        small = [*WORDTURN, "evaluate", workload.file(folder, 5000, ".wt")]
+        small = [*WORDTURN, "evaluate", workload.file(folder, 50_000, ".wt")]
         cold, warm = (run(small, env=os.environ | {"NUMBA_CACHE_DIR": empty}) for _ in range(2))
-    show("compiling, on the first run", f"{cold.seconds - warm.seconds:.1f} s")
-
-
-def _interrupt(arguments: list) -> float:
-    # A shell starts background jobs with Ctrl-C ignored, and children inherit that.
-    with subprocess.Popen(
-        arguments, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
-    ) as child:
-        time.sleep(10)
-        child.send_signal(signal.SIGINT)
-        return seconds(child.wait)
+    table(
+        [f"{ROWS:,} × 300, four methods", "Figure"],
+        [
+            ["Floor", duration(bare)],
+            ["`wordturn evaluate`", f"{duration(whole)} ({whole / bare:.2f}×)"],
+            ["Its memory beyond the mapped matrix", f"{memory / 1e6:.0f} MB"],
+            ["The same, allowed to allocate only 1 GiB", duration(capped.seconds)],
+            ["`wordturn solve`", duration(solve)],
+            ["Compiling, in the first `wordturn evaluate`", duration(cold.seconds - warm.seconds)],
+        ],
+    )

@@ -1,85 +1,90 @@
-"""The scan against gensim, faiss and the bare matrix product."""
+"""Whole calls of `evaluate` on Google's questions, against the floor and against other programs."""
 
+import warnings
+from collections.abc import Iterator
 from pathlib import Path
+from unittest import mock
 
-import faiss
 import numpy as np
+import peers
 import workload
-from gensim.models import KeyedVectors
-from measure import floor, medians, seconds, show
+from measure import WORDTURN, duration, floor, interrupt, medians, run, seconds, table
 
 import wordturn as wt
+from wordturn.search.cpu import product
 
-GENSIM_SAMPLE = 150
-FAISS_SAMPLE = 8192
-
-
-def main(folder: Path) -> None:
-    for vectors in (workload.synthetic(400_000), workload.glove()):
-        print(f"{vectors!r}, Google's questions")
-        _compare(vectors, folder)
+TOP = 1000
 
 
-def _compare(vectors: wt.Vectors, folder: Path) -> None:
-    warm = wt.evaluate(vectors, methods="offset").questions.rows
-    questions = [[row[letter].lower() for letter in "abcd"] for row in warm]
-    del warm
-    gensim, flat = _gensim(vectors, questions, folder), _faiss(vectors, questions)
+def against_floor(folder: Path) -> None:
+    real = workload.spacy(folder)
 
-    def ours(methods: str) -> float:
-        return seconds(lambda: wt.evaluate(vectors, methods=methods).accuracy(10))
+    def rows() -> Iterator[list[str]]:
+        yield from _rows("`en_core_web_lg`", real, 7, offset="1.0×", paper="1.5×", cosmul="")
+        with mock.patch.object(product, "PRECISIONS", [np.float32, np.float64]):
+            yield from _rows("The same without the int16 product", real, 5, offset="", paper="")
+        wide = workload.widened(real, 100_000, 4096)
+        yield from _rows("Widened, 100,000 × 4,096", wide, 3, paper="2×")
+        del wide
+        yield from _rows("GloVe, 400,000 × 50", workload.glove(), 3, offset="", paper="")
+        for size, width in ((len(real), 300), (30_000, 400), (30_000, 4096)):
+            random = workload.untrained(real, size, width)
+            yield from _rows(f"Random, {size:,} × {width:,}", random, 1, offset="", paper="")
 
-    taken = medians(
-        5,
-        {
-            "floor": lambda: floor(vectors.matrix),
-            "offset": lambda: ours("offset"),
-            "paper": lambda: ours("paper"),
-            "gensim": gensim,
-            "faiss": flat,
-        },
+    table(["Vectors", "Methods", "Floor", "`evaluate`", "Ratio", "Target"], rows())
+
+
+def against_peers(folder: Path) -> None:
+    real = workload.spacy(folder)
+
+    def rows() -> Iterator[list[str]]:
+        for name, methods, peer in (
+            ("Batched NumPy, top-1", "offset", lambda: peers.batched_numpy(real, 1)),
+            ("gensim's `evaluate_word_analogies`", "offset", lambda: peers.gensim(real, folder)),
+            ("faiss's `IndexFlatIP`", "paper", lambda: peers.faiss(real)),
+        ):
+            theirs, ours = medians(3, {"theirs": peer(), "ours": _timer(real, methods)}).values()
+            yield [name, f"`{methods}`", duration(theirs), duration(ours), f"{theirs / ours:.0f}×"]
+
+    table(["Peer", "Methods", "Peer's time", "`evaluate`", "Lead"], rows())
+
+
+def long_lists(folder: Path) -> None:
+    real, store = workload.spacy(folder), workload.spacy_store(folder)
+    timers = {"numpy": peers.batched_numpy(real, TOP), "ours": _timer(real, "offset", TOP)}
+    numpy, ours = medians(2, timers).values()
+    del timers
+    command = [*WORDTURN, "evaluate", store, "-m", "offset", "-k", TOP]
+    one, two = (run([*command, "--threads", threads]) for threads in (1, 2))
+    stop = max(interrupt(command, share * two.seconds) for share in (0.3, 0.5, 0.7))
+    table(
+        [f"`offset` with `-k {TOP}`", "Figure", "Target"],
+        [
+            ["`evaluate`", duration(ours), ""],
+            ["Batched NumPy with `argpartition`", duration(numpy), ""],
+            ["Ratio", f"{ours / numpy:.2f}×", "1.0×"],
+            ["The command's memory, on one thread", f"{one.private_bytes / 1e6:.0f} MB", ""],
+            ["On two threads", f"{two.private_bytes / 1e6:.0f} MB", "Lists held once"],
+            ["From Ctrl-C to exit, the longest of three", duration(stop), "1 s"],
+        ],
     )
-    results = wt.evaluate(vectors)
-    show("floor", f"{taken['floor']:.2f} s")
-    show("wordturn, offset", f"{taken['offset']:.2f} s")
-    show("wordturn, four methods", f"{taken['paper']:.2f} s")
-    show("then their tables, with every interval", f"{seconds(lambda: results.rows):.2f} s")
-    show(f"gensim, offset (scaled from {GENSIM_SAMPLE} questions)", f"{taken['gensim']:.0f} s")
-    show(f"faiss, four methods (scaled from {FAISS_SAMPLE} predictions)", f"{taken['faiss']:.0f} s")
-    show("gensim / offset", f"{taken['gensim'] / taken['offset']:.0f}×")
-    show("faiss / four methods", f"{taken['faiss'] / taken['paper']:.1f}×")
-    show("four methods / floor", f"{taken['paper'] / taken['floor']:.2f}×")
 
 
-def _gensim(vectors, questions, folder):
-    keyed = KeyedVectors(vectors.dimensions)
-    keyed.add_vectors(vectors.words, vectors.matrix)
-    keyed.fill_norms()
-
-    def timed(count: int) -> float:
-        sample = np.random.default_rng(0).permutation(questions)[:count]
-        path = folder / "sample.txt"
-        path.write_text(": sample\n" + "\n".join(map(" ".join, sample)))
-        return seconds(lambda: keyed.evaluate_word_analogies(path, restrict_vocab=len(vectors)))
-
-    def whole() -> float:
-        # Its set-up is paid once, so that is not scaled.
-        setup = timed(1)
-        return setup + (timed(GENSIM_SAMPLE + 1) - setup) * len(questions) / GENSIM_SAMPLE
-
-    return whole
+def _rows(name: str, vectors: wt.Vectors, rounds: int, **targets: str) -> Iterator[list[str]]:
+    probes = len(np.unique(workload.google_rows(vectors)))
+    timers = {methods: _timer(vectors, methods) for methods in targets}
+    taken = medians(rounds, {"floor": lambda: floor(vectors.matrix, probes), **timers})
+    for methods, target in targets.items():
+        times = taken["floor"], taken[methods]
+        yield [name, f"`{methods}`", *map(duration, times), f"{times[1] / times[0]:.2f}×", target]
+        name = ""
 
 
-def _faiss(vectors, questions):
-    units = vectors.matrix / np.linalg.norm(vectors.matrix, axis=1, keepdims=True)
-    index = faiss.IndexFlatIP(vectors.dimensions)
-    index.add(units)
-    sample = np.random.default_rng(0).permutation(questions)[: FAISS_SAMPLE // 4]
-    a, b, c = (np.array([vectors[word] for word in column]) for column in sample.T[:3])
-    a, b, c = (x / np.linalg.norm(x, axis=1, keepdims=True) for x in (a, b, c))
-    between = wt.Rotation.between
-    rotated = between(a, b).apply(c)
-    four = [c - a + b, rotated, between(a + c, b + rotated).apply(c), between(a, c).apply(b)]
-    predictions = np.concatenate(four, dtype=np.float32)
-    scale = 4 * len(questions) / FAISS_SAMPLE
-    return lambda: scale * seconds(lambda: index.search(predictions, 13))
+def _timer(vectors: wt.Vectors, methods: str, k: int = 10) -> peers.Timer:
+    def evaluate(datasets: object = "google", k: int = k) -> None:
+        with warnings.catch_warnings(action="ignore", category=wt.WordturnWarning):
+            wt.evaluate(vectors, datasets, methods, k=k)
+
+    # A first call compiles, and indexes the words. An unknown word makes it index every spelling.
+    evaluate({"warm-up": [vectors.words[:4], ["NO SUCH WORD", *vectors.words[:3]]]}, 10)
+    return lambda: seconds(evaluate)

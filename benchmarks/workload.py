@@ -1,5 +1,6 @@
 """The vectors that the benchmarks use, and the files that hold them."""
 
+import os
 from collections.abc import Iterator
 from functools import cache
 from importlib import resources
@@ -9,9 +10,54 @@ import numpy as np
 import pyarrow.parquet
 
 import wordturn as wt
+from wordturn.vectors import find_rows
 
 DIMENSIONS = 300
 NOISE = 0.04
+
+
+@cache
+def spacy_store(folder: Path) -> Path:
+    """Real en_core_web_lg, 342,918 × 300, from the folder in SPACY_LG or else the package."""
+    path = folder / "en_core_web_lg.wt"
+    if not path.exists():
+        wt.save(wt.load(os.environ.get("SPACY_LG", "spacy:en_core_web_lg"), cache=False), path)
+    return path
+
+
+@cache
+def spacy(folder: Path) -> wt.Vectors:
+    return wt.load(spacy_store(folder))
+
+
+def widened(vectors: wt.Vectors, rows: int, dimensions: int) -> wt.Vectors:
+    """The first unit rows × a Gaussian matrix that keeps lengths, plus noise of length ½."""
+    rng, matrix = np.random.default_rng(0), np.empty((rows, dimensions), np.float32)
+    lift = rng.standard_normal((vectors.dimensions, dimensions), np.float32)
+    for start in range(0, rows, 5000):
+        block = units(vectors.matrix[start : min(start + 5000, rows)]) @ lift
+        block += rng.standard_normal(block.shape, np.float32) / 2
+        matrix[start : start + 5000] = block / dimensions**0.5
+    return wt.Vectors(vectors.words[:rows], matrix, name="widened")
+
+
+def untrained(vectors: wt.Vectors, rows: int, dimensions: int) -> wt.Vectors:
+    matrix = np.random.default_rng(0).standard_normal((rows, dimensions), np.float32)
+    return wt.Vectors(vectors.words[:rows], matrix, name="random")
+
+
+def google_rows(vectors: wt.Vectors) -> np.ndarray:
+    """The rows of a, b, c and d for each of Google's questions that the vectors cover."""
+    dataset = wt.load_dataset("google")
+    pairs = [(pair.source, pair.targets[0]) for pair in dataset.pairs]
+    row_of = find_rows(vectors, [word for pair in pairs for word in pair])
+    rows = np.array([[row_of.get(word, -1) for word in pair] for pair in pairs])
+    questions = rows[dataset.questions].reshape(-1, 4)
+    return questions[(questions >= 0).all(axis=1)]
+
+
+def units(matrix: np.ndarray) -> np.ndarray:
+    return matrix / np.linalg.norm(matrix, axis=1, keepdims=True).clip(1e-30)
 
 
 @cache

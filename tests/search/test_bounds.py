@@ -8,27 +8,33 @@ from hypothesis import strategies as st
 
 from wordturn.search import Form, Queries, Sets
 from wordturn.search.cpu import kernel, product, simd, tiles
-from wordturn.search.cpu.layout import BLOCK, as_records
+from wordturn.search.cpu.layout import BLOCK, lay_out
+from wordturn.search.queries import Problem
 from wordturn.support.arrays import read_only
 from wordturn.support.jit import compiled
 
-ROWS, COUNT = 8 * BLOCK, 40
+ROWS, COUNT = 8 * BLOCK, 32
 PRECISIONS = [np.int16, np.float32, np.float64]
 
 
 @compiled
-def fill_bounds(queries, tile, own, of_block):
+def fill_bounds(queries, tile, low, high, screened):
     for index, query in enumerate(queries):
-        for side, of_blocks in enumerate(kernel.block_bounds(query.form, query, tile)):
-            for row in range(ROWS):
-                block, lane = divmod(row, BLOCK)
-                of_each = kernel.bounds(query.form, query, tile, block * BLOCK)[side]
-                own[side, index, row] = simd.lane(of_each, lane)
-                of_block[side, index, row] = simd.lane(of_blocks, block)
+        for row in range(ROWS):
+            block, lane = divmod(row, BLOCK)
+            below, above = kernel.bounds(query.form, query, tile, block * BLOCK)
+            low[index, row], high[index, row] = simd.lane(below, lane), simd.lane(above, lane)
+            screened[index, row] = simd.lane(kernel.screen(query.form, query, tile), block)
+
+
+def job_and_tile(queries, matrix, precision):
+    zeros = np.zeros(len(queries), int)
+    job = lay_out(Problem(queries, zeros, zeros, zeros[:0], 1))
+    return job, product.Product(product.Probes(job), ROWS).tile(read_only(matrix), precision)
 
 
 def tile_of(probes, matrix, precision):
-    return product.Product(product.Probes(probes), ROWS).tile(read_only(matrix), precision)
+    return job_and_tile(Queries.toward(probes), matrix, precision)[1]
 
 
 def awkward_rows(rng, probes):
@@ -43,6 +49,7 @@ def awkward_rows(rng, probes):
 
 def weights_for(form, rng, a, b, c):
     weights = rng.normal(size=(COUNT, 3)) * 10 ** rng.uniform(-3, 2, (COUNT, 1))
+    weights[:20, 0] = -weights[:20, 1] * rng.uniform(0.6, 1.4, 20)
     if form == Form.RATIO:
         weights[:, 0] = 10 ** rng.uniform(-12, 0, COUNT)
     if form == Form.DIRECTION:
@@ -63,16 +70,20 @@ def test_the_bounds_hold_the_exact_score(form, precision, seed, dimensions, crow
     rng = np.random.default_rng(seed)
     probes = oracle.unit(crowding + rng.normal(size=(6, dimensions)))
     matrix, slots = awkward_rows(rng, probes), rng.integers(6, size=(COUNT, 3))
+    slots[:20, :2] = slots[0, :2]  # These share a step.
     weights = weights_for(form, rng, *probes[slots.T])
     queries = Queries(probes, slots, weights, np.full(COUNT, form))
 
     every_row = Sets.from_table(np.tile(np.arange(ROWS), (COUNT, 1)))
     exact = tiles.exact_scores(queries, matrix, [every_row])[0].reshape(COUNT, ROWS)
-    own, of_block = np.empty((2, 2, COUNT, ROWS))
-    fill_bounds(as_records(queries), tile_of(probes, matrix, precision), own, of_block)
-    for low, high in (own, of_block):
-        assert (low <= exact).all()
-        assert (exact <= high).all()
+    job, tile = job_and_tile(queries, matrix, precision)
+    assert len(job.steps) == (form == Form.LINEAR)
+    low, high, screened = np.empty((3, COUNT, ROWS))
+    fill_bounds(job.queries, tile, low, high, screened)
+    exact = exact[job.queries["place"]]
+    assert (low <= exact).all()
+    assert (exact <= high).all()
+    assert (exact <= screened).all()
 
 
 @pytest.mark.parametrize("dimensions", [1, 2, 15, 16, 33, 4096])

@@ -8,14 +8,18 @@ from hypothesis import strategies as st
 
 import wordturn as wt
 from wordturn.search import Form, Machine, Queries, Sets, nearest_rows, rank_answers
-from wordturn.search.cpu import few
+from wordturn.search.cpu import few, few_cosines, one_pass
 from wordturn.support.stacked import Stacked
 
 
-@pytest.fixture(scope="module", autouse=True)
-def small_tiles():
+@pytest.fixture(scope="module", autouse=True, params=["numpy", "compiled"])
+def small_spans(request):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(few, "_TILE_VALUES", 400)
+        patch.setattr(few, "_SPAN_VALUES", (100, 3000))
+        patch.setattr(few, "_SEED_ROWS", 40)
+        patch.setattr(few_cosines, "_TILE_VALUES", 400)
+        if request.param == "compiled":
+            patch.setattr(few_cosines, "_how_to_measure", lambda values: one_pass.measure)
         yield
 
 
@@ -27,7 +31,7 @@ def by_brute_force(matrix, direction, k=5):
     return [f"w{row}" for row in oracle.ranking(oracle.unit(matrix) @ direction)[:k]]
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(
     seed=st.integers(0, 2**32),
     dimensions=st.sampled_from([2, 16, 35]),
@@ -72,5 +76,5 @@ def test_a_stores_lengths_are_measured_once(tmp_path, monkeypatch):
     for limit in (700, 2000, 300):
         expected = by_brute_force(whole.matrix[:limit], direction)
         assert nearest_words(wt.load(whole, limit=limit), direction) == expected
-    monkeypatch.delattr(few, "_scales")
+    monkeypatch.delattr(few_cosines, "_scales")
     assert nearest_words(whole, -direction) == by_brute_force(whole.matrix, -direction)

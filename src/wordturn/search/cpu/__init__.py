@@ -1,4 +1,4 @@
 """The scan on this machine's processor, which docs/scan.md explains.
 
-`few` and `scores` are plain NumPy. Importing any other module here imports numba.
+`few`, `few_cosines`, `layout` and `scores` are plain NumPy. The other modules import numba.
 """

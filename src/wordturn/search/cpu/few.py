@@ -7,42 +7,43 @@ of its time goes in reading the matrix once.
 import math
 from collections.abc import Iterable
 from threading import Event
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from wordturn.search.cpu import scores
+from wordturn.search.cpu.few_cosines import Cosines
 from wordturn.search.cpu.scores import LINEAR, PARTIAL_SUMS
 from wordturn.search.machine import Machine
 from wordturn.search.queries import Partial, Queries
-from wordturn.search.stored import stored_rows
-from wordturn.support.arrays import Floats, Ints, unit
-from wordturn.support.stacked import Matrix
-from wordturn.vectors import MappedMatrix, Vectors, origin_of
+from wordturn.support.arrays import Floats, Ints
+from wordturn.support.stacked import Matrix, blocks_of
+from wordturn.vectors import Vectors
 
-_TILE_VALUES = 2**19  # These rows are still in the processor's cache when they are read again.
-_TILES_AT_ONCE = 8
-_SAFE_SQUARES = 1e-24, 1e36  # Between these, float32 neither overflows nor loses digits.
-_NONE = np.empty(0, np.float32)
+# A span of rows is long, since NumPy's overhead is paid for each, but a small matrix has only one.
+_SPAN_VALUES = 2**20, 2**26
+_SEED_ROWS = 4096
 
-# A store never changes, so its rows' lengths are measured once. Any other matrix may have been
-# changed in place by its owner, and is measured in every search.
-_known_scales: WeakKeyDictionary[MappedMatrix, Floats] = WeakKeyDictionary()
+_Contenders = tuple[Ints, Floats, Floats]
+"""Rows that may be among a query's best, with their lower and upper bounds."""
 
 
 def nearest(vectors: Vectors, queries: Queries, k: int, machine: Machine) -> Partial:
     """Each query's k best rows, the best first."""
-    matrix, mapped = vectors.matrix, origin_of(vectors).mapped
-    places = np.flatnonzero(queries.defined)
+    matrix, places = vectors.matrix, np.flatnonzero(queries.defined)
     queries, found = queries.take(places), Partial.empty(len(queries), k)
-    stored = stored_rows(vectors)
-    known = _known_scales[mapped][:stored] if mapped and mapped in _known_scales else _NONE
-    search = _Search(matrix, _folded(queries), k, known)
-    machine.spread(search.run, search.starts)
-    if mapped and stored > len(known):
-        _known_scales[mapped] = np.concatenate([known, search.scales[len(known) : stored]])
+    screened, spans = _folded(queries), _spans(matrix, machine.workers)
+    cosines = Cosines(vectors, screened.probes)
+
+    def search(indices: Iterable[int], stop: Event) -> list[list[_Contenders]]:
+        own = map(spans.__getitem__, indices)
+        with np.errstate(all="ignore"):  # NaN marks what is no candidate.
+            return [_contenders(screened, cosines.of(rows, at), at, k) for at, rows in own]
+
+    by_span = [span for share in machine.spread(search, range(len(spans))) for span in share]
+    cosines.remember()
     for query, place in enumerate(places):
-        rows = search.contenders(query)
+        rows, low, high = map(np.concatenate, zip(*(span[query] for span in by_span), strict=True))
+        rows = rows[high >= _kth(low, k)]
         exact = _exact_scores(queries, query, matrix, rows)
         best = np.lexsort((rows, -exact))[:k]
         found.top_rows[place, : len(best)] = rows[best]
@@ -50,65 +51,27 @@ def nearest(vectors: Vectors, queries: Queries, k: int, machine: Machine) -> Par
     return found
 
 
-class _Search:
-    """One pass, which keeps the rows whose upper bounds reach the top-k thresholds."""
-
-    def __init__(self, matrix: Matrix, queries: Queries, k: int, known: Floats) -> None:
-        self._matrix, self._queries, self._k, self._known = matrix, queries, k, known
-        self._probes = queries.probes.astype(matrix.dtype)
-        self._thresholds = [-math.inf] * len(queries)
-        self._kept: list[list[tuple[Ints, Floats, Floats]]] = [[] for _ in range(len(queries))]
-        self._tile = max(_TILE_VALUES // matrix.shape[1], 1)
-        self.starts = range(0, len(matrix), self._tile * _TILES_AT_ONCE)
-        self.scales = np.empty(len(matrix), np.float32)
-
-    def run(self, starts: Iterable[int], stop: Event) -> None:
-        queries, k = self._queries, self._k
-        # A length summed in float32 adds half as much error again as the dot product has.
-        errors = (scores.float32_error(2 * self._matrix.shape[1]),) * 3
-        with np.errstate(all="ignore"):  # NaN marks what is no candidate.
-            for start in starts:
-                cosines = self._cosines(start)
-                for query, (a, b, c) in enumerate(queries.slots.tolist()):
-                    form, weights = int(queries.forms[query]), queries.weights[query].tolist()
-                    own = cosines[a], cosines[b], cosines[c]
-                    low, high = scores.bounds(form, weights, own, errors)
-                    kept = np.flatnonzero(high >= self._thresholds[query])
-                    self._thresholds[query] = max(self._thresholds[query], _kth(low[kept], k))
-                    kept = kept[high[kept] >= self._thresholds[query]]
-                    self._kept[query].append((start + kept, low[kept], high[kept]))
-
-    def contenders(self, query: int) -> Ints:
-        rows, low, high = map(np.concatenate, zip(*self._kept[query], strict=True))
-        return np.asarray(rows[high >= _kth(low, self._k)])
-
-    def _cosines(self, start: int) -> Floats:
-        """A row for each probe. `vecdot`, unlike `matmul`, leaves BLAS's own threads asleep."""
-        stop = min(start + self.starts.step, len(self._matrix))
-        rows = np.asarray(self._matrix[start:stop])
-        dots = np.empty((len(rows), len(self._probes)), rows.dtype)
-        if stop <= len(self._known):
-            np.vecdot(rows[:, None], self._probes, out=dots)
-            scales = self._known[start:stop]
-        else:
-            squares = np.empty(len(rows), rows.dtype)
-            for first in range(0, len(rows), self._tile):
-                part = slice(first, first + self._tile)
-                np.vecdot(rows[part], rows[part], out=squares[part])
-                np.vecdot(rows[part, None], self._probes, out=dots[part])
-            scales = self.scales[start:stop] = _scales(rows, squares)
-        cosines: Floats = np.multiply(dots.T, scales, order="C")
-        if len(extreme := np.flatnonzero(scales == 0)):
-            cosines[:, extreme] = self._queries.probes @ unit(rows[extreme]).T
-        return cosines
+def _spans(matrix: Matrix, workers: int) -> list[tuple[int, Floats]]:
+    """Runs of rows, each with its first row's number."""
+    least, most = (1 + values // matrix.shape[1] for values in _SPAN_VALUES)
+    count = workers * math.ceil(len(matrix) / (workers * most))
+    step = max(math.ceil(len(matrix) / count), least)
+    return [
+        (start + first, block[first : first + step])
+        for start, block in blocks_of(matrix)
+        for first in range(0, len(block), step)
+    ]
 
 
-def _scales(rows: Floats, squares: Floats) -> Floats:
-    """Inverse lengths. They are NaN for a row of zeros, and 0 for one that needs float64."""
-    scales: Floats = 1 / np.sqrt(squares)
-    odd = np.flatnonzero((squares < _SAFE_SQUARES[0]) | (squares > _SAFE_SQUARES[1]))
-    scales[odd] = np.where(rows[odd].any(axis=1), 0, np.nan)
-    return scales
+def _contenders(queries: Queries, cosines: Floats, start: int, k: int) -> list[_Contenders]:
+    # A length summed in float32 adds half as much error again as the dot product has.
+    error, found = scores.float32_error(2 * queries.probes.shape[1]), []
+    for form, weights, (a, b, c) in zip(queries.forms, queries.weights, queries.slots, strict=True):
+        own = cosines[a], cosines[b], cosines[c]
+        low, high = scores.bounds(form, weights.tolist(), own, (error, error, error))
+        kept = np.flatnonzero(high >= _kth(low[:_SEED_ROWS], k))
+        found.append((start + kept, low[kept], high[kept]))
+    return found
 
 
 def _folded(queries: Queries) -> Queries:
@@ -121,6 +84,8 @@ def _folded(queries: Queries) -> Queries:
 
 
 def _kth(values: Floats, k: int) -> float:
+    """The k-th highest of the values that are not NaN."""
+    values = values[~np.isnan(values)]
     return float(np.partition(values, -k)[-k]) if len(values) >= k else -math.inf
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from numba import types
 
 from wordturn.search.cpu.simd import intrinsic
@@ -55,10 +56,11 @@ def _keep_if_better(found: Partial, query: int, score: float, row: int) -> None:
 
 @inlined
 def _replace_worst(found: Partial, query: int, size: int, score: float, row: int) -> None:
-    scores, rows, place = found.top_scores[query], found.top_rows[query], 0
+    # Unsigned places spare numba's test for a negative index.
+    scores, rows, place = found.top_scores[query], found.top_rows[query], np.uint32(0)
     while 2 * place + 1 < size:
-        left, right = 2 * place + 1, min(2 * place + 2, size - 1)
-        child = left + beats(scores[left], rows[left], scores[right], rows[right])
+        left, right = np.uint32(2 * place + 1), np.uint32(min(2 * place + 2, size - 1))
+        child = np.uint32(left + beats(scores[left], rows[left], scores[right], rows[right]))
         if not beats(score, row, scores[child], rows[child]):
             break
         scores[place], rows[place], place = scores[child], rows[child], child

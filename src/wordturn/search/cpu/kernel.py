@@ -15,7 +15,7 @@ from numba import types
 
 from wordturn.search.cpu import exact, heaps, scores, simd
 from wordturn.search.cpu.layout import BLOCK, BLOCKS, Job, Record, Records, Tile
-from wordturn.search.cpu.scores import LINEAR
+from wordturn.search.cpu.scores import GRID, LINEAR
 from wordturn.search.queries import Partial
 from wordturn.support.arrays import Floats
 from wordturn.support.jit import compiled, inlined
@@ -92,7 +92,7 @@ def _count(form: int, query: Record, tile: Tile) -> tuple[int, int]:
     Also returns a mask of the other blocks.
     """
     level = min(query.target_score, query.threshold)
-    blocks, ahead, unsure = simd.at_least(block_bounds(form, query, tile)[1], level), 0, 0
+    blocks, ahead, unsure = simd.at_least(screen(form, query, tile), level), 0, 0
     while blocks:
         block = simd.lowest_bit(blocks)
         blocks &= blocks - 1
@@ -117,24 +117,38 @@ def _classify(query: Record, low: Any, high: Any) -> tuple[int, int]:
 
 
 @inlined
-def block_bounds(form: int, query: Record, tile: Tile) -> tuple[Any, Any]:
-    """Bounds on all the scores in each block of the tile."""
-    middles = _of_probes(query, _load_blocks, tile.middles, 0)
-    radii = _of_probes(query, _load_blocks, tile.radii, 0)
-    return _bounds(form, (query.w0, query.w1, query.w2), middles, radii)
+def screen(form: int, query: Record, tile: Tile) -> Any:
+    """For each block of the tile, an upper bound on all of its scores."""
+    if form == LINEAR:
+        return (
+            query.v0 * _load_blocks(tile.extremes, query.e0, 0)
+            + query.v1 * _load_blocks(tile.extremes, query.e1, 0)
+            + query.v2 * _load_blocks(tile.extremes, query.e2, 0)
+            + GRID
+        )
+    a, error_a = _middles_and_radii(tile, query.a)
+    b, error_b = _middles_and_radii(tile, query.b)
+    c, error_c = _middles_and_radii(tile, query.c)
+    return _bounds(form, (query.w0, query.w1, query.w2), (a, b, c), (error_a, error_b, error_c))[1]
 
 
 @inlined
 def bounds(form: int, query: Record, tile: Tile, column: int) -> tuple[Any, Any]:
     """Bounds on the score of each candidate in the block at `column`."""
-    cosines = _of_probes(query, _load_block, tile.cosines, column)
+    cosines = (
+        _load_block(tile.cosines, query.a, column),
+        _load_block(tile.cosines, query.b, column),
+        _load_block(tile.cosines, query.c, column),
+    )
     errors = tile.error, tile.error, tile.error
     return _bounds(form, (query.w0, query.w1, query.w2), cosines, errors)
 
 
 @inlined
-def _of_probes(query: Record, load: Any, table: Floats, column: int) -> scores.Three:
-    return load(table, query.a, column), load(table, query.b, column), load(table, query.c, column)
+def _middles_and_radii(tile: Tile, probe: int) -> tuple[Any, Any]:
+    high = _load_blocks(tile.extremes, 2 * probe, 0)
+    low = _load_blocks(tile.extremes, 2 * probe + 1, 0)
+    return 0.5 * (high + low), 0.5 * (high - low)
 
 
 @inlined

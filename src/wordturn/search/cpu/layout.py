@@ -5,13 +5,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wordturn.search.queries import Problem, Queries
+from wordturn.search.queries import Form, Problem, Queries
 from wordturn.support.arrays import Floats, Ints
 
 BLOCK = 32
 """The candidates in a block, which is screened as one, and then bounded with a lane for each."""
 BLOCKS = 64
 """The most blocks in a tile, so that each has a bit in one integer."""
+_USES_OF_A_STEP = 16  # With fewer, a step's extremes cost more than they save.
 
 Records = NDArray[np.void]
 Record = Any
@@ -25,6 +26,9 @@ _QUERY = np.dtype(
         ("threshold", np.float64),  # A lower bound on the k-th best score, raised by the scan.
         ("target_row", np.int32),
         ("place", np.uint32),  # Where the query stands in the problem and in its results.
+        # A linear query's screen is a weighted sum of three rows of `Tile.extremes`.
+        *[(row, np.uint32) for row in ("e0", "e1", "e2")],
+        *[(weight, np.float32) for weight in ("v0", "v1", "v2")],
     ]
 )
 
@@ -34,21 +38,22 @@ class Job(NamedTuple):
 
     queries: Records
     probes: Floats
+    steps: Ints
+    """Pairs of probes (a, b) that many queries share."""
     locks: Ints
     """For each place, 1 while a thread changes its top list."""
 
 
 class Tile(NamedTuple):
-    """The approximate cosines of a run of candidates. Each array has a row for each probe."""
+    """The approximate cosines of a run of candidates."""
 
     cosines: Floats
-    """Float32, with a column for each candidate, and NaN where there is none."""
+    """Float32, a row for each probe and a column for each candidate. NaN marks no candidate."""
     error: float
     """No cosine is farther than this from the true one."""
-    middles: Floats
-    """A column for each block."""
-    radii: Floats
-    """None of a block's true cosines is farther than this from its middle."""
+    extremes: Floats
+    """Rows 2i and 2i + 1 are above and below the true cosines of probe i, with a column for each
+    block. After the probes come the job's steps, with bounds on the differences B − A."""
 
 
 def as_records(queries: Queries) -> Records:
@@ -66,8 +71,11 @@ def lay_out(problem: Problem) -> Job:
     records["place"], records["threshold"] = order, -np.inf
     records["target_score"] = problem.target_scores[order]
     records["target_row"] = problem.target_rows[order]
-    probes = np.ascontiguousarray(queries.probes, np.float64)
-    return Job(records, probes, np.zeros(len(problem.queries), np.int8))
+    probes, steps = (
+        np.ascontiguousarray(queries.probes, np.float64),
+        _plan_screens(records, queries),
+    )
+    return Job(records, probes, steps, np.zeros(len(problem.queries), np.int8))
 
 
 def empty_cache(bits: int) -> Records:
@@ -80,6 +88,24 @@ def aligned(rows: int, columns: int, kind: type[np.generic]) -> Any:
     size = rows * columns * np.dtype(kind).itemsize
     spare = np.zeros(size + 64, np.uint8)
     return spare[-spare.ctypes.data % 64 :][:size].view(kind).reshape(rows, columns)
+
+
+def _plan_screens(records: Records, queries: Queries) -> Ints:
+    """Fill in each linear query's screen, and return the steps that they use.
+
+    A and B rise and fall together, so separate bounds on them are loose where their weights nearly
+    cancel. Then w0·A + w1·B is bounded as (w0 + w1)·A + w1·(B − A).
+    """
+    (a, b, c), (w0, w1, w2), probes = queries.slots.T, queries.weights.T, len(queries.probes)
+    cancels = (queries.forms == Form.LINEAR) & (2 * np.abs(w0 + w1) < np.abs(w1))
+    keys = np.where(cancels, a.astype(np.int64) * probes + b, -1)
+    keys, key_of, uses = np.unique(keys, return_inverse=True, return_counts=True)
+    shared = (keys >= 0) & (uses >= _USES_OF_A_STEP)
+    stepped, step = shared[key_of], (probes + np.cumsum(shared) - 1)[key_of]
+    terms = (a, w0 + stepped * w1), (np.where(stepped, step, b), w1), (c, w2)
+    for index, (slot, weight) in enumerate(terms):
+        records[f"e{index}"], records[f"v{index}"] = 2 * slot + (weight < 0), weight
+    return np.column_stack(np.divmod(keys[shared], probes))
 
 
 def _cache_friendly_order(queries: Queries) -> Ints:

@@ -2,14 +2,15 @@
 
 import math
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from wordturn.search.cpu import exact, int16, simd
-from wordturn.search.cpu.layout import BLOCK, BLOCKS, Tile, aligned
+from wordturn.search.cpu.layout import BLOCK, BLOCKS, Job, Tile, aligned
 from wordturn.search.cpu.scores import float32_error
-from wordturn.support.arrays import Floats
-from wordturn.support.jit import compiled
+from wordturn.support.arrays import Floats, Ints
+from wordturn.support.jit import compiled, inlined
 
 PRECISIONS = [np.int16] * int16.IS_FASTER + [np.float32, np.float64]
 """Each takes about twice as long as the one before, and has a fraction of its error."""
@@ -20,8 +21,8 @@ _load_block = simd.loader(BLOCK)
 class Probes:
     """The probes in each precision, which threads share."""
 
-    def __init__(self, doubles: Floats) -> None:
-        self.doubles = doubles
+    def __init__(self, job: Job) -> None:
+        self.doubles, self.steps = job.probes, job.steps
 
     @cached_property
     def singles(self) -> Floats:
@@ -38,8 +39,8 @@ class Product:
     def __init__(self, probes: Probes, width: int) -> None:
         self._probes, count = probes, len(probes.doubles)
         self._cosines = aligned(count + -count % int16.PROBES_AT_ONCE, width, np.float32)
-        self._middles, self._radii = (aligned(count, BLOCKS, np.float32) for _ in range(2))
-        self._middles[:] = np.nan
+        self._extremes = aligned(2 * (count + len(probes.steps)), BLOCKS, np.float32)
+        self._extremes[:] = np.nan
 
     def tile(self, rows: Floats, precision: type[np.generic]) -> Tile:
         if precision is np.int16:
@@ -50,8 +51,8 @@ class Product:
         else:
             self._by_blas(self._probes.doubles, rows)
             error = float32_error(1)
-        tile = Tile(self._cosines, error, self._middles, self._radii)
-        _summarise_blocks(tile)
+        tile = Tile(self._cosines, error, self._extremes)
+        _find_extremes(tile, self._probes.steps)
         return tile
 
     def _by_blas(self, probes: Floats, rows: Floats) -> None:
@@ -70,12 +71,20 @@ def _normalise(rows: Floats, units: Floats) -> None:
 
 
 @compiled
-def _summarise_blocks(tile: Tile) -> None:
-    for probe in range(len(tile.middles)):
-        for block in range(tile.cosines.shape[1] // BLOCK):
-            cosines = _load_block(tile.cosines, probe, block * BLOCK)
-            # The infinities take the place of NaN. A block of nothing else gets a middle of NaN.
-            high = simd.highest(np.maximum(-math.inf, cosines))
-            low = simd.lowest(np.minimum(math.inf, cosines))
-            tile.middles[probe, block] = (high + low) / 2
-            tile.radii[probe, block] = (high - low) / 2 + tile.error
+def _find_extremes(tile: Tile, steps: Ints) -> None:
+    cosines, probes = tile.cosines, len(tile.extremes) // 2 - len(steps)
+    for probe in range(probes):
+        for block in range(cosines.shape[1] // BLOCK):
+            _note(tile, probe, block, _load_block(cosines, probe, block * BLOCK), tile.error)
+    for step in range(len(steps)):
+        for block in range(cosines.shape[1] // BLOCK):
+            a = _load_block(cosines, steps[step, 0], block * BLOCK)
+            b = _load_block(cosines, steps[step, 1], block * BLOCK)
+            _note(tile, probes + step, block, b - a, 2 * tile.error)
+
+
+@inlined
+def _note(tile: Tile, slot: int, block: int, values: Any, error: float) -> None:
+    # The infinities take the place of NaN, which would otherwise hide the other lanes.
+    tile.extremes[2 * slot, block] = simd.highest(np.maximum(-math.inf, values)) + error
+    tile.extremes[2 * slot + 1, block] = simd.lowest(np.minimum(math.inf, values)) - error

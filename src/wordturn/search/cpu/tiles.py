@@ -33,7 +33,7 @@ class _Scan:
 
     def __init__(self, problem: Problem, matrix: Matrix, width: int) -> None:
         self._job, self._matrix, self._width, self._k = lay_out(problem), matrix, width, problem.k
-        self._probes = product.Probes(self._job.probes)
+        self._probes = product.Probes(self._job)
         self.found = Partial.empty(len(problem.queries), problem.k)
         likely = problem.likely_rows[:width]
         others = np.setdiff1d(np.arange(min(width, len(matrix))), likely)

@@ -19,8 +19,8 @@ from wordturn.support.arrays import Floats, Ints
 from wordturn.support.stacked import Matrix, blocks_of
 from wordturn.vectors import Vectors
 
-# A span of rows is long, since NumPy's overhead is paid for each, but a small matrix has only one.
-_SPAN_VALUES = 2**20, 2**26
+# The least and most numbers in a span of rows. A shorter one would not repay starting a thread.
+_SPAN_VALUES = 2**23, 2**26
 _SEED_ROWS = 4096
 
 _Contenders = tuple[Ints, Floats, Floats]
@@ -65,7 +65,8 @@ def _spans(matrix: Matrix, workers: int) -> list[tuple[int, Floats]]:
 
 def _contenders(queries: Queries, cosines: Floats, start: int, k: int) -> list[_Contenders]:
     # A length summed in float32 adds half as much error again as the dot product has.
-    error, found = scores.float32_error(2 * queries.probes.shape[1]), []
+    error = scores.float32_error(2 * queries.probes.shape[1])
+    found: list[_Contenders] = []
     for form, weights, (a, b, c) in zip(queries.forms, queries.weights, queries.slots, strict=True):
         own = cosines[a], cosines[b], cosines[c]
         low, high = scores.bounds(form, weights.tolist(), own, (error, error, error))

@@ -59,8 +59,9 @@ def _replace_worst(found: Partial, query: int, size: int, score: float, row: int
     # Unsigned places spare numba's test for a negative index.
     scores, rows, place = found.top_scores[query], found.top_rows[query], np.uint32(0)
     while 2 * place + 1 < size:
-        left, right = np.uint32(2 * place + 1), np.uint32(min(2 * place + 2, size - 1))
-        child = np.uint32(left + beats(scores[left], rows[left], scores[right], rows[right]))
+        left = np.uint32(2 * place + 1)
+        right = np.uint32(left + (left + 1 < size))
+        child = right if beats(scores[left], rows[left], scores[right], rows[right]) else left
         if not beats(score, row, scores[child], rows[child]):
             break
         scores[place], rows[place], place = scores[child], rows[child], child

@@ -12,7 +12,9 @@ from wordturn.search.cpu.scores import float32_error
 from wordturn.support.arrays import Floats, Ints
 from wordturn.support.jit import compiled, inlined
 
-PRECISIONS = [np.int16] * int16.IS_FASTER + [np.float32, np.float64]
+PRECISIONS: list[type[Any]] = (
+    [np.int16, np.float32, np.float64] if int16.IS_FASTER else [np.float32, np.float64]
+)
 """Each takes about twice as long as the one before, and has a fraction of its error."""
 
 _load_block = simd.loader(BLOCK)

@@ -101,7 +101,8 @@ def sort_top_lists(found: Partial, machine: Machine) -> None:
 def exact_scores(queries: Queries, matrix: Matrix, all_sets: Sequence[Sets]) -> list[Floats]:
     """The score of each row of the sets, under its own query."""
     records, probes = as_records(queries), np.ascontiguousarray(queries.probes, np.float64)
-    cache, all_scores = empty_cache(15), [np.empty(len(sets.keys)) for sets in all_sets]
+    all_scores: list[Floats] = [np.empty(len(sets.keys)) for sets in all_sets]
+    cache = empty_cache(15)
     for start, block in blocks_of(matrix):
         for sets, scores in zip(all_sets, all_scores, strict=True):
             exact.score_pairs(records, probes, block, start, sets.queries, sets.rows, cache, scores)

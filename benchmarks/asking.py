@@ -1,5 +1,6 @@
 """One question at a time: later calls against gensim's, and the first command against a later."""
 
+import math
 import os
 import statistics
 import tempfile
@@ -8,12 +9,14 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
+from unittest import mock
 
 import peers
 import workload
 from measure import WORDTURN, duration, medians, run, seconds, table
 
 import wordturn as wt
+from wordturn.search.cpu import few_cosines
 
 WORDS = "man", "woman", "boy"
 
@@ -26,13 +29,14 @@ def _rows(folder: Path) -> Iterator[list[str]]:
     stored, (a, b, c) = workload.spacy(folder), WORDS
     keyed = peers.as_gensim(stored)
     in_memory = wt.Vectors(stored.words, keyed.vectors)
+    solved, near = partial(keyed.most_similar, [b, c], [a]), partial(keyed.most_similar, a)
+    wt.evaluate(stored, methods="offset")  # Once numba is loaded, one question uses it too.
     for place, vectors in (("a store", stored), ("the caller's array", in_memory)):
-        for name, call, peer in (
-            ("solve", partial(wt.solve, vectors, a, b, c), lambda: keyed.most_similar([b, c], [a])),
-            ("nearest", partial(wt.nearest, vectors, a), lambda: keyed.most_similar(a)),
-        ):
-            times = medians(5, {"ours": partial(_later, call), "theirs": partial(_later, peer)})
-            yield _row(f"A later `wt.{name}`, on {place}", "`most_similar`", *times.values(), 1.0)
+        yield _against_gensim(f"`solve`, on {place}", partial(wt.solve, vectors, *WORDS), solved)
+        yield _against_gensim(f"`nearest`, on {place}", partial(wt.nearest, vectors, a), near)
+    with mock.patch.object(few_cosines, "_LARGE", math.inf):
+        place = "the caller's array, before numba is loaded"
+        yield _against_gensim(f"`solve`, on {place}", partial(wt.solve, in_memory, *WORDS), solved)
 
     solve = [*WORDTURN, "solve", workload.spacy_store(folder), *WORDS]
 
@@ -42,6 +46,11 @@ def _rows(folder: Path) -> Iterator[list[str]]:
 
     times = medians(3, {"first": with_nothing_compiled, "later": lambda: run(solve).seconds})
     yield _row("The first `wordturn solve`", "A later one", *times.values(), 1.2)
+
+
+def _against_gensim(name: str, ours: Callable, theirs: Callable) -> list[str]:
+    times = medians(5, {"ours": partial(_later, ours), "theirs": partial(_later, theirs)})
+    return _row(f"A later {name}", "`most_similar`", *times.values(), 1.0)
 
 
 def _later(call: Callable[[], object]) -> float:

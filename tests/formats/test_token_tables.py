@@ -160,6 +160,10 @@ def test_model2vec(tmp_path):
             {"model.safetensors": save({"wte.weight": MATRIX}), "vocab.json": b'{"a": 0, "b": 0}'},
             "ids are repeated",
         ),
+        (
+            {"model.safetensors": save({"wte.weight": MATRIX}), "vocab.json": b'{"a": "0"}'},
+            "whole number",
+        ),
         ({"model.safetensors": save({"wte.weight": MATRIX})[:-1], "vocab.txt": b"a"}, "truncated"),
     ],
 )

@@ -113,9 +113,8 @@ def _load(spec: str, options: _Options) -> Vectors:
             return _load_path(path, [], replace(options, cache=options.cache and lasting), spec)
     if spec.startswith("spacy:"):
         name = spec.removeprefix("spacy:")
-        return _load_path(
-            Path(name) if os.path.isdir(name) else spacy.installed(name), [], options, spec
-        )
+        folder = Path(name) if os.path.isdir(name) else spacy.installed(name)
+        return _load_path(folder, [], options, spec)
     first, *choices = spec.removeprefix("hf:").split("::")
     path = Path(os.path.expanduser(first))
     on_hub = spec.startswith("hf:") and not os.path.isdir(path if first else "")
@@ -125,11 +124,9 @@ def _load(spec: str, options: _Options) -> Vectors:
     if is_model and len(choices) == 1 and transformer.is_choice(choices[0]):
         name = spec if on_hub else f"{path.absolute().name}::{choices[0]}"
         return _load_encoder(first if on_hub else path, choices[0], name, options)
-    return (
-        _load_from_hub(spec, first, choices, options)
-        if on_hub
-        else _load_path(path, choices, options)
-    )
+    if on_hub:
+        return _load_from_hub(spec, first, choices, options)
+    return _load_path(path, choices, options)
 
 
 def _load_path(
@@ -143,12 +140,10 @@ def _load_path(
         reading.skip_bad_lines = options.skip_bad_lines
         return read_path(path, choices, reading)
 
-    # A word list named by a relative path is another file in another working folder.
-    parts = [os.path.realpath(c) if os.path.exists(c) else c for c in [str(path), *choices]]
-    strict = Loader(
-        "::".join(parts), name or "::".join([path.absolute().name, *choices]), str(path), read
-    )
-    loader = replace(strict, key=f"{strict.key}::skip") if options.skip_bad_lines else strict
+    # The key has absolute paths, since a relative one names another file in another folder.
+    key = "::".join(os.path.realpath(c) if os.path.exists(c) else c for c in [str(path), *choices])
+    strict = Loader(key, name or "::".join([path.absolute().name, *choices]), str(path), read)
+    loader = replace(strict, key=f"{key}::skip") if options.skip_bad_lines else strict
     if not options.cache or not (options.mapped or _is_large(path)):
         vectors = loader.into_memory(limit)
     # A file that was read with nothing skipped has no bad lines, so its store serves either way.

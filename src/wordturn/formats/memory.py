@@ -59,7 +59,8 @@ def _live_rows(keyed: Any, ngrams: Ngrams) -> Any:
     keys, own = keyed.index_to_key, keyed.vectors_vocab
     if own is None or len(own) != len(keys) or not keys:  # Vectors were added after training.
         return keyed.vectors
-    # A trained model's copy is shared. A step of training moves so many rows that a sample tells.
+    # If gensim's copy is up to date, it is shared. Training changes so many n-gram rows that a
+    # sample of the words shows whether it is.
     if len(keyed.vectors) == len(keys):
         rows = np.linspace(0, len(keys) - 1, _ROWS_CHECKED).astype(np.int64)
         sample = ngrams.average([str(keys[row]).encode() for row in rows], own[rows])

@@ -106,7 +106,7 @@ def _read_tokenizer(repository: Repository, reading: Reading, folder: str) -> to
     if (content := text("tokenizer.json")) is not None:
         return tokenizers.from_json(content)
     if (content := text("vocab.txt")) is not None:
-        tokens = [line.removesuffix("\r") for line in content.removesuffix("\n").split("\n")]
+        tokens = [line.rstrip(" \r") for line in content.removesuffix("\n").split("\n")]
         return tokenizers.from_vocabulary({t: index for index, t in enumerate(tokens)}, None)
     if (content := text("vocab.json")) is not None:
         return tokenizers.from_vocabulary(json.loads(content), text("merges.txt"))

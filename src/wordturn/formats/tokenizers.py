@@ -115,6 +115,8 @@ def _described(tokenizer: Any, can_tokenise: bool) -> Tokenizer:
 
 def _check_ids(vocabulary: dict[str, int]) -> None:
     ids = set(vocabulary.values())
+    if not ids or set(map(type, ids)) != {int}:
+        raise ValueError("the vocabulary does not give each token a whole number as its id")
     if len(ids) < len(vocabulary) or not 0 <= min(ids) <= max(ids) < MAX_WORDS:
         raise ValueError("the tokens' ids are repeated or out of range")
 

@@ -90,7 +90,7 @@ def _hold_out(
     truth = vectors.matrix[rows].astype(np.float64)
     truth[~has_direction(lengths(truth))] = np.nan
     rebuilt = [build(vectors, clues, method).vectors for method in methods]
-    # A prediction stays near the c that it started from, so that word is no rival.
+    # A prediction stays near the c that it started from, so that word is barred.
     barred = Sets.of(clues.word_of, clues.rows[:, 2], len(rows))
     found = rank_answers(
         vectors,

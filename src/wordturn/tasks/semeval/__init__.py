@@ -87,7 +87,7 @@ def _layout(
     )
     lines = []
     for code, own in by_code.items():
-        # A category with nothing rated has only the score of a tie, which is not the vectors'.
+        # Where no pair is rated, the score comes from ties alone, so it is not shown.
         cells = [(r["maxdiff"], r["spearman"]) if r["covered"] else (None, None) for r in own]
         figures = [text for m, s in cells for text in (percent(m), decimal(s))]
         lines.append([code, share(own[0], whole="pairs"), *figures])

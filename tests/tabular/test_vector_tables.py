@@ -234,6 +234,16 @@ def test_a_table_of_numbers_and_its_word_list(file, way, index):
     assert_same(wt.load(f"{path}::{file(LISTS[way], 'list.csv')}"), WORDS, MATRIX)
 
 
+def test_only_a_large_read_is_compiled(tmp_path, monkeypatch):
+    monkeypatch.setattr(text_format, "COMPILE_ABOVE", 1000)
+    monkeypatch.setattr("wordturn.formats.text_kernel.parse_lines", None)
+    assert len(wt.load(write(tmp_path / "v", "a 0.5 1.5\n")).words) == 1
+    path = write(tmp_path / "v", "".join(f"w{n} 0.5 1.5\n" for n in range(200)))
+    assert len(wt.load(path, limit=20).words) == 20
+    with pytest.raises(TypeError, match="not callable"):
+        wt.load(path)
+
+
 def test_a_limit_reads_no_further_into_a_text_matrix(file):
     file("a\nb\nc\nd\n", "metadata.tsv")
     path = file("1.5\t2.5\n3.5\t4.5\n5.5\t6.5\nbroken\n")

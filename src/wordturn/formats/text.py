@@ -8,7 +8,7 @@ from statistics import mode
 
 from wordturn.formats import bare_matrix
 from wordturn.formats.reading import Block, Reading
-from wordturn.formats.source import HEAD, Source
+from wordturn.formats.source import Source
 from wordturn.formats.text_rows import MOST_LINES_IN_A_CELL, Rows, as_text
 from wordturn.support.text import Line, whole_lines
 from wordturn.tabular.cells import BLANK, join_open_cells, split
@@ -23,8 +23,8 @@ HEADER = re.compile(
     rb'(?!\s*"?0\W+1\b)[ \t]*"?(\d{1,30})"?[ \t,;]+"?(\d{1,30})"?[ \t,;"]*\r*(?:\n|\r|\Z)'
 )
 
-COMPILE_ABOVE = HEAD
-"""A smaller file is read before numba could even be imported."""
+COMPILE_ABOVE = 6 * 2**20
+"""Python parses this many bytes in about the time that numba takes to start."""
 
 _SAMPLE_LINES = 20
 _SPARSE = re.compile(r"([ \t]\d+:[-+.\deE]+){2}\s*$")
@@ -48,7 +48,10 @@ def read(source: Source, reading: Reading, choices: list[str]) -> Iterator[Block
     layout, start, declared = _survey(source, reading, _sample(first), hints, bool(choices))
     if layout.point == "," and layout.separator in " \t":
         reading.note("comma", f"{source.name}: commas in the numbers were read as decimal points.")
-    rows = Rows(source.name, reading, layout, start - 1, len(source.head) >= COMPILE_ABOVE)
+    # Text compresses to about a third, and a number takes about nine bytes.
+    size = source.path.stat().st_size * (1 if source.is_plain else 3)
+    is_large = min(size, 9 * layout.dimensions * reading.wanted) >= COMPILE_ABOVE
+    rows = Rows(source.name, reading, layout, start - 1, compiled=is_large)
     body = b"".join(first.split(b"\n", start - 1)[start - 1 :])
     blocks = rows.blocks(chain([body], chunks))
     if layout.word is None:

@@ -80,7 +80,8 @@ class Rows:
         return spans[:count]
 
     def _finish(self, data: bytes, rows: Floats, spans: Ints) -> Block:
-        words = [data[start:end] for start, end in np.maximum(spans[:, :2], 0).tolist()]
+        starts, ends = np.maximum(spans[:, :2], 0).T.tolist()
+        words = [data[start:end] for start, end in zip(starts, ends, strict=True)]
         keep = np.ones(len(words), bool)
         for index in np.flatnonzero(spans[:, 1] < 0).tolist():
             start, _, end = spans[index]

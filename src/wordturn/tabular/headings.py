@@ -46,8 +46,9 @@ class Top:
         """Find any titles, and then any rows that name the columns."""
         candidates = range(min(len(self._rows) - 1, _MOST_ROWS))
         # Anything, such as a date or an author, may stand above a blank line and a header.
-        start = next(filter(self._is_header, candidates), 0)
-        start = start if titles and start and self._is_apart(start - 1) else 0
+        after_gaps = [n for n in candidates[1:] if titles and self._is_apart(n - 1)]
+        start = next(filter(self._is_header, candidates), 0) if after_gaps else 0
+        start = start if start in after_gaps else 0
         width = len(self._kinds) - self._kinds.count("empty")
         doubts = [n for n in range(start) if sum(map(bool, self._rows[n])) == width]
         header: Row = []

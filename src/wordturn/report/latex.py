@@ -15,31 +15,32 @@ from wordturn.report.table import ABSENT, DAGGER, Best, Column, Table
 from wordturn.support.wording import visible
 
 # Lengths are in hundredths of an em of `\footnotesize`.
-_TEXT_WIDTH = 4130
-"""The article class's narrowest, which is that of its 12-point option."""
+_TEXT_WIDTH = 3870
+"""The article class's narrowest, that of its 11-point option, less a little for kerning."""
 _GAPS = (100, 60)
 """The usual space between columns, and the least, which still holds a dagger."""
-_FOLDS = (2400, 1600, 1200, 900, 600)
+_FOLDS = (2400, 1600, 1200, 900, 700, 500)
 """The widths at which cells may be folded, from the best to the worst."""
-_LINES = 44
-"""What a page holds besides a caption and a long note."""
+_LINES = 42
+"""What a page of the 12-point option holds, besides a table's rules."""
 
 _WIDTHS = {
     char: width
     for width, chars in {
         0: DAGGER,
-        30: ".,:;![]il|",
-        42: " fjrstI()-",
-        48: "cez",
-        54: "0123456789ago/*'\"",
-        60: "bdhknpquvxy_ρ",
-        89: "mw%",
-        110: "MW@",
+        28: "!',.:;[]il|",
+        40: " -_fjrstI()",
+        45: "cez",
+        50: "$*/0123456789ago",
+        57: "bdhknpquvxyJSρ",
+        85: "m%#",
+        103: "MW",
+        134: "…",
     }.items()
     for char in chars
 }
-"""Computer Modern's at 8 points, rounded up."""
-_OTHER_WIDTH = 85
+"""Computer Modern's, rounded up."""
+_OTHER_WIDTH = 80
 _BOLD = 1.16
 
 _ESCAPES = str.maketrans(
@@ -99,18 +100,25 @@ def _cost(table: Table, fold: int) -> tuple[int, bool, int]:
 
 
 def _pages(table: Table, fold: int) -> Iterator[list[Sequence[str]]]:
+    head = zip(*((column.group, column.title) for column in table.columns), strict=True)
+    room = _LINES - sum(_lines(cells, fold) for cells in head)
+    room -= 2 * _lines([table.title], _TEXT_WIDTH) + _lines([table.note], _TEXT_WIDTH)
     page: list[Sequence[str]] = []
     lines = 0
     for row in table.rows:
-        widest = max(map(_width, row))
-        # A folded cell's lines may be only two thirds full.
-        needed = 1 if widest <= fold else math.ceil(1.5 * widest / fold)
-        if page and lines + needed > _LINES:
+        needed = _lines(row, fold)
+        if page and lines + needed > room:
             yield page
             page, lines = [], 0
         page.append(row)
         lines += needed
     yield page
+
+
+def _lines(cells: Sequence[str], fold: int) -> int:
+    """A folded cell's lines may be only two thirds full."""
+    widest = max(map(_width, cells))
+    return 1 if widest <= fold else math.ceil(1.5 * widest / fold)
 
 
 def _float(table: Table, rows: Sequence[Sequence[str]], fold: int, first: bool) -> str:

@@ -11,7 +11,6 @@ import wordturn as wt
 from wordturn.cli import options as o
 from wordturn.cli.cluster import connected
 from wordturn.cli.outputs import Outputs
-from wordturn.encoders.transformer import is_choice
 from wordturn.methods.names import get_methods
 from wordturn.report import figures
 from wordturn.report.base import inputs_of
@@ -19,7 +18,6 @@ from wordturn.support.wording import some
 from wordturn.tasks.compare.comparison import load_both_kinds
 from wordturn.tasks.compare.result import with_page
 from wordturn.tasks.similarity import load_sets
-from wordturn.tasks.similarity import similarity as score_similarity
 from wordturn.tasks.vocabulary import read_candidates
 
 _PAGE_METHODS = ["rotation", "only-c", "damped"]
@@ -148,7 +146,7 @@ def similarity(
     rules = o.Rules(protocol, case, unknown_wrong=unknown_wrong).chosen(loading.limit)
     sets = load_sets(dataset or "simlex999", loading.skip_bad_lines)
     systems = _load(vectors or [None], name, replace(loading, limit=rules.limit))
-    outputs.deliver(score_similarity(systems, sets, protocol=rules, compose=compose))
+    outputs.deliver(wt.similarity(systems, sets, protocol=rules, compose=compose))
 
 
 def _load(
@@ -158,8 +156,5 @@ def _load(
         wanted = "one name" if len(sources) == 1 else f"{len(sources)} different names"
         problem = f"give {wanted}, in the order of the vectors; got {some(names)}."
         raise BadParameter(problem, param_hint="--name")
-    # A table refuses --device, so among encoders it must not be given one.
-    encoders = [source for source in sources if is_choice(str(source).partition("::")[2])]
-    plain = replace(loading, device=None) if encoders else loading
-    systems = [(loading if one in encoders else plain).load(one, mapped=mapped) for one in sources]
+    systems = [loading.load(source, mapped=mapped) for source in sources]
     return dict(zip(names, systems, strict=True)) if names else systems

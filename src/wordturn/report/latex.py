@@ -21,6 +21,8 @@ _GAPS = (100, 60)
 """The usual space between columns, and the least, which still holds a dagger."""
 _FOLDS = (2400, 1600, 1200, 900, 700, 500)
 """The widths at which cells may be folded, from the best to the worst."""
+_LONGEST_IN_PROSE = 1200
+"""A wider word could leave a caption's justified line too empty to set."""
 _LINES = 42
 """What a page of the 12-point option holds, besides a table's rules."""
 
@@ -132,7 +134,7 @@ def _float(table: Table, rows: Sequence[Sequence[str]], fold: int, first: bool) 
         rules = [rf"\cmidrule(lr){{{run[0] + 1}-{run[-1] + 1}}}" for name, run in groups if name]
         head = [line(spans), " ".join(rules)]
     gap = _GAPS[-1] if _excess(table, fold, _GAPS[0]) else _GAPS[0]
-    caption, note = (_breakable(plain, _FOLDS[0]) for plain in (table.title, table.note))
+    caption, note = (_breakable(plain, _LONGEST_IN_PROSE) for plain in (table.title, table.note))
     if _width(table.note) > _TEXT_WIDTH:  # Only a note of one line is centred.
         note = rf"\parbox{{\linewidth}}{{{note}}}"
     label = "-".join(re.findall(r"[A-Za-z0-9]+", table.label))

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from wordturn.vectors import Vectors
+from wordturn.support.wording import counted
+from wordturn.vectors import Vectors, origin_of
 
 ABSENT = "-"
 DAGGER = "†"
@@ -118,7 +119,9 @@ def p_value(value: float | None) -> str:
 
 
 def size(vectors: Vectors) -> str:
-    return f"{vectors.name}, {len(vectors):,} words × {vectors.dimensions}"
+    text = f"{vectors.name}, {len(vectors):,} words × {vectors.dimensions}"
+    lines = origin_of(vectors).skipped_lines
+    return f"{text}; {counted(lines, 'bad line')} skipped" if lines else text
 
 
 def share(row: Row, part: str = "covered", whole: str = "questions") -> str:

@@ -70,7 +70,8 @@ def _lines(blocks: Sequence[Sequence[Standing]], pattern: str, numbers: list[str
 def _points(blocks: Sequence[Sequence[Standing]], names: Sequence[str]) -> "Figure":
     """A panel for each column of the table, and in each a line for each set of vectors."""
     import matplotlib
-    from matplotlib.figure import Figure
+
+    from wordturn.report.canvas import new_figure
 
     columns = [one for block in blocks for one in block]
     down = math.ceil(len(columns) / _PANELS_ACROSS)
@@ -79,9 +80,8 @@ def _points(blocks: Sequence[Sequence[Standing]], names: Sequence[str]) -> "Figu
     settings = {"font.family": font_families(text), "text.parse_math": False, "text.usetex": False}
     width = 0.8 + 0.08 * max(map(len, names)) + max(2 * across, 4)
     with matplotlib.rc_context(settings):  # type: ignore[arg-type]
-        figure = Figure(
-            (width, 0.4 + (1.1 + 0.26 * len(names)) * down), dpi=150, layout="constrained"
-        )
+        figure = new_figure(width, 0.4 + (1.1 + 0.26 * len(names)) * down)
+        figure.set_layout_engine("constrained")
         for place, one in enumerate(columns):
             axes = figure.add_subplot(down, across, place + 1)
             for line, (row, colour) in enumerate(zip(one.rows, cycle(COLOURS))):

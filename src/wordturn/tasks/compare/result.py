@@ -118,7 +118,7 @@ class Comparison(Results):
         return leading_table(self._standings, plan, tests, self._common)
 
     def _notes(self) -> list[str]:
-        caveats = tables.caveats(self._summary, self._own_lookups, self._cosines)
+        caveats = tables.caveats(self._evaluations, self._summary, self._own_lookups, self._cosines)
         return [standings.conclusion(self._standings), *caveats]
 
     def _rows(self) -> list[ScoreRow]:

@@ -43,10 +43,13 @@ def facts(
 
 
 def caveats(
-    rows: Sequence[Row], own: Sequence[Sequence[Lookup]], cosines: Sequence[Sequence[Cosines]]
+    evaluations: Sequence[Evaluation],
+    rows: Sequence[Row],
+    own: Sequence[Sequence[Lookup]],
+    cosines: Sequence[Sequence[Cosines]],
 ) -> Iterator[str]:
     """What the scores leave out."""
-    more, skipped = [], []
+    more, skipped = [], [(one.name, one.skipped_lines) for one in evaluations]
     for lookups in zip(*own, strict=True):
         data = lookups[0].dataset
         whole = [row for row in whole_rows(rows) if row["dataset"] == data.name]

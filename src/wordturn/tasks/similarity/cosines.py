@@ -8,14 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from wordturn.datasets import Ratings
-from wordturn.encoders import composable, composed_words
+from wordturn.encoders import composable, composed_words, for_pairs
 from wordturn.protocol import Protocol, as_asked
 from wordturn.search import NO_ROW
 from wordturn.signature import describe_vectors
 from wordturn.support.arrays import Bools, Floats, Ints, unit
 from wordturn.tasks.coverage import Coverage
-from wordturn.tasks.vocabulary import vocabulary
-from wordturn.vectors import Vectors, find_rows, origin_of, subset
+from wordturn.vectors import Vectors, find_rows, origin_of
 
 _BLOCK = 4096
 
@@ -46,11 +45,7 @@ def measure(
     vectors: Vectors, sets: Sequence[Ratings], protocol: Protocol, compose: bool
 ) -> list[Cosines]:
     words = {as_asked(protocol, word) for data in sets for pair in data.pairs for word in pair}
-    if (composer := origin_of(vectors).composer) and composer.always:
-        # An encoder is spared the rest of its vocabulary, which no cosine needs.
-        rows = set(find_rows(vectors, words, protocol.case).values())
-        vectors = subset(vectors, np.array(sorted(rows), np.int64))
-    vectors = vocabulary(vectors, words, protocol.case, compose=compose)
+    vectors = for_pairs(vectors, words, protocol.case, compose=compose)
     identity = describe_vectors(vectors)
     measured = [_measure(vectors, data, protocol, identity) for data in sets]
     for one in measured:

@@ -6,8 +6,11 @@ that is too wide has its long cells folded, and is then cut into several floats.
 
 import math
 import re
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from itertools import repeat
+from operator import attrgetter
 
 from rich.cells import cell_len
 
@@ -17,19 +20,22 @@ from wordturn.support.wording import visible
 # Lengths are in hundredths of an em of `\footnotesize`.
 _TEXT_WIDTH = 3870
 """The article class's narrowest, that of its 11-point option, less a little for kerning."""
-_GAPS = (100, 60)
-"""The usual space between columns, and the least, which still holds a dagger."""
+_GAPS = (100, 90, 80, 70, 60)
+"""Spaces between columns. The least still holds a dagger."""
 _FOLDS = (2400, 1600, 1200, 900, 700, 500)
-"""The widths at which cells may be folded, from the best to the worst."""
+"""The widths at which cells may be folded."""
 _LONGEST_IN_PROSE = 1200
 """A wider word could leave a caption's justified line too empty to set."""
 _LINES = 42
 """What a page of the 12-point option holds, besides a table's rules."""
+_LINES_A_FLOAT = 10
+"""What a caption, rules and margins add."""
+
+_WIDTH_OF, _LINES_OF = attrgetter("width"), attrgetter("lines")
 
 _WIDTHS = {
     char: width
     for width, chars in {
-        0: DAGGER,
         28: "!',.:;[]il|",
         40: " -_fjrstI()",
         45: "cez",
@@ -72,73 +78,103 @@ def text(plain: str) -> str:
 
 
 def floats(table: Table) -> str:
-    fold = min(_FOLDS, key=partial(_cost, table))
-    pages = [(piece, rows) for piece in _pieces(table, fold) for rows in _pages(piece, fold)]
-    written = [_float(*page, fold, first=page is pages[0]) for page in pages]
+    # Headings are folded first, since that adds only a line or two.
+    folds = [(head, body) for body in _FOLDS for head in _FOLDS if head <= body]
+    best = _paged(table, *folds[0])
+    if any(len(page.columns) < len(table.columns) or _excess(page, _GAPS[-1]) for page in best):
+        best = min((_paged(table, *fold) for fold in folds), key=_cost)
+    written = [_float(page, first=page is best[0]) for page in best]
     # LaTeX holds only so many floats at a time.
-    return ("\n\\clearpage\n" if len(pages) > 8 else "\n\n").join(written)
+    return ("\n\\clearpage\n" if len(best) > 8 else "\n\n").join(written)
 
 
-def _width(cell: str, fold: float = math.inf) -> int:
-    plain = sum(_WIDTHS.get(char, _OTHER_WIDTH * cell_len(char)) for char in visible(cell))
-    # In a number, a hyphen is set as the wider minus sign.
-    plain += len(re.findall(r"(?<!\w)-\d", cell)) * (_OTHER_WIDTH - _WIDTHS["-"])
-    return int(min(plain * (_BOLD if isinstance(cell, Best) else 1), fold))
+class _Box(str):
+    """A cell in LaTeX, with the room that it takes."""
+
+    width: int
+    lines: int
 
 
-def _pieces(table: Table, fold: int) -> list[Table]:
-    return list(table.split(_TEXT_WIDTH, partial(_width, fold=fold), _GAPS[-1]))
+def _box(cell: str, fold: int, column: Column | None = None) -> _Box:
+    numeric = column is not None and column.numeric and cell != ABSENT
+    plain = cell.replace("-", "−") if numeric else cell
+    hung = DAGGER if column and column.marked and plain.endswith(DAGGER) else ""
+    width = _width(plain := plain.removesuffix(hung))
+    if isinstance(cell, Best):
+        box, width = _Box(rf"\textbf{{{text(plain)}}}"), int(width * _BOLD)
+    elif width > fold:
+        box = _Box(rf"\parbox[t]{{{fold / 100}em}}{{\raggedright {_breakable(plain, fold)}\strut}}")
+    else:
+        box = _Box(text(plain) + (hung and rf"\rlap{{{text(hung)}}}"))
+    box.width, box.lines = min(width, fold), _lines(width, fold)
+    return box
 
 
-def _excess(table: Table, fold: int, gap: int) -> int:
-    widths = table.widths(partial(_width, fold=fold), gap)
+def _paged(table: Table, head: int, body: int) -> list[Table]:
+    """Tables of boxes, each for one float, with headings and cells folded at the given widths."""
+    boxed = replace(
+        table,
+        columns=[
+            column._replace(title=_box(column.title, head), group=_box(column.group, head))
+            for column in table.columns
+        ],
+        rows=[list(map(_box, row, repeat(body), table.columns)) for row in table.rows],
+    )
+    # A caption is set in a larger font.
+    prose = 2 * _lines(_width(table.title), _TEXT_WIDTH) + _lines(_width(table.note), _TEXT_WIDTH)
+    pages = []
+    for piece in boxed.split(_TEXT_WIDTH, _WIDTH_OF, _GAPS[-1]):
+        rows: list[Sequence[str]] = []
+        room = most = _LINES - prose - _height(replace(piece, rows=[]))
+        for row in piece.rows:
+            if rows and room < max(map(_LINES_OF, row)):
+                pages.append(replace(piece, rows=rows))
+                rows, room = [], most
+            rows.append(row)
+            room -= max(map(_LINES_OF, row))
+        pages.append(replace(piece, rows=rows))
+    return [
+        replace(
+            page,
+            title=table.title if page is pages[0] else f"{table.title}, continued",
+            note=table.note if page is pages[-1] else "",
+        )
+        for page in pages
+    ]
+
+
+def _cost(pages: Sequence[Table]) -> tuple[int, int]:
+    """Running into the margin is worst. Otherwise the fewest lines are best."""
+    excess = sum(_excess(page, _GAPS[-1]) for page in pages)
+    return excess, sum(_height(page) + _LINES_A_FLOAT for page in pages)
+
+
+def _excess(page: Table, gap: int) -> int:
+    widths = page.widths(_WIDTH_OF, gap)
     return max(sum(widths) + gap * (len(widths) - 1) - _TEXT_WIDTH, 0)
 
 
-def _cost(table: Table, fold: int) -> tuple[int, bool, int]:
-    """Running into the margin is worst, then the narrowest fold, then each further float."""
-    pieces = _pieces(table, fold)
-    return sum(_excess(piece, fold, _GAPS[-1]) for piece in pieces), fold == _FOLDS[-1], len(pieces)
+def _height(page: Table) -> int:
+    head = [[one.group for one in page.columns], [one.title for one in page.columns]]
+    return sum(max(map(_LINES_OF, row)) for row in [*head, *page.rows])
 
 
-def _pages(table: Table, fold: int) -> Iterator[list[Sequence[str]]]:
-    head = zip(*((column.group, column.title) for column in table.columns), strict=True)
-    room = _LINES - sum(_lines(cells, fold) for cells in head)
-    room -= 2 * _lines([table.title], _TEXT_WIDTH) + _lines([table.note], _TEXT_WIDTH)
-    page: list[Sequence[str]] = []
-    lines = 0
-    for row in table.rows:
-        needed = _lines(row, fold)
-        if page and lines + needed > room:
-            yield page
-            page, lines = [], 0
-        page.append(row)
-        lines += needed
-    yield page
-
-
-def _lines(cells: Sequence[str], fold: int) -> int:
-    """A folded cell's lines may be only two thirds full."""
-    widest = max(map(_width, cells))
-    return 1 if widest <= fold else math.ceil(1.5 * widest / fold)
-
-
-def _float(table: Table, rows: Sequence[Sequence[str]], fold: int, first: bool) -> str:
-    def line(cells: Sequence[str]) -> str:
+def _float(page: Table, first: bool) -> str:
+    def line(cells: Iterable[str]) -> str:
         return " & ".join(cells) + r" \\"
 
     head = []
-    if any(column.group for column in table.columns):
-        groups = table.groups()
-        spans = [rf"\multicolumn{{{len(run)}}}{{c}}{{{_box(name, fold)}}}" for name, run in groups]
+    if any(column.group for column in page.columns):
+        groups = page.groups()
+        spans = [rf"\multicolumn{{{len(run)}}}{{c}}{{{name}}}" for name, run in groups]
         rules = [rf"\cmidrule(lr){{{run[0] + 1}-{run[-1] + 1}}}" for name, run in groups if name]
         head = [line(spans), " ".join(rules)]
-    gap = _GAPS[-1] if _excess(table, fold, _GAPS[0]) else _GAPS[0]
-    caption, note = (_breakable(plain, _LONGEST_IN_PROSE) for plain in (table.title, table.note))
-    if _width(table.note) > _TEXT_WIDTH:  # Only a note of one line is centred.
-        note = rf"\parbox{{\linewidth}}{{{note}}}"
-    label = "-".join(re.findall(r"[A-Za-z0-9]+", table.label))
-    columns = "".join("r" if column.numeric else "l" for column in table.columns)
+    gap = next((gap for gap in _GAPS if not _excess(page, gap)), _GAPS[-1])
+    caption, note = (_breakable(plain, _LONGEST_IN_PROSE) for plain in (page.title, page.note))
+    if _width(page.note) > _TEXT_WIDTH:  # Only a note of one line is centred.
+        note = rf"\parbox{{\linewidth}}{{\frenchspacing {note}}}"
+    label = "-".join(re.findall(r"[A-Za-z0-9]+", page.label))
+    columns = "".join("r" if column.numeric else "l" for column in page.columns)
     return "\n".join(
         [
             r"\begin{table}[htbp]",
@@ -148,9 +184,9 @@ def _float(table: Table, rows: Sequence[Sequence[str]], fold: int, first: bool) 
             rf"\smallskip\begin{{tabular}}{{@{{}}{columns}@{{}}}}",
             r"\toprule",
             *head,
-            line([_box(column.title, fold) for column in table.columns]),
+            line(column.title for column in page.columns),
             r"\midrule",
-            *(line(list(map(partial(_cell, fold=fold), row, table.columns))) for row in rows),
+            *map(line, page.rows),
             r"\bottomrule",
             r"\end{tabular}",
             *([rf"\par\smallskip {note}"] if note else []),
@@ -159,19 +195,14 @@ def _float(table: Table, rows: Sequence[Sequence[str]], fold: int, first: bool) 
     )
 
 
-def _cell(cell: str, column: Column, fold: int) -> str:
-    shown = cell.replace("-", "−") if column.numeric and cell != ABSENT else cell
-    if isinstance(cell, Best):
-        return rf"\textbf{{{text(shown)}}}"
-    if column.marked and cell.endswith(DAGGER):
-        return rf"{text(shown.removesuffix(DAGGER))}\rlap{{{text(DAGGER)}}}"
-    return _box(shown, fold)
+@lru_cache(maxsize=4096)
+def _width(plain: str) -> int:
+    return sum(_WIDTHS.get(char, _OTHER_WIDTH * cell_len(char)) for char in visible(plain))
 
 
-def _box(cell: str, fold: int) -> str:
-    if _width(cell) <= fold:
-        return text(cell)
-    return rf"\parbox[t]{{{fold / 100}em}}{{\raggedright {_breakable(cell, fold)}\strut}}"
+def _lines(width: int, fold: int) -> int:
+    """Folded lines may be only two thirds full."""
+    return 1 if width <= fold else math.ceil(1.5 * width / fold)
 
 
 def _breakable(plain: str, width: int) -> str:

@@ -61,7 +61,7 @@ class Table:
         widths = [max(map(measure, set(cells))) for cells in zip(*lines, strict=True)]
         for heading, run in self.groups():
             room = sum(widths[n] + gap for n in run) - gap
-            widths[run[0]] += max(measure(heading) - room, 0)
+            widths[run[0]] += max(measure(heading) - room, 0) if heading else 0
         return widths
 
     def split(self, width: int, measure: Measure, gap: int) -> Iterator["Table"]:

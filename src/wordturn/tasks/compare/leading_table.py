@@ -83,7 +83,7 @@ def _marks(tests: int) -> str:
     if not tests:
         return f"{BOLD_IS_BEST}; there are too few words to test a difference."
     how = "paired test" if tests == 1 else f"{tests:,} paired tests, Holm-corrected"
-    return f"{BOLD_IS_BEST}; {DAGGER} is worse than it ({how}, p < {LEVEL})."
+    return f"{BOLD_IS_BEST}; {DAGGER} is worse than it ({how}, p<{LEVEL})."
 
 
 def _abbreviations(groups: Sequence[str]) -> dict[str, str]:

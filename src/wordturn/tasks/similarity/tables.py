@@ -1,11 +1,12 @@
 """The tables for `similarity`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from wordturn.datasets import Ratings
 from wordturn.protocol import Protocol
 from wordturn.report import table as show
 from wordturn.report.table import Column, Row, Table, label
+from wordturn.support.arrays import Bools
 from wordturn.support.wording import counted
 from wordturn.tasks.similarity.cosines import Cosines
 
@@ -60,12 +61,17 @@ def differences(name: str, pairs: Sequence[Row], tests: int, who: str) -> Table:
 
 
 def notes(measured: Sequence[Cosines]) -> Iterator[str]:
-    for one in measured:
-        where = f"{one.data.name} with {one.vectors}"
-        if count := int((one.composed & one.covered).sum()):
-            yield f"{where}: a word was composed in {counted(count, 'pair')}."
-        if count := int((one.composable & ~one.covered).sum()):
-            yield f"{where}: --compose (compose=True) would add {counted(count, 'pair')}."
+    def counts(which: Callable[[Cosines], Bools]) -> str:
+        return "; ".join(
+            f"{counted(count, 'pair')} of {one.data.name} with {one.vectors}"
+            for one in measured
+            if (count := int(which(one).sum()))
+        )
+
+    if composed := counts(lambda one: one.composed):
+        yield f"A word was composed in {composed}."
+    if more := counts(lambda one: one.composable & ~one.covered):
+        yield f"--compose (compose=True) would add {more}."
     yield from undefined_notes(measured)
 
 

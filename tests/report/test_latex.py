@@ -71,6 +71,7 @@ def test_every_task_fits(tmp_path, glove_file, gensim_data, monkeypatch):
         wt.holdout(first, questions),
         wt.align(second, first, FILES / "dictionary.txt"),
         wt.regularity(first, questions),
+        wt.similarity(systems, gensim_data / "wordsim353.tsv"),
         wt.info(first),
         wt.list_datasets(),
     ]

@@ -24,6 +24,8 @@ _GAPS = (100, 90, 80, 70, 60)
 """Spaces between columns. The least still holds a dagger."""
 _FOLDS = (2400, 1600, 1200, 900, 700, 500)
 """The widths at which cells may be folded."""
+_LONGEST_UNBROKEN = 900
+"""A cell is widened for a word of up to this width, instead of breaking it between letters."""
 _LONGEST_IN_PROSE = 1200
 """A wider word could leave a caption's justified line too empty to set."""
 _LINES = 42
@@ -100,6 +102,8 @@ def _box(cell: str, fold: int, column: Column | None = None) -> _Box:
     plain = cell.replace("-", "−") if numeric else cell
     hung = DAGGER if column and column.marked and plain.endswith(DAGGER) else ""
     width = _width(plain := plain.removesuffix(hung))
+    if width > fold:
+        fold = max(fold, min(max(map(_width, _unbroken(plain))), _LONGEST_UNBROKEN))
     if isinstance(cell, Best):
         box, width = _Box(rf"\textbf{{{text(plain)}}}"), int(width * _BOLD)
     elif width > fold:
@@ -166,7 +170,12 @@ def _float(page: Table, first: bool) -> str:
     head = []
     if any(column.group for column in page.columns):
         groups = page.groups()
-        spans = [rf"\multicolumn{{{len(run)}}}{{c}}{{{name}}}" for name, run in groups]
+        # A span sets its own margins, and the outer two must have none, as the columns do.
+        forms = ["@{}c", *"c" * (len(groups) - 2), "c@{}"] if len(groups) > 1 else ["@{}c@{}"]
+        spans = [
+            rf"\multicolumn{{{len(run)}}}{{{form}}}{{{name}}}"
+            for (name, run), form in zip(groups, forms, strict=True)
+        ]
         rules = [rf"\cmidrule(lr){{{run[0] + 1}-{run[-1] + 1}}}" for name, run in groups if name]
         head = [line(spans), " ".join(rules)]
     gap = next((gap for gap in _GAPS if not _excess(page, gap)), _GAPS[-1])
@@ -179,7 +188,7 @@ def _float(page: Table, first: bool) -> str:
         [
             r"\begin{table}[htbp]",
             rf"\centering\footnotesize\setlength{{\tabcolsep}}{{{gap / 200}em}}",
-            rf"\caption{{{caption}.}}",
+            rf"\caption{{{caption}}}",
             *([rf"\label{{tab:{label}}}"] if label and first else []),
             rf"\smallskip\begin{{tabular}}{{@{{}}{columns}@{{}}}}",
             r"\toprule",
@@ -205,13 +214,18 @@ def _lines(width: int, fold: int) -> int:
     return 1 if width <= fold else math.ceil(1.5 * width / fold)
 
 
+def _unbroken(plain: str) -> list[str]:
+    """The pieces between spaces and punctuation, at which a line may end."""
+    return re.findall(r"[^ ][^-_/:= ]*[-_/:=]*", plain) or [plain]
+
+
 def _breakable(plain: str, width: int) -> str:
     """A word that is wider than a line may break after punctuation, or failing that anywhere."""
 
     def parts(word: str) -> list[str]:
         if _width(word) <= width:
             return [word]
-        pieces = re.findall(r".[^-_/:.=]*[-_/:.=]*", word)
+        pieces = _unbroken(word)
         return [part for one in pieces for part in ([one] if _width(one) <= width else one)]
 
     words = visible(plain).split(" ")

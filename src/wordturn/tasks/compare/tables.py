@@ -30,10 +30,11 @@ def facts(
     cosines: Sequence[Sequence[Cosines]],
 ) -> list[Fact]:
     vectors = [
-        ("Vectors", f"{one.name}, {size:,} words × {one.dimensions}{shared}")
+        ("Vectors", f"{one.name}, {size:,} words × {one.dimensions}")
         for one, size in zip(evaluations, sizes, strict=True)
-        for shared in [f", {len(one.words):,} in common" if common else ""]
     ]
+    if common:
+        vectors.append(("In common", f"{counted(common, 'word')}, counting case variants once"))
     ratings = [
         similarity.describe_set(one.data, f", {int(one.covered.sum()):,} covered by all")
         for one, *_ in map(on_shared_pairs, cosines)
@@ -80,7 +81,7 @@ def analogy_tables(
 ) -> Iterator[Table]:
     for dataset in first.plan.datasets:
         own = [row for row in rows if row["dataset"] == dataset.name]
-        yield from comparison_tables(dataset.name, whole_rows(own), first)
+        yield from _accuracy(dataset.name, whole_rows(own), first)
         for method in first.plan.methods:
             yield _leads(dataset.name, method.name, pairs)
             if len(dataset.categories) > 1:
@@ -98,7 +99,7 @@ def similarity_tables(rows: Sequence[Row], pairs: Sequence[PairRow]) -> Iterator
         yield similarity.differences(name, own, tests_made(pairs), "all")
 
 
-def comparison_tables(name: str, whole: Sequence[Row], first: Evaluation) -> Iterator[Table]:
+def _accuracy(name: str, whole: Sequence[Row], first: Evaluation) -> Iterator[Table]:
     ks = first.plan.ks[1:]
     for method in dict.fromkeys(row["method"] for row in whole):
         own = [row for row in whole if row["method"] == method]

@@ -7,7 +7,7 @@ variance for dyadic data. A similarity set has the same shape, with a word for e
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -46,11 +46,10 @@ class Resampler:
         dyads, self._dyad_of = np.unique(first * self._size + second, return_inverse=True)
         self._first, self._second = np.divmod(dyads, max(self._size, 1))
         self._two_sided = self._first != self._second
+        self._freedom = self._size - 1 - int(self._two_sided.any())
 
     def estimate(self, values: Floats, strata: Ints | None = None) -> Estimate:
         """The mean of the values that are not NaN, or with `strata` the mean of their means."""
-        from scipy.special import ndtri, stdtr, stdtrit
-
         known = ~np.isnan(values)
         if not known.any():
             return Estimate()
@@ -63,31 +62,53 @@ class Resampler:
             return Estimate(mean)
         influence = (values - means[stratum]) / (sizes[stratum] * np.count_nonzero(sizes))
         by_dyad = np.bincount(self._dyad_of[known], influence, len(self._first))
-        draws, spread = self._draws_and_spread(by_dyad.astype(np.float64))
-        # A bootstrap of few pairs is too narrow, so it is widened as Student's t would be.
-        freedom = self._size - 1 - int(self._two_sided.any())
-        error = spread * np.sqrt(self._size / freedom)
-        replicates = mean + draws * error * stdtrit(freedom, 0.975) / ndtri(0.975)
+        by_dyad = by_dyad.astype(np.float64)
+        by_pair, variance = self._sums(by_dyad)
+        # No less than if the dyads were independent.
+        variance = max(variance, float(by_dyad @ by_dyad))
+        replicates = mean + self._deviations(by_pair, variance)
         low, high = np.quantile(replicates, [0.025, 0.975])
         tail = min((replicates <= 0).sum(), (replicates >= 0).sum())
         p = min(float(2 * tail + 1) / (RESAMPLES + 1), 1)
-        student_p = float(2 * stdtr(freedom, -abs(mean) / error)) if error else float(mean == 0)
-        return Estimate(mean, float(low), float(high), p, student_p)
+        return Estimate(mean, float(low), float(high), p, self._student_p(mean, by_pair, variance))
 
-    def _draws_and_spread(self, by_dyad: Floats) -> tuple[Floats, float]:
-        """Resampled deviations of variance 1, and the standard deviation that they should have."""
+    def _sums(self, by_dyad: Floats) -> tuple[Floats, float]:
+        """Each pair's sum, and the sum of products over all dyads that have a pair in common."""
         shared = by_dyad * self._two_sided
         by_pair = np.bincount(self._first, by_dyad, self._size)
         by_pair += np.bincount(self._second, shared, self._size)
+        return by_pair.astype(np.float64), float(by_pair @ by_pair - shared @ shared)
+
+    def _deviations(self, by_pair: Floats, variance: float) -> Floats:
+        from scipy.special import ndtri, stdtrit
+
         resampled = float(by_pair @ by_pair)
-        # No less than if the dyads were independent.
-        variance = max(resampled - shared @ shared, by_dyad @ by_dyad)
         if self._size > _MOST_PAIRS_DRAWN or resampled < 1e-6 * variance or variance == 0:
             # With this many pairs the resampled sum is normal, and drawing it would only cost.
             draws = np.random.default_rng(SEED).standard_normal(RESAMPLES)
         else:
             draws = _extra_copies(self._size) @ by_pair / np.sqrt(resampled)
-        return draws, float(np.sqrt(variance))
+        # Widen as Student's t would: a bootstrap of few pairs is too narrow.
+        factor = np.sqrt(self._size / self._freedom) * stdtrit(self._freedom, 0.975) / ndtri(0.975)
+        deviations: Floats = draws * np.sqrt(variance) * factor
+        return deviations
+
+    def _student_p(self, mean: float, by_pair: Floats, variance: float) -> float:
+        """Far out in the tail, two small flaws of the variance would double the false alarms."""
+        from scipy.special import stdtr
+
+        if variance == 0:
+            return float(mean == 0)
+        # It is a difference of two sums of squares, so it is less certain than either.
+        kept = variance / max(float(by_pair @ by_pair), variance)
+        freedom = max(self._freedom * kept**2, 2)
+        return float(2 * stdtr(freedom, -abs(mean) / np.sqrt(variance / self._unbiased_share)))
+
+    @cached_property
+    def _unbiased_share(self) -> float:
+        """Residuals from the sample's own mean lose the share of question pairs that overlap."""
+        overlap = self._sums(np.bincount(self._dyad_of) / len(self._dyad_of))[1]
+        return max(1 - overlap, 0.25)
 
 
 def holm(p_values: Sequence[float | None]) -> list[float | None]:

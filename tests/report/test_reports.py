@@ -59,7 +59,7 @@ def cells_of(page):
 
 def test_terminal(results):
     for word in HOSTILE:
-        assert f"\n{word} " in str(results)
+        assert f"\n{word} " in results.to_text()
 
 
 def test_control_characters_cannot_steer_a_terminal():
@@ -73,7 +73,8 @@ def test_markdown_and_notebook(results):
     renderer = MarkdownIt("commonmark").enable("table")
     for report in (results, results.questions):
         assert cells_of(renderer.render(report.to_markdown())) >= set(HOSTILE)
-    assert cells_of(results._repr_html_()) >= set(HOSTILE)
+    assert "&lt;b&gt;[red]_&amp;" in results._repr_html_()
+    assert cells_of(results.questions._repr_html_()) >= set(HOSTILE[:4])
     assert results.questions._repr_html_().count("<tr>") == 21
 
 

@@ -25,7 +25,7 @@ _GAPS = (100, 90, 80, 70, 60)
 _FOLDS = (2400, 1600, 1200, 900, 700, 500)
 """The widths at which cells may be folded."""
 _LONGEST_UNBROKEN = 900
-"""A cell is widened for a word of up to this width, instead of breaking it between letters."""
+"""A cell is widened for a word or a figure of up to this width, instead of breaking it."""
 _LONGEST_IN_PROSE = 1200
 """A wider word could leave a caption's justified line too empty to set."""
 _LINES = 42
@@ -103,7 +103,8 @@ def _box(cell: str, fold: int, column: Column | None = None) -> _Box:
     hung = DAGGER if column and column.marked and plain.endswith(DAGGER) else ""
     width = _width(plain := plain.removesuffix(hung))
     if width > fold:
-        fold = max(fold, min(max(map(_width, _unbroken(plain))), _LONGEST_UNBROKEN))
+        longest = width if numeric else max(map(_width, _unbroken(plain)))
+        fold = max(fold, min(longest, _LONGEST_UNBROKEN))
     if isinstance(cell, Best):
         box, width = _Box(rf"\textbf{{{text(plain)}}}"), int(width * _BOLD)
     elif width > fold:

@@ -57,19 +57,16 @@ class Table:
 
     def widths(self, measure: Measure, gap: int) -> list[int]:
         """Each column's width, in the medium's own unit."""
-        lines = [[column.title for column in self.columns], *self.rows]
-        widths = [max(map(measure, set(cells))) for cells in zip(*lines, strict=True)]
-        for heading, run in self.groups():
-            room = sum(widths[n] + gap for n in run) - gap
-            widths[run[0]] += max(measure(heading) - room, 0) if heading else 0
-        return widths
+        return self._under_headings(self._cell_widths(measure), measure, gap)
 
     def split(self, width: int, measure: Measure, gap: int) -> Iterator["Table"]:
         """Pieces that each fit in `width`, cut between groups of columns where that is enough."""
-        widths, keys = self.widths(measure, gap), list(range(self.keys))
+        widths, keys = self._cell_widths(measure), list(range(self.keys))
 
         def fits(columns: list[int]) -> bool:
-            return sum(widths[n] + gap for n in keys + columns) - gap <= width
+            piece = replace(self, columns=[self.columns[n] for n in keys + columns])
+            own = piece._under_headings([widths[n] for n in keys + columns], measure, gap)
+            return sum(own) + gap * (len(own) - 1) <= width
 
         pieces: list[list[int]] = [[]]
         for _, run in self.groups():
@@ -86,6 +83,17 @@ class Table:
                 rows=[[row[n] for n in keys + piece] for row in self.rows],
                 note=self.note if number == len(pieces) - 1 else "",
             )
+
+    def _cell_widths(self, measure: Measure) -> list[int]:
+        lines = [[column.title for column in self.columns], *self.rows]
+        return [max(map(measure, set(cells))) for cells in zip(*lines, strict=True)]
+
+    def _under_headings(self, widths: list[int], measure: Measure, gap: int) -> list[int]:
+        """The widths, with each group's first column widened if its heading needs that."""
+        for heading, run in self.groups():
+            room = sum(widths[n] + gap for n in run) - gap
+            widths[run[0]] += max(measure(heading) - room, 0) if heading else 0
+        return widths
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,6 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from pathlib import Path
 
 import oracle
@@ -78,7 +77,12 @@ def test_cpu_affinity_sets_the_default(vectors, on_each_tile):
     assert len(seen) == 1
 
 
-def test_ctrl_c_stops_the_workers(vectors, on_each_tile):
+@pytest.mark.parametrize(
+    ("count", "options"),
+    [(25, {}), (4000, {"methods": "offset", "k": 1000, "limit": 4096})],
+    ids=["between 98 tiles", "inside two tiles that pause over 100 times each"],
+)
+def test_ctrl_c_stops_the_workers(vectors, on_each_tile, count, options):
     tiles, noticed = [], threading.Event()
 
     def interrupt(*_):
@@ -97,24 +101,11 @@ def test_ctrl_c_stops_the_workers(vectors, on_each_tile):
     previous = signal.signal(signal.SIGINT, interrupt)
     try:
         with pytest.raises(KeyboardInterrupt):
-            wt.evaluate(vectors, QUESTIONS, threads=2)
+            wt.evaluate(vectors, {"all": oracle.random_questions(0, count)}, threads=2, **options)
     finally:
         signal.signal(signal.SIGINT, previous)
-    assert 5 <= len(tiles) <= 40  # A whole scan has 98.
+    assert 5 <= len(tiles) <= 40
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("wordturn")]
-
-
-def test_ctrl_c_stops_within_a_tile_when_top_lists_are_long(vectors, on_each_tile):
-    def pauses(action):
-        counted = []
-        on_each_tile(lambda: (counted.append(1), action(len(counted))))
-        with suppress(KeyboardInterrupt):
-            wt.evaluate(vectors, many, "offset", k=1000, limit=2048, threads=1)
-        return len(counted)
-
-    many = {"all": oracle.random_questions(0, 400)}
-    assert pauses(lambda count: None) > 10
-    assert pauses(lambda count: count == 3 and signal.raise_signal(signal.SIGINT)) == 3
 
 
 def test_a_workers_failure_reaches_the_caller(vectors, on_each_tile):

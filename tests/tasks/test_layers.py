@@ -124,6 +124,11 @@ def test_words_that_the_model_cannot_read_are_listed(bert):
         _ = found.questions
 
 
+def test_the_first_table_says_which_methods_answer_other_questions(bert, result):
+    assert "average: one question" in str(wt.layers(bert, QUESTIONS, ["offset", "average"]))
+    assert "one question" not in str(result)
+
+
 def test_the_signature_follows_the_weights(bert, result, tmp_path):
     copy = shutil.copytree(bert, tmp_path / bert.name)
     assert wt.layers(copy, QUESTIONS, "offset").signature == result.signature

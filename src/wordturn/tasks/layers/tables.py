@@ -19,7 +19,8 @@ from wordturn.tasks.analogy.tables import (
 
 
 def first_screen(name: str, evaluations: Sequence[Evaluation], rows: Sequence[Row]) -> Layout:
-    tables = [_top_1(data.name, rows) for data in evaluations[0].plan.datasets]
+    plan = evaluations[0].plan
+    tables = [_top_1(data.name, rows, plan) for data in plan.datasets]
     more = "--details (to_text() in Python) adds intervals, tests, closeness and categories."
     return Layout(_facts(name, evaluations), tables, [*_undefined(rows), more])
 
@@ -29,7 +30,8 @@ def layout(name: str, evaluations: Sequence[Evaluation], rows: Sequence[Row]) ->
     tables: list[Table] = []
     for dataset in plan.datasets:
         own = [row for row in rows if row["dataset"] == dataset.name]
-        tables += [_top_1(dataset.name, own), *_overall(dataset.name, whole_rows(own), plan)]
+        tables.append(_top_1(dataset.name, own, plan))
+        tables += _overall(dataset.name, whole_rows(own), plan)
         if len(dataset.categories) > 1:
             tables.append(_by_category(dataset.name, own, plan.methods[0].name))
     return Layout(_facts(name, evaluations), tables, [*_undefined(rows), INTERVALS])
@@ -54,7 +56,7 @@ def _undefined(rows: Sequence[Row]) -> list[str]:
     return undefined_notes([{**row, "vectors": f"layer {row['layer']}"} for row in rows])
 
 
-def _top_1(dataset: str, rows: Sequence[Row]) -> Table:
+def _top_1(dataset: str, rows: Sequence[Row], plan: Plan) -> Table:
     lines = by_method(rows, dataset)
     body = [
         [str(layer), *(show.percent(row["accuracy_at_1"]) for row in across)]
@@ -63,7 +65,10 @@ def _top_1(dataset: str, rows: Sequence[Row]) -> Table:
     best = [max(line, key=lambda row: row["correct_at_1"])["layer"] for line in lines.values()]
     body.append(["best", *(f"layer {layer}" for layer in best)])
     columns = [show.label("layer"), *map(Column, lines)]
-    return Table(f"{dataset}: top-1 by layer", columns, body, "Layer 0 is the first block's input.")
+    note = "Layer 0 is the first block's input."
+    if learned := [method.name for method in plan.methods if method.is_learned]:
+        note += f" {', '.join(learned)}: one question a word pair, so not comparable with others."
+    return Table(f"{dataset}: top-1 by layer", columns, body, note)
 
 
 def _overall(dataset: str, whole: Sequence[Row], plan: Plan) -> Iterator[Table]:

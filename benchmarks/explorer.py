@@ -51,6 +51,8 @@ def main(folder: Path) -> None:
         for _ in range(5):
             page = _open(browser, path)
             openings.append(page.evaluate(f"{_PAINTED}.then(() => performance.now())"))
+            page.close()
+        page = _open(browser, path)
         _show_times("opening, to the first answer on screen", openings)
         for what, view, box, values in [
             ("an answer by five methods, with the sphere", "analogy", "#c", words),

@@ -91,7 +91,7 @@ def _discover(vectors: Vectors) -> list[list[str]]:
     offsets = np.nan_to_num(unit(units[partners] - units))
     agreement = offsets @ offsets.T
     agreement[partners[:, None] == partners] = -np.inf
-    found = []
+    found: list[list[str]] = []
     while len(found) < _FEWEST and agreement.max() > 0:
         a, c = np.unravel_index(agreement.argmax(), agreement.shape)
         found.append([vectors.words[row] for row in rows[[a, partners[a], c]]])

@@ -47,7 +47,7 @@ def both_text_parsers(data: bytes) -> None:
     text.COMPILE_ABOVE = 0
     compiled = vectors(data)
     text.COMPILE_ABOVE = sys.maxsize
-    assert vectors(data) == compiled
+    assert vectors(data) == compiled, data
 
 
 def word_files(data: bytes) -> None:

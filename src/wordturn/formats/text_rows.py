@@ -11,7 +11,7 @@ from wordturn.support.arrays import Floats, Ints
 from wordturn.support.text import Line
 from wordturn.support.wording import quoted
 from wordturn.tabular.bad_lines import BadLineError, BadLines
-from wordturn.tabular.cells import BLANK, OPEN_CELL
+from wordturn.tabular.cells import BLANK, CLOSES_CELL, OPEN_CELL
 from wordturn.tabular.layout import Layout
 
 MOST_LINES_IN_A_CELL = 2000
@@ -104,7 +104,8 @@ class Rows:
             number > self._open[-1][0] + 1 or len(self._open) > MOST_LINES_IN_A_CELL
         ):
             self._give_up_open_cell()
-        if self._open and '"' in text:
+        closing = CLOSES_CELL.match(text) if self._open else None
+        if closing and closing[0].endswith(('"', self._layout.separator)):
             with suppress(BadLineError):
                 row = self._row("\n".join([*(part for _, part in self._open), text]), number)
                 self._open = []
@@ -153,5 +154,7 @@ def _kernel_settings(layout: Layout) -> tuple[int, bool, int, int, int] | None:
     is_listed = len(layout.values) < layout.dimensions
     between = " " if is_listed else layout.separator
     if list(layout.values) != list(range(leading, layout.width)) or between == layout.point:
+        return None
+    if is_listed and layout.separator == " ":
         return None
     return leading, layout.quotes, ord(layout.separator), ord(between), ord(layout.point)

@@ -19,8 +19,8 @@ BLANK = re.compile(
 """A line with no content: an empty row, Excel's `sep=`, or Markdown's fence or rule."""
 OPEN_CELL = re.compile(r'(?:^|[,;\t])"(?![,;\t ])(?:[^"]|"")*+\Z')
 """A quoted cell that goes on in the next line. A quotation mark alone in its cell is a word."""
+CLOSES_CELL = re.compile(r'(?:[^"]|"")*+"(?:[,;\t]|\Z)')
 
-_CLOSES_CELL = re.compile(r'(?:[^"]|"")*+"(?:[,;\t]|\Z)')
 _DAMAGED_NUMBER = re.compile(r"\W*+\d++\.\d++(e[-+]\d++)?\W*+")
 _PADDING = " \t\u00a0\u200b\ufeff"
 _LIST_SYNTAX = re.compile(r"dtype=[\w.]*|(?<![\w.])[a-z][\w.]*+\(|[][(){},;]")
@@ -30,7 +30,7 @@ def join_open_cells(lines: Iterable[Line], most: int) -> Iterator[Line]:
     """Join the lines of a quoted cell, if its closing mark comes within `most` lines."""
     held: list[Line] = []
     for number, text in lines:
-        if held and _CLOSES_CELL.match(text):
+        if held and CLOSES_CELL.match(text):
             number, text = held[0][0], "\n".join([*(part for _, part in held), text])
             held = []
         elif held and (len(held) == most or '"' in text.replace('""', "")):

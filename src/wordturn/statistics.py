@@ -61,8 +61,7 @@ class Resampler:
         if self._size < FEWEST_PAIRS:
             return Estimate(mean)
         influence = (values - means[stratum]) / (sizes[stratum] * np.count_nonzero(sizes))
-        by_dyad = np.bincount(self._dyad_of[known], influence, len(self._first))
-        by_dyad = by_dyad.astype(np.float64)
+        by_dyad = np.bincount(self._dyad_of[known], influence, len(self._first)).astype(np.float64)
         by_pair, variance = self._sums(by_dyad)
         # No less than if the dyads were independent.
         variance = max(variance, float(by_dyad @ by_dyad))

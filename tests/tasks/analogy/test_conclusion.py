@@ -1,5 +1,6 @@
 import pytest
 
+import wordturn as wt
 from wordturn.tasks.analogy.conclusion import conclusion
 from wordturn.tasks.analogy.plan import make_plan
 
@@ -41,3 +42,9 @@ def test_caveats_come_only_when_they_hold():
     assert "50.0% of the covered questions" in caveats
     assert "In 75% of its errors, offset gives a plain neighbour of c." in caveats
     assert "would be offset's answer to 90.0%" in caveats
+
+
+def test_the_control_that_ignores_the_example_is_explained(glove_file):
+    results = wt.evaluate(glove_file, methods=["paper", "only-c"], sample=300)
+    text = " ".join(str(results).split())
+    assert f"ignoring a and b, gets {results.accuracy(method='only-c'):.1%}." in text

@@ -23,6 +23,7 @@ def conclusion(whole: Sequence[Row], plan: Plan) -> str:
     sentences = [
         _best(best, alike, plan),
         *_against_baseline(alike, plan.baseline.name),
+        *_without_example(alike, plan),
         *_caveats(best, plan),
     ]
     return " ".join(sentences)
@@ -49,7 +50,8 @@ def _against_baseline(rows: Sequence[Row], baseline: str) -> Iterator[str]:
     if ahead:
         yield f"{subject(ahead, 'beats', 'beat')} {baseline} by more than chance."
     if behind:
-        names = [row["method"] for row in behind]
+        everyone = len(behind) == len(rows) - 1 > 3
+        names = ["Every other method"] if everyone else [row["method"] for row in behind]
         yield f"{subject(names, 'trails', 'trail')} {baseline} by more than chance."
         if nearer := [row["method"] for row in behind if (row["mean_gain_low"] or 0) > 0]:
             yield f"Yet {subject(nearer, 'lands', 'land')} nearer to the right word on average."
@@ -57,6 +59,13 @@ def _against_baseline(rows: Sequence[Row], baseline: str) -> Iterator[str]:
         yield f"{subject(unclear, 'differs', 'differ')} from {baseline} by no more than chance."
     if others and not tested:
         yield "There are too few word pairs to tell a difference from chance."
+
+
+def _without_example(rows: Sequence[Row], plan: Plan) -> Iterator[str]:
+    controls = {method.name for method in plan.methods if method.kind == "only-c"}
+    for row in rows if len(rows) > 1 else []:
+        if row["method"] in controls:
+            yield f"Taking c's nearest word, and ignoring a and b, gets {row['accuracy_at_1']:.1%}."
 
 
 def _caveats(row: Row, plan: Plan) -> Iterator[str]:

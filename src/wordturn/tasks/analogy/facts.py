@@ -43,9 +43,12 @@ def example(runs: Sequence[Run], words: Sequence[str]) -> str:
         row = run.scores.prediction[chosen]
         word = "nothing" if row == NO_ROW else quoted(words[row])
         given.setdefault(word, []).append(run.method.name)
-    answers = [f"{subject(names, 'says', 'say')} {word}" for word, names in given.items()]
-    if len(given) == 1 and len(runs) > 1:
-        answers = [f"every method says {word}"]
+    *rarer, (word, most) = sorted(given.items(), key=lambda item: len(item[1]))
+    answers = [f"{subject(names, 'says', 'say')} {other}" for other, names in rarer]
+    if len(most) > 2:
+        answers.append(f"every {'other' if rarer else 'method'} says {word}")
+    else:
+        answers.append(f"{subject(most, 'says', 'say')} {word}")
     return f"{question} The right word is {quoted(d)}; {'; '.join(answers)}."
 
 

@@ -24,10 +24,14 @@ def first_screen(evaluation: Evaluation, rows: Sequence[Row]) -> Layout:
     plan, whole = evaluation.plan, whole_rows(rows)
     tables = [_overview(data.name, _of(data.name, whole), plan) for data in plan.datasets]
     sample = example(evaluation.runs_on(plan.datasets[0]), evaluation.words)
-    more = "--details (to_text() in Python) adds categories, closeness and kinds of error."
-    notes = [*conclusions(plan, rows), *undefined_notes(rows), more]
+    more = "--details (to_text() in Python) adds categories and kinds of error."
+    notes = [*conclusions(plan, rows), *undefined_notes(rows)]
     # The columns are the same in each table, so they are explained once.
-    tables = [*(replace(table, note="") for table in tables[:-1]), tables[-1]]
+    *earlier, last = tables
+    tables = [
+        *(replace(one, note="") for one in earlier),
+        replace(last, note=f"{last.note} {more}"),
+    ]
     return Layout([*evaluation_facts(evaluation), ("Example", sample)], tables, notes)
 
 

@@ -20,7 +20,8 @@ VECTORS = {
 }
 
 # Relations that share pairs, or are of a kind, make one family, which is held out as a whole.
-# Each family has a number of questions to draw for each set of vectors.
+# Each has a number of questions to draw for each set of vectors. The other relations are unused:
+# one mirrors next_item, and the rest have few pairs of single words outside the benchmarks.
 FAMILIES = {
     "past": (2400, ["present-past", "verb_past_tense"]),
     "plural": (2400, ["singular-plural"]),

@@ -51,9 +51,9 @@ def reranked(
     A word of the shortlist scores its probability. Past the shortlist, ranks are the scan's, and a
     word scores its cosine times the least probability, so that scores keep falling.
     """
-    asked = np.flatnonzero(found.top_rows[:, 0] != NO_ROW)
-    if not method.reorders or not asked.size:
+    if not method.reorders or (found.top_rows == NO_ROW).all():
         return found
+    asked = np.flatnonzero(found.top_rows[:, 0] != NO_ROW)
     width = min(SHORTLIST, found.top_rows.shape[1])
     shortlists = np.full((len(asked), SHORTLIST), NO_ROW)
     shortlists[:, :width] = found.top_rows[asked, :width]

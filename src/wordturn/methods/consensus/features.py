@@ -14,6 +14,9 @@ from wordturn.search import NO_ROW
 from wordturn.support.arrays import Bools, Floats, Ints, has_direction
 from wordturn.support.stacked import Matrix
 
+_ABOVE_ONE = 1.002
+"""Added to a cosine, it gives a number that has a logarithm."""
+
 WORD_FEATURES = (
     "w·a", "w·b", "w·c", "cosmul",
     "w·source", "w·step", "cos(w − c, step)",
@@ -26,8 +29,8 @@ QUESTION_FEATURES = (
     "a·near a", "b·near b", "c·near c",
     "(b − a)·centre", "(c − a)·centre",
 )  # fmt: skip
-"""`source` and `step` are the means over the found pairs, and `support` sums their scores.
-`near a` is the mean of a's neighbours, and `centre` that of the vocabulary."""
+"""`source` and `step` are means over the found pairs, and `support` is the root of the sum of their
+squared scores. `near a` is the mean of a's neighbours, and `centre` that of the vocabulary."""
 
 
 class Features(NamedTuple):
@@ -106,9 +109,10 @@ def describe(surroundings: Surroundings, inputs: Ints, shortlists: Ints) -> Feat
     a, b, c, _, step, *near, centre = probes.swapaxes(0, 1)
     length, c_step = np.sqrt(np.vecdot(step, step)), np.vecdot(c, step)
     distance = np.sqrt(np.maximum(2 - 2 * wc, SAME_DIRECTION))
+    cosmul = np.log((_ABOVE_ONE + wb) * (_ABOVE_ONE + wc) / (_ABOVE_ONE + wa))
     words = np.stack(
         [
-            wa, wb, wc, np.log((1.002 + wb) * (1.002 + wc) / (1.002 + wa)),
+            wa, wb, wc, cosmul,
             w_source, w_step,
             (w_step - c_step[:, None]) / distance / np.maximum(length, 1e-3)[:, None],
             *w_near,

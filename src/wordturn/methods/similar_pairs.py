@@ -12,6 +12,7 @@ EXAMPLE_WEIGHT = 0.3
 """The weight of a : b itself in a mean of pairs. A found pair weighs its squared score."""
 BEST_PAIRS = 10
 """How many of the found pairs go into that mean."""
+_ROUNDS = 2
 _LEAST_COSINE = 0.05
 """Stands in for a lower a·b, which would otherwise be a divisor near or below zero."""
 
@@ -28,7 +29,7 @@ class Matches(NamedTuple):
     mean_target: Floats
 
 
-def match_pairs(example: Floats, sources: Floats, targets: Floats, rounds: int = 2) -> Matches:
+def match_pairs(example: Floats, sources: Floats, targets: Floats) -> Matches:
     """Pair each source s with a target t, where each is the other's best. All vectors are unit.
 
     The score is cos(t − s, step), scaled down if s and t are less alike than the example's a and b.
@@ -43,7 +44,7 @@ def match_pairs(example: Floats, sources: Floats, targets: Floats, rounds: int =
     squared = 2 - 2 * cosines
     scale = np.clip(cosines / max(a @ b, _LEAST_COSINE), 0, 1) * (squared > SAME_DIRECTION)
     scale /= np.sqrt(np.maximum(squared, SAME_DIRECTION))
-    for _ in range(rounds):
+    for _ in range(_ROUNDS):
         step = matches.mean_target - matches.mean_source
         step /= np.sqrt(step @ step)
         scores = (targets @ step - (sources @ step)[:, None]) * scale

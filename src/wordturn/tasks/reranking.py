@@ -116,8 +116,7 @@ def _centre(vectors: Vectors, machine: Machine) -> Floats:
         machine,
     )
     sums, counts = zip(*parts, strict=True)
-    centre: Floats = np.sum(sums, axis=0, dtype=np.float64) / max(sum(counts), 1)
-    return centre.astype(np.float32)
+    return np.asarray(np.sum(sums, axis=0, dtype=np.float64) / max(sum(counts), 1), np.float32)
 
 
 def _map_batches(

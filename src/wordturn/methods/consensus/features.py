@@ -83,7 +83,8 @@ def _unit(vectors: Floats) -> Floats:
     """Unit vectors in float32, or zero where there is no direction."""
     length = np.sqrt(np.vecdot(vectors, vectors))[..., None]
     units = np.zeros(vectors.shape, np.float32)
-    return np.divide(vectors, length, out=units, where=has_direction(length))
+    np.divide(vectors, length, out=units, where=has_direction(length))
+    return units
 
 
 def sum_of_directions(block: Floats) -> tuple[Floats, int]:

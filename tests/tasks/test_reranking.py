@@ -129,7 +129,7 @@ def test_copes_where_every_word_points_nearly_one_way():
         ({"a": [1, 0, 0], "b": [1, 1, 0], "c": [1, 0, 1], "d": [1, 1, 1]}, "abc", ["d"]),
         ({"a": [1, 0], "b": [0, 1], "c": [1, 1], "zero": [0, 0]}, "abc", []),
         ({"a": [1, 0], "b": [-1, 0], "c": [0, 1], "d": [0, -1]}, "abc", ["d"]),
-        ({"a": [1], "b": [2], "c": [3], "d": [4], "e": [5]}, "abc", ["d", "e"]),
+        ({"a": [-1], "b": [2], "c": [3], "d": [4], "e": [5]}, "abc", ["d", "e"]),
         ({"a": [1, 0], "d": [1, 1]}, "aaa", ["d"]),
     ],
 )
@@ -150,6 +150,12 @@ def test_composed_words_are_asked_and_answered():
     (row,) = asked(planted(8), [("s0", "t0", "s1 s2", "t1 t2")], compose=True)
     assert row["rank"] <= 3
     assert set(words(solve(planted(8), "s0", "t0", "s1 s2", compose=True, k=2))) == {"t1", "t2"}
+
+
+@pytest.mark.parametrize("question", [("s0", "s0 s0", "s1"), ("s0", "s1", "s0 s0")])
+def test_an_example_that_changes_nothing_is_answered_by_a_copy(question):
+    (row,) = asked(planted(8), [(*question, "s1 s1")], compose=True)
+    assert (row["prediction"], row["rank"]) == ("s1 s1", 1)
 
 
 def test_tasks_that_need_a_predicted_vector_refuse_it():

@@ -11,6 +11,7 @@ from wordturn.methods.base import MethodRecord
 from wordturn.methods.consensus import NEIGHBOURS, SHORTLIST
 from wordturn.methods.consensus.features import Features, Surroundings, describe, sum_of_directions
 from wordturn.methods.consensus.network import fitted
+from wordturn.methods.similar_pairs import SAME_DIRECTION
 from wordturn.search import (
     NO_ROW,
     Found,
@@ -18,10 +19,11 @@ from wordturn.search import (
     Queries,
     Sets,
     nearest_rows,
+    paired_dots,
     single_threaded_blas,
 )
 from wordturn.support import progress
-from wordturn.support.arrays import Floats, Ints, unit
+from wordturn.support.arrays import Bools, Floats, Ints, unit
 from wordturn.vectors import Vectors
 
 Part = TypeVar("Part")
@@ -51,9 +53,11 @@ def reranked(
     A word of the shortlist scores its probability. Past the shortlist, ranks are the scan's, and a
     word scores its cosine times the least probability, so that scores keep falling.
     """
-    if not method.reorders or (found.top_rows == NO_ROW).all():
+    if not method.reorders:
         return found
-    asked = np.flatnonzero(found.top_rows[:, 0] != NO_ROW)
+    asked = np.flatnonzero((found.top_rows != NO_ROW).any(axis=1) & ~_trivial(vectors, inputs))
+    if not asked.size:
+        return found
     width = min(SHORTLIST, found.top_rows.shape[1])
     shortlists = np.full((len(asked), SHORTLIST), NO_ROW)
     shortlists[:, :width] = found.top_rows[asked, :width]
@@ -103,6 +107,18 @@ def in_batches(
 
     with progress.task("Reordering shortlists", len(inputs), shown=len(inputs) > 1) as advance:
         return _map_batches(work, len(inputs), len(around.centre), machine)
+
+
+def _trivial(vectors: Vectors, inputs: Ints) -> Bools:
+    """Whether a has the direction of b or of c, as when "bye bye" is composed from "bye".
+
+    The answer then has the other one's direction. The scan finds it, but the network has learned
+    to pass over such words, which are nearly always the inputs themselves.
+    """
+    rows, slots = np.unique(inputs, return_inverse=True)
+    units, (a, b, c) = unit(vectors.matrix[rows]), slots.T
+    nearer = np.maximum(paired_dots(units, a, b), paired_dots(units, a, c))
+    return np.asarray(2 - 2 * nearer <= SAME_DIRECTION)
 
 
 def _centre(vectors: Vectors, machine: Machine) -> Floats:

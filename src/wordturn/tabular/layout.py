@@ -37,7 +37,7 @@ class Layout:
             raise self._expected(f"found {self.dimensions + (extra or len(parts) - 1):,}")
         if parts[1:]:
             # A phrase keeps the blanks that it was written with.
-            spaced = re.search("[ \t]+".join(map(re.escape, parts)), line)
+            spaced = all(parts) and re.search("[ \t]++".join(map(re.escape, parts)), line)
             cells[word : word + len(parts)] = [spaced[0] if spaced else self.separator.join(parts)]
         numbers = self._numbers([cells[column] for column in self.values if column < len(cells)])
         if len(cells) <= word:

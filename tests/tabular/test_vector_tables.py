@@ -179,6 +179,7 @@ def test_first_rows_that_only_look_odd(file, content, words):
         ('a,0.5,1\n"b\nc,0.5,1\nd,0.5,1', r"1 bad line \(line 2: a quoted cell is not closed"),
         ('"V1" "V2"\n"a" 0.5 1.5\n"b\n"c" 1 2\n', "line 3: a quoted cell is not closed"),
         ("a\t0.5\t1\nb\t0.5\t1\nc" + "\t" * 99 + "x\t1\n", "line 3: .*'x' is not a number"),
+        ("a\t0.5 1\nb\t0.5 1\nc\t0.5\t1\n", "line 3: expected 2 numbers"),
         ('{"a": [0.5, 1], "b": [0.5, 1]}', "this is JSON"),
         ("a 0:1.5 9:0.25\nb 1:0.5\n", "sparse"),
         ("old new 1.58\nsmart clever 9.2\n", "word-similarity"),

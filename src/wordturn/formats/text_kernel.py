@@ -64,6 +64,7 @@ def parse_lines(
         while regular and column < rows.shape[1]:
             if column:
                 regular = _separates(data[at], between)
+                regular &= between == separator or data[at] != separator
                 if not regular:
                     break
                 at += _ONE

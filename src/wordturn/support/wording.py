@@ -33,6 +33,15 @@ def some(words: Sequence[str], most: int = 5) -> str:
     return ", ".join(map(quoted, words[:most])) + more
 
 
+def listed(names: Sequence[str]) -> str:
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]
+
+
+def subject(names: Sequence[str], singular: str, plural: str) -> str:
+    """Names, and the form of a verb that agrees with them."""
+    return f"{listed(names)} {singular if len(names) == 1 else plural}"
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

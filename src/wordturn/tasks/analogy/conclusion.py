@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from wordturn.report.table import Row
+from wordturn.support.wording import subject
 from wordturn.tasks.analogy.mistakes import KINDS
 from wordturn.tasks.analogy.plan import Plan
 
@@ -87,9 +88,3 @@ def _caveats(row: Row, plan: Plan) -> Iterator[str]:
             f"With no input barred, a, b or c {verb} {method}'s answer to "
             f"{row['input_win_rate']:.1%} of the questions."
         )
-
-
-def subject(names: Sequence[str], singular: str, plural: str) -> str:
-    """Names, and the form of a verb that agrees with them."""
-    *others, last = names
-    return f"{', '.join(others)} and {last} {plural}" if others else f"{last} {singular}"

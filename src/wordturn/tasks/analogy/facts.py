@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from wordturn.protocol import Protocol
 from wordturn.search import NO_ROW
-from wordturn.support.wording import counted, quoted
-from wordturn.tasks.analogy.conclusion import subject
+from wordturn.support.wording import counted, quoted, subject
 from wordturn.tasks.analogy.evaluation import Evaluation
 from wordturn.tasks.analogy.listing import pair_words
 from wordturn.tasks.analogy.lookup import NO_PAIR, Lookup

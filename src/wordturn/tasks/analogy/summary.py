@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, TypedDict
 
 import numpy as np
@@ -10,7 +9,7 @@ import numpy as np
 from wordturn.questions import Dataset
 from wordturn.search import single_threaded_blas
 from wordturn.statistics import Estimate, Resampler
-from wordturn.support.arrays import Bools, Floats, mean_or_none
+from wordturn.support.arrays import Floats, Ints, mean_or_none
 from wordturn.tasks.analogy.evaluation import Evaluation
 from wordturn.tasks.analogy.lookup import Lookup
 from wordturn.tasks.analogy.mistakes import KINDS
@@ -74,42 +73,40 @@ def scopes(dataset: Dataset) -> Iterator[Scope]:
 
 
 class Selection:
-    """A scope's questions, with the means and intervals that they give."""
+    """A scope's questions. It gives means and intervals of values for its covered ones."""
 
     def __init__(self, lookup: Lookup, scope: Scope, unknown_wrong: bool) -> None:
         inside = np.isin(lookup.category_of, scope.members)
+        covered = inside & lookup.covered
         self.questions = int(inside.sum())
         self.chosen = np.flatnonzero(inside[lookup.covered])
         """Indices into a run's arrays."""
-        self._lookup = lookup
-        self._covered = inside & lookup.covered
-        self._scored = inside if unknown_wrong and self.chosen.size else self._covered
+        scored = inside if unknown_wrong and self.chosen.size else covered
+        self._is_covered, self._categories = covered[scored], lookup.category_of[scored]
+        self._over_covered = self._over_scored = Resampler(lookup.questions[covered])
+        if not self._is_covered.all():
+            self._over_scored = Resampler(lookup.questions[scored])
 
     def closeness(self, values: Floats) -> Estimate:
         """The mean over covered questions."""
-        return self._covered_resampler.estimate(values[self.chosen])
+        return self._over_covered.estimate(values)
 
-    def accuracy(self, credit: Floats | Bools, *, macro: bool = False) -> Estimate:
+    def accuracy(self, credit: Floats, *, macro: bool = False) -> Estimate:
         """The mean over scored questions, where any with an unknown word earns nothing."""
-        earned = np.zeros(np.count_nonzero(self._scored))
-        earned[self._lookup.covered[self._scored]] = credit[self.chosen]
-        strata = self._lookup.category_of[self._scored] if macro else None
-        return self._scored_resampler.estimate(earned, strata)
+        earned = np.zeros(len(self._is_covered))
+        earned[self._is_covered] = credit
+        return self._over_scored.estimate(earned, self._categories if macro else None)
 
-    @cached_property
-    def _covered_resampler(self) -> Resampler:
-        return Resampler(self._lookup.questions[self._covered])
+    def credits(self, run: Run, ks: Sequence[int] = (1, 10)) -> dict[str, Floats]:
+        """What each covered question earns, under each measure of accuracy."""
+        right, rank = run.scores.right[self.chosen], run.scores.rank[self.chosen]
+        at_k = {f"accuracy_at_{k}": (right if k == 1 else rank <= k).astype(float) for k in ks}
+        return {**at_k, "mrr": 1 / rank}
 
-    @cached_property
-    def _scored_resampler(self) -> Resampler:
-        same = np.count_nonzero(self._scored) == len(self.chosen)
-        return self._covered_resampler if same else Resampler(self._lookup.questions[self._scored])
-
-
-def credits(run: Run, ks: Sequence[int] = (1, 10)) -> dict[str, Floats]:
-    """What each covered question earns, under each measure of accuracy."""
-    at_k = {f"accuracy_at_{k}": run.scores.right_at(k).astype(np.float64) for k in ks}
-    return {**at_k, "mrr": 1 / run.scores.rank}
+    def lead(self, run: Run, other: Run) -> Estimate:
+        """One run's top-1 minus another's, paired."""
+        mine, theirs = (one.scores.right[self.chosen].astype(float) for one in (run, other))
+        return self.accuracy(mine - theirs)
 
 
 def selections(evaluation: Evaluation) -> Iterator[tuple[Scope, Run, Selection]]:
@@ -128,46 +125,64 @@ def summarise(evaluation: Evaluation) -> list[ScoreRow]:
 
 
 def summary_row(evaluation: Evaluation, scope: Scope, run: Run, selection: Selection) -> ScoreRow:
-    chosen, ks, scores = selection.chosen, evaluation.plan.ks, run.scores
-    closeness, lookup = run.closeness, run.lookup
-    composed = lookup.composed[lookup.covered_questions[chosen, int(lookup.per_pair) :]]
     row: ScoreRow = {"dataset": scope.dataset.name, "category": scope.category}
     if scope.group is not None:
         row["group"] = scope.group
-    row |= {
-        "method": run.method.name,
+    row["method"] = run.method.name
+    row |= _counts(run, selection) | _closeness(run, selection)
+    row |= _accuracy(run, selection, evaluation.plan.ks, macro=scope.category is None)
+    baseline = evaluation.baseline_of(run)
+    row |= with_interval(
+        "accuracy_gain", selection.lead(run, baseline) if baseline else Estimate(), 1
+    )
+    row |= _errors(run, selection.chosen)
+    if (raw := run.closeness.raw) is not None:
+        row["raw_similarity"], row["raw_error"] = map(mean_or_none, raw[selection.chosen].T)
+    return row
+
+
+def _counts(run: Run, selection: Selection) -> ScoreRow:
+    chosen, lookup = selection.chosen, run.lookup
+    pairs = lookup.covered_questions[chosen, int(lookup.per_pair) :]
+    return {
         "questions": selection.questions,
         "covered": len(chosen),
         "coverage": len(chosen) / selection.questions if selection.questions else None,
-        "composed": int(composed.any(axis=1).sum()),
-        "unanswerable": int(scores.unanswerable[chosen].sum()),
-        "undefined": int((~closeness.defined[chosen]).sum()),
-        "mean_similarity": mean_or_none(closeness.similarity[chosen]),
+        "composed": int(lookup.composed[pairs].any(axis=1).sum()),
+        "unanswerable": int(run.scores.unanswerable[chosen].sum()),
+        "undefined": int((~run.closeness.defined[chosen]).sum()),
     }
-    gain = np.full(len(scores.right), np.nan) if closeness.gain is None else closeness.gain
+
+
+def _closeness(run: Run, selection: Selection) -> ScoreRow:
+    chosen, closeness = selection.chosen, run.closeness
+    gain = np.full(len(chosen), np.nan) if closeness.gain is None else closeness.gain[chosen]
     wins = np.where(np.isnan(gain), np.nan, gain > WIN_MARGIN)
+    row: ScoreRow = {"mean_similarity": mean_or_none(closeness.similarity[chosen])}
     row |= with_interval("mean_gain", selection.closeness(np.where(abs(gain) < 1e-12, 0, gain)), 2)
     row |= with_interval("win_rate", selection.closeness(wins))
-    counts: Any = {f"correct_at_{k}": int(scores.right_at(k)[chosen].sum()) for k in ks}
-    row |= counts
-    for name, credit in credits(run, ks).items():
-        row |= with_interval(name, selection.accuracy(credit))
-        macro = selection.accuracy(credit, macro=True) if scope.category is None else Estimate()
-        row |= with_interval(f"macro_{name}", macro)
-    lead = Estimate()
-    if baseline := evaluation.baseline_of(run):
-        lead = selection.accuracy(scores.right.astype(np.float64) - baseline.scores.right)
-    row |= with_interval("accuracy_gain", lead, 1)
-    # A fitted reordering has learned to pass over the inputs, which says nothing of the vectors.
-    input_wins = mean_or_none(scores.input_wins[chosen].astype(np.float64))
-    row["input_win_rate"] = None if run.method.reorders else input_wins
-    kinds = run.errors.kind[chosen]
-    errors: Any = {f"errors_{kind}": int((kinds == n).sum()) for n, kind in enumerate(KINDS)}
-    row |= errors
-    row["case_variants"] = int(run.errors.case_variant[chosen].sum())
-    if closeness.raw is not None:
-        row["raw_similarity"], row["raw_error"] = map(mean_or_none, closeness.raw[chosen].T)
     return row
+
+
+def _accuracy(run: Run, selection: Selection, ks: Sequence[int], macro: bool) -> Any:
+    credits = selection.credits(run, ks)
+    row = {f"correct_at_{k}": int(credits[f"accuracy_at_{k}"].sum()) for k in ks}
+    for name, credit in credits.items():
+        row |= with_interval(name, selection.accuracy(credit))
+        by_category = selection.accuracy(credit, macro=True) if macro else Estimate()
+        row |= with_interval(f"macro_{name}", by_category)
+    return row
+
+
+def _errors(run: Run, chosen: Ints) -> Any:
+    # A fitted reordering has learned to pass over the inputs, which says nothing of the vectors.
+    input_wins = None if run.method.reorders else mean_or_none(1.0 * run.scores.input_wins[chosen])
+    kinds = run.errors.kind[chosen]
+    return {
+        "input_win_rate": input_wins,
+        **{f"errors_{kind}": int((kinds == place).sum()) for place, kind in enumerate(KINDS)},
+        "case_variants": int(run.errors.case_variant[chosen].sum()),
+    }
 
 
 def with_interval(name: str, estimate: Estimate, largest: float | None = None) -> Any:

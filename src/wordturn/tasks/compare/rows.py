@@ -32,10 +32,10 @@ def analogy_rows(
             count = int((alone & np.isin(one.lookup.category_of, scope.members)).sum())
             row: ScoreRow = {"vectors": evaluation.name, "own_covered": count}
             row |= summary.summary_row(evaluation, scope, one, selection)
-            theirs = summary.credits(rivals[scope.dataset.name, one.method.name])
-            for name, credit in summary.credits(one).items():
+            theirs = selection.credits(rivals[scope.dataset.name, one.method.name])
+            for name, credit in selection.credits(one).items():
                 lead = Estimate()
-                if evaluation is not first:
+                if evaluation.name != first.name:
                     lead = selection.accuracy(credit - theirs[name])
                 row |= summary.with_interval(f"{name}_difference", lead, 1)
             yield row
@@ -43,8 +43,8 @@ def analogy_rows(
 
 def analogy_pairs(evaluations: Sequence[Evaluation]) -> Iterator[PairRow]:
     """Top-1 of every two sets of vectors, on each whole dataset and each group."""
-    right = {
-        (evaluation.name, one.lookup.dataset.name, one.method.name): one.scores.right
+    runs = {
+        (evaluation.name, one.lookup.dataset.name, one.method.name): one
         for evaluation in evaluations
         for one in evaluation.runs
     }
@@ -54,8 +54,7 @@ def analogy_pairs(evaluations: Sequence[Evaluation]) -> Iterator[PairRow]:
         dataset, method = scope.dataset.name, one.method.name
         contest = Contest(dataset, scope.group, method, ACCURACY)
         for other, name in combinations([evaluation.name for evaluation in evaluations], 2):
-            mine, theirs = right[name, dataset, method], right[other, dataset, method]
-            lead = selection.accuracy(mine.astype(np.float64) - theirs)
+            lead = selection.lead(runs[name, dataset, method], runs[other, dataset, method])
             yield pair_row(contest, name, other, len(selection.chosen), lead)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from wordturn.report.table import Row
+from wordturn.support.wording import listed
 from wordturn.tasks.pairwise import Contest, PairRow, differs
 
 ACCURACY, CORRELATION = "accuracy_at_1", "spearman"
@@ -72,10 +73,6 @@ def conclusion(blocks: Sequence[Sequence[Standing]]) -> str:
         place = whole.contest.dataset + (f" with {method}" if method else "")
         places.setdefault(_outcome(whole), []).append(place)
     return " ".join(f"On {listed(where)}, {outcome}." for outcome, where in places.items())
-
-
-def listed(names: Sequence[str]) -> str:
-    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]
 
 
 def _outcome(one: Standing) -> str:

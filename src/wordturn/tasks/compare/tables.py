@@ -6,13 +6,12 @@ import numpy as np
 
 from wordturn.report import table as show
 from wordturn.report.table import Column, Row, Table, label
-from wordturn.support.wording import counted
+from wordturn.support.wording import counted, listed
 from wordturn.tasks.analogy.evaluation import Evaluation
 from wordturn.tasks.analogy.facts import Fact, shared_facts
 from wordturn.tasks.analogy.lookup import Lookup
 from wordturn.tasks.analogy.tables import by_scope, undefined_notes, whole_rows
 from wordturn.tasks.compare.rows import on_shared_pairs
-from wordturn.tasks.compare.standings import listed
 from wordturn.tasks.pairwise import PairRow, tests_made
 from wordturn.tasks.similarity import tables as similarity
 from wordturn.tasks.similarity.cosines import Cosines

@@ -1,11 +1,8 @@
-import http.server
 import os
 import sys
-import threading
 from importlib import resources
 from pathlib import Path
 from types import SimpleNamespace
-from urllib.parse import unquote
 
 import numpy as np
 import pytest
@@ -101,36 +98,3 @@ def cli(capsys, tmp_path, monkeypatch):
 @pytest.fixture
 def command():
     return [sys.executable, "-m", "wordturn"]
-
-
-@pytest.fixture
-def server(monkeypatch):
-    """A loopback server for `files`. It answers ranges, logs requests, and can cut transfers."""
-    state = SimpleNamespace(files={}, log=[], cut=set(), ranges=True)
-
-    class Handler(http.server.BaseHTTPRequestHandler):
-        def do_GET(self):
-            path = unquote(self.path)
-            if path not in state.files:
-                self.send_error(404)
-                return
-            body, span = state.files[path], self.headers["Range"] if state.ranges else None
-            if span:
-                first, last = map(int, span.removeprefix("bytes=").split("-"))
-                body = body[first : last + 1]
-            state.log.append((path, len(body)))
-            self.send_response(206 if span else 200)
-            self.send_header("Content-Length", str(len(body)))
-            self.end_headers()
-            self.wfile.write(body[: len(body) // 2] if path in state.cut else body)
-
-        def log_message(self, *arguments):
-            pass
-
-    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as listener:
-        threading.Thread(target=listener.serve_forever, args=(0.01,), daemon=True).start()
-        state.url = f"http://127.0.0.1:{listener.server_port}"
-        state.stop = lambda: (listener.shutdown(), listener.server_close())
-        yield state
-        state.stop()

@@ -108,7 +108,7 @@ def test_tables_fit_80_columns(cli, glove_file):
 
 
 def test_k_adds_a_column(toy):
-    for arguments in (["evaluate", "v.bin"], ["compare", "v.bin", "v.bin"]):
+    for arguments in (["evaluate", "v.bin"], ["compare", "v.bin", "v.bin", "--details"]):
         assert "top-3" in toy(*arguments, "-d", "q.txt", "-k", 3).out
 
 

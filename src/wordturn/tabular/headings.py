@@ -18,7 +18,7 @@ from wordturn.tabular.cells import (
 
 _MOST_ROWS = 12
 _FAULTY_NUMBER = re.compile(r"(?i)|n/?a|null|none|#\S+|[-?]+|.*\d\W\d.*")
-_TOY_WORD = re.compile(r"(?i)[a-z]|\D*\d+")
+_TOY_WORD = re.compile(r"(?i)[a-z](/[a-z])*|\D*\d+")
 
 
 class Headings(NamedTuple):

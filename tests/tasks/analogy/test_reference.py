@@ -49,7 +49,7 @@ def test_the_default_command(cli, hub):
     assert len(hub(MINILM)) == 23_695
     run = cli("evaluate", "--json", "-")
     assert MINILM in run.err
-    assert "Google" in run.err
+    assert "data:google#" in run.out
     rows = json.loads(run.out)["rows"][:4]
     assert [row["covered"] for row in rows] == [12_154] * 4
     assert [round(row["accuracy_at_1"], 3) for row in rows[:3]] == [0.755, 0.578, 0.693]

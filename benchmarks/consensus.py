@@ -9,6 +9,7 @@ BATS. SPACY_LG may name the folder of en_core_web_lg.
 """
 
 import argparse
+import time
 import warnings
 from functools import partial
 
@@ -24,15 +25,26 @@ from wordturn.tasks.analogy.plan import make_plan
 
 
 def speed(name, vectors):
-    tasks = {
-        "Google": (3, lambda method: wt.evaluate(vectors, "google", method).accuracy()),
-        "one solve": (21, lambda method: wt.solve(vectors, "man", "woman", "king", method)),
-    }
-    for task, (rounds, work) in tasks.items():
-        work("consensus")
-        works = {one: partial(seconds, partial(work, one)) for one in ("offset", "consensus")}
-        plain, ours = medians(rounds, works).values()
-        show(f"{name}, {task}", f"{ours:.3f} s against {plain:.3f} s: {ours / plain:.1f}×")
+    def google(method, threads):
+        wt.evaluate(vectors, "google", method, threads=threads).accuracy()
+
+    def solve(method, threads):
+        wt.solve(vectors, "man", "woman", "king", method, threads=threads)
+
+    clocks = {"CPU time, one thread": (cpu_seconds, 1), "wall time, every core": (seconds, None)}
+    for work, rounds in ((google, 3), (solve, 21)):
+        work("consensus", None)
+        for title, (clock, threads) in clocks.items():
+            works = {m: partial(clock, partial(work, m, threads)) for m in ("offset", "consensus")}
+            plain, ours = medians(rounds, works).values()
+            figure = f"{ours:.3f} s against {plain:.3f} s: {ours / plain:.1f}×"
+            show(f"{name}, {work.__name__}, {title}", figure)
+
+
+def cpu_seconds(work):
+    start = time.process_time()
+    work()
+    return time.process_time() - start
 
 
 def accuracy(name, vectors, plan):

@@ -39,7 +39,7 @@ def test_the_words_follow_from_the_figures(figures, expected):
 def test_caveats_come_only_when_they_hold():
     assert said(0.4, 0.01).endswith("trails offset by more than chance.")
     caveats = said(0.4, 0.01, covered=80, errors_neighbour=27, input_win_rate=0.9)
-    assert "50.0% of the covered questions" in caveats
+    assert "50.0% of the 80 covered questions" in caveats
     assert "In 75% of its errors, offset gives a plain neighbour of c." in caveats
     assert "would be offset's answer to 90.0%" in caveats
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from wordturn.report.table import Row
-from wordturn.support.wording import subject
+from wordturn.support.wording import counted, subject
 from wordturn.tasks.analogy.mistakes import KINDS
 from wordturn.tasks.analogy.plan import Plan
 
@@ -33,7 +33,8 @@ def conclusion(whole: Sequence[Row], plan: Plan) -> str:
 def _best(best: Row, rows: Sequence[Row], plan: Plan) -> str:
     top = best["accuracy_at_1"]
     skipped = best["covered"] < best["questions"] and not plan.protocol.unknown_wrong
-    share = f"{top:.1%} of the {'covered questions' if skipped else 'questions'}"
+    asked = counted(best["covered"], "covered question") if skipped else "questions"
+    share = f"{top:.1%} of the {asked}"
     if len(rows) == 1:
         return f"{best['method']} finds the right word for {share}."
     if top == 0:

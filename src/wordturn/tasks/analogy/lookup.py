@@ -127,7 +127,8 @@ def look_up(vectors: Vectors, dataset: Dataset, protocol: Protocol) -> Lookup:
     row_of = as_in_dataset(find_rows(vectors, asked, case))
     needs_variants = protocol.accept_variants or protocol.skip_variants
     variants = as_in_dataset(find_variants(vectors, asked, case)) if needs_variants else {}
-    makeable = as_in_dataset(dict.fromkeys(composable(vectors, asked, case)))
+    missing = {spelling[word] for word in spelling.keys() - row_of.keys()}
+    makeable = as_in_dataset(dict.fromkeys(composable(vectors, missing, case)))
     targets = [[word for word in pair.targets if word in row_of] for pair in pairs]
     source_rows = np.array([row_of.get(pair.source, NO_ROW) for pair in pairs])
     target_rows = np.array([row_of[known[0]] if known else NO_ROW for known in targets])

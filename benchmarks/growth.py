@@ -1,5 +1,6 @@
 """How time grows with the vocabulary and with the questions."""
 
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -30,7 +31,9 @@ def _rows(folder: Path) -> Iterator[list[str]]:
 
     def timed(vectors: wt.Vectors, dataset: object) -> float:
         loaded = wt.load_dataset(dataset)
-        return min(seconds(lambda: wt.evaluate(vectors, loaded)) for _ in range(2))
+        # The added question words are copies on purpose.
+        with warnings.catch_warnings(action="ignore", category=wt.WordturnWarning):
+            return min(seconds(lambda: wt.evaluate(vectors, loaded)) for _ in range(2))
 
     base = timed(real, "google")
     yield ["Google's 19,544 questions", duration(base), ""]

@@ -28,7 +28,7 @@ def test_example(language, code, cli, glove_file, hub, request, monkeypatch):
     shutil.copy(glove_file, "vectors.bin")
     for model in re.findall(r"hf:([\w./-]+)", code):
         hub(model)
-    if re.search("msr|bats|semeval|reproduce", code):
+    if re.search("msr|bats|semeval|reproduce|simlex|wordsim|ca8|german|phrases", code):
         monkeypatch.setenv("WORDTURN_DATA", str(request.getfixturevalue("data")))
     if language == "python":
         Path("example.py").write_text(code, "utf-8")

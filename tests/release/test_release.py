@@ -34,6 +34,15 @@ COMMANDS = [
     "expand first.vec questions.txt --holdout",
     "align second.vec first.vec --dictionary dictionary.txt",
     "info first.vec",
+    "evaluate first.vec -d questions.txt -m consensus --compose --sample 5 --protocol glove",
+    "evaluate first.vec -d questions.txt --errors-only --questions {out}/errors.json",
+    "compare first.vec second.vec -d questions.txt -d ratings.txt --name old --name new",
+    "similarity first.vec second.vec -d ratings.txt",
+    "solve first.vec king --pair man woman --pair boy girl -k 3",
+    "nearest first.vec 'king - man + woman' -k 3",
+    "pairs first.vec man woman -k 3",
+    "regularity first.vec -d questions.txt",
+    "datasets",
 ]
 
 

@@ -43,7 +43,7 @@ def named(matrix):
     rows=st.integers(64, 700) | st.integers(2000, 4500),
     dimensions=st.integers(4, 35),
     threads=st.integers(1, 5),
-    top=st.sampled_from([1, 10, 70]),
+    top=st.sampled_from([1, 10, 70, 300]),
     dtype=st.sampled_from([np.float32, np.float64]),
 )
 def test_every_method_equals_brute_force(seed, rows, dimensions, threads, top, dtype):
@@ -166,3 +166,15 @@ def test_other_processors_give_the_same_bits(processor, features):
     problem = pickle.dumps(random_problem())
     found = subprocess.check_output([sys.executable, "-c", script], input=problem, env=target)
     np.testing.assert_equal(vars(pickle.loads(found)), vars(rank_answers(*random_problem())))
+
+
+@pytest.mark.parametrize("machine", [Machine(1), Machine(3, tile=64), Machine(2, tile=448)])
+@pytest.mark.parametrize("k", [200, 1100, 3500])
+def test_long_lists_equal_a_full_sort(machine, k):
+    vectors = oracle.random_vectors(k, 3000)
+    units = oracle.unit(vectors.matrix)
+    nothing = Sets.empty(20)
+    found = rank_answers(vectors, Queries.toward(units[:20]), nothing, nothing, k, machine)
+    for query, rows in enumerate(found.top_rows):
+        expected = oracle.ranking((units * units[query]).sum(axis=1))[:k]
+        assert rows[rows != NO_ROW].tolist() == expected

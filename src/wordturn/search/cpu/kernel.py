@@ -7,11 +7,9 @@ scored in float64. So low precision decides nothing that is close, and no answer
 threads or the BLAS build.
 """
 
-import math
 from typing import Any
 
 import numpy as np
-from numba import types
 
 from wordturn.search.cpu import exact, heaps, scores, simd
 from wordturn.search.cpu.layout import BLOCK, BLOCKS, Job, Record, Records, Tile
@@ -21,7 +19,6 @@ from wordturn.support.arrays import Floats
 from wordturn.support.jit import compiled, inlined
 
 _load_block, _load_blocks = simd.loader(BLOCK), simd.loader(BLOCKS)
-_singles = simd.filled(types.float32, BLOCK)
 _bounds = inlined(scores.bounds)
 
 # Compiled code cannot be interrupted, so it returns after about this many multiplications.
@@ -68,21 +65,20 @@ def scan_tile(
 
 
 @compiled
-def seed_thresholds(queries: Records, tile: Tile, k: int) -> None:
-    """Raise each top-k threshold to a score that k of the tile's candidates surely reach.
+def note_best(queries: Records, tile: Tile, best: Floats, first: int, groups: int) -> None:
+    """Raise each query's cells in `best` to the lower bounds of the tile's candidates.
 
-    The blocks are dealt into groups. Each group supplies an equal share of the k, from the best
-    lower bound in each of its lanes.
+    The blocks are dealt into groups, which take the runs of `BLOCK` cells from run `first` on. No
+    two cells share a candidate, so a query's k-th highest cell is a top-k threshold. That holds
+    even if another thread's write is lost.
     """
-    groups = 1 + (k - 1) // (BLOCK // 2)
-    for query in queries:
-        threshold = math.inf
-        for group in range(min(groups, BLOCKS + 1)):
-            best = _singles(-math.inf)
+    for index, query in enumerate(queries):
+        for group in range(groups):
+            cell = (first + group) * BLOCK % best.shape[1]
+            lows = _load_block(best, index, cell)
             for column in range(group * BLOCK, tile.cosines.shape[1], groups * BLOCK):
-                best = np.maximum(best, bounds(query.form, query, tile, column)[0])
-            threshold = min(threshold, _reached_by(best, 1 + (k - 1) // groups))
-        query.threshold = max(query.threshold, threshold)
+                lows = np.maximum(lows, bounds(query.form, query, tile, column)[0])
+            simd.store(best, index, cell, lows)
 
 
 @inlined
@@ -149,17 +145,3 @@ def _middles_and_radii(tile: Tile, probe: int) -> tuple[Any, Any]:
     high = _load_blocks(tile.extremes, 2 * probe, 0)
     low = _load_blocks(tile.extremes, 2 * probe + 1, 0)
     return 0.5 * (high + low), 0.5 * (high - low)
-
-
-@inlined
-def _reached_by(values: Any, count: int) -> float:
-    """The highest value that `count` lanes reach, by quickselect on bit masks."""
-    level, untried = -math.inf, simd.above(values, -math.inf)
-    while untried:
-        pivot = simd.lane(values, simd.lowest_bit(untried))
-        reaching = simd.at_least(values, pivot)
-        if simd.count_bits(reaching) >= count:
-            level, untried = pivot, untried & simd.above(values, pivot)
-        else:
-            untried &= ~reaching
-    return level

@@ -5,7 +5,7 @@ from threading import Event
 
 import numpy as np
 
-from wordturn.search.cpu import exact, heaps, kernel, product
+from wordturn.search.cpu import exact, heaps, kernel, product, thresholds
 from wordturn.search.cpu.layout import BLOCK, BLOCKS, as_records, empty_cache, lay_out
 from wordturn.search.machine import Machine, single_threaded_blas
 from wordturn.search.queries import Partial, Problem, Queries, Sets
@@ -14,7 +14,6 @@ from wordturn.support.arrays import Floats, Ints, read_only
 from wordturn.support.stacked import Matrix, blocks_of
 
 _MOST_TILE_BYTES = 32 * 2**20
-_QUERIES_AT_ONCE = 2**13
 # One exact score takes about as long as the next finer product adds to this many cosines.
 _COSINES_PER_SCORE = 100
 
@@ -31,24 +30,11 @@ def tile_starts(queries: Queries, rows: int, wanted: int) -> range:
 class _Scan:
     """What the threads of a pass share."""
 
-    def __init__(self, problem: Problem, matrix: Matrix, width: int) -> None:
-        self._job, self._matrix, self._width, self._k = lay_out(problem), matrix, width, problem.k
+    def __init__(self, problem: Problem, matrix: Matrix, starts: range, machine: Machine) -> None:
+        self._job, self._matrix, self._width = lay_out(problem), matrix, starts.step
         self._probes = product.Probes(self._job)
+        thresholds.seed(problem, self._job, self._probes, matrix, starts, machine)
         self.found = Partial.empty(len(problem.queries), problem.k)
-        likely = problem.likely_rows[:width]
-        others = np.setdiff1d(np.arange(min(width, len(matrix))), likely)
-        seeds = read_only(matrix[np.concatenate([likely, others])[:width]])
-        with single_threaded_blas():
-            self._seeds = product.Product(self._probes, width).tile(seeds, product.PRECISIONS[0])
-
-    def seed(self, firsts: Iterable[int], stop: Event) -> None:
-        """Start the thresholds from rows that probably score well.
-
-        From nothing, a top list changes about k·ln(rows / k) times, each at an exact score's cost.
-        """
-        for first in firsts:
-            queries = self._job.queries[first : first + _QUERIES_AT_ONCE]
-            kernel.seed_thresholds(queries, self._seeds, self._k)
 
     def run(self, starts: Iterable[int], stop: Event) -> Ints:
         """Add these tiles' best rows to `found`, and return their counts ahead of each target."""
@@ -82,8 +68,7 @@ def scan(
     advance: progress.Advance = lambda done: None,
 ) -> Partial:
     """Scan the tiles that begin at `starts`. The top lists come back as heaps."""
-    shared = _Scan(problem, matrix, starts.step)
-    machine.spread(shared.seed, range(0, len(problem.queries), _QUERIES_AT_ONCE))
+    shared = _Scan(problem, matrix, starts, machine)
     shared.found.ahead[:] = sum(machine.spread(shared.run, starts, advance))
     return shared.found
 

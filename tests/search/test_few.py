@@ -18,6 +18,7 @@ def small_spans(request):
         patch.setattr(few, "_SPAN_VALUES", (100, 3000))
         patch.setattr(few, "_SEED_ROWS", 40)
         patch.setattr(few_cosines, "_TILE_VALUES", 400)
+        patch.setattr(few_cosines, "_LEAST_TILE_ROWS", 1)
         if request.param == "compiled":
             patch.setattr(few_cosines, "_how_to_measure", lambda values: one_pass.measure)
         yield

@@ -5,7 +5,7 @@ place by its owner, and is measured in every search.
 """
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import count
 from weakref import WeakKeyDictionary
 
@@ -15,7 +15,9 @@ from wordturn.search.stored import stored_rows
 from wordturn.support.arrays import Floats, read_only, unit
 from wordturn.vectors import MappedMatrix, Vectors, origin_of
 
-_TILE_VALUES = 2**19  # This many are still in the processor's cache when they are read again.
+_STREAMS = 8
+_TILE_VALUES = 2**18  # This many are still in the processor's cache when they are read again.
+_LEAST_TILE_ROWS = 512  # NumPy holds on to the interpreter's lock for fewer.
 _SAFE_SQUARES = 1e-24, 1e36  # Between these, float32 neither overflows nor loses digits.
 _LARGE = 2**22
 _SEARCHES_BEFORE_COMPILING = 100
@@ -25,7 +27,7 @@ _large_searches = count()
 
 
 class Cosines:
-    """One search's cosines. They come from `vecdot`, which leaves BLAS's own threads asleep."""
+    """One search's cosines, from products so small that BLAS's own threads stay asleep."""
 
     def __init__(self, vectors: Vectors, probes: Floats) -> None:
         self._probes, self._rounded = probes, probes.astype(vectors.matrix.dtype)
@@ -39,7 +41,8 @@ class Cosines:
         """A row of cosines for each probe, and NaN for what is no candidate."""
         dots, stop = np.empty((len(rows), len(self._probes)), rows.dtype), start + len(rows)
         if self._known is not None and stop <= self._stored:
-            np.vecdot(rows[:, None], self._rounded, out=dots)
+            for tile, out in _interleaved(len(rows), rows, dots):
+                np.matmul(tile, self._rounded.T, out=out)
             scales = self._known[start:stop]
         else:
             squares = np.empty(len(rows), rows.dtype)
@@ -57,7 +60,7 @@ class Cosines:
 
 
 def _how_to_measure(values: int) -> Callable[[Floats, Floats, Floats, Floats], None]:
-    """Compiled code is a third faster, but loading numba takes as long as many searches save."""
+    """Compiled code is twice as fast, but loading numba takes as long as many searches save."""
     loaded = "wordturn.search.cpu.kernel" in sys.modules
     if values >= _LARGE and (loaded or next(_large_searches) >= _SEARCHES_BEFORE_COMPILING):
         from wordturn.search.cpu import one_pass
@@ -67,11 +70,25 @@ def _how_to_measure(values: int) -> Callable[[Floats, Floats, Floats, Floats], N
 
 
 def _measure_in_two_passes(rows: Floats, probes: Floats, dots: Floats, squares: Floats) -> None:
-    step = 1 + _TILE_VALUES // rows.shape[1]
-    for first in range(0, len(rows), step):
-        part = slice(first, first + step)
-        np.vecdot(rows[part], rows[part], out=squares[part])
-        np.vecdot(rows[part, None], probes, out=dots[part])
+    size = max(_TILE_VALUES // rows.shape[1], _LEAST_TILE_ROWS)
+    for tile, own_dots, own_squares in _interleaved(size, rows, dots, squares):
+        np.matmul(tile, probes.T, out=own_dots)
+        np.vecdot(tile, tile, out=own_squares)
+
+
+def _interleaved(size: int, *arrays: Floats) -> Iterator[list[Floats]]:
+    """Views of the same rows of each array, about `size` at a time, grouped from far apart.
+
+    A core fetches several distant streams of memory much faster than it fetches one.
+    """
+    length, step = len(arrays[0]) // _STREAMS, 1 + size // _STREAMS
+    grouped = [
+        array[: length * _STREAMS].reshape(_STREAMS, length, *array.shape[1:]).swapaxes(0, 1)
+        for array in arrays
+    ]
+    for first in range(0, length, step):
+        yield [groups[first : first + step] for groups in grouped]
+    yield [array[length * _STREAMS :] for array in arrays]
 
 
 def _scales(rows: Floats, squares: Floats) -> Floats:

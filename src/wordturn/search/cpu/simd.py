@@ -161,6 +161,20 @@ def store(_: Any, matrix: Any, row: Any, column: Any, x: Any) -> Any:
     return types.void(matrix, types.intp, types.intp, Vector(matrix.dtype, x.count)), generate
 
 
+@intrinsic
+def prefetch(_: Any, matrix: Any, row: Any, column: Any) -> Any:
+    """Start to bring `matrix[row, column]` into the cache. It need not be in bounds."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        address = builder.bitcast(_address(context, builder, matrix, values, 1), cgutils.voidptr_t)
+        operands = [address, *map(cgutils.int32_t, (0, 3, 1))]  # A read of data, into every level.
+        kind = ir.FunctionType(ir.VoidType(), [operand.type for operand in operands])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, operands)
+
+    return types.void(matrix, types.intp, types.intp), generate
+
+
 def _address(context: Any, builder: Any, matrix: Any, values: Any, count: int) -> Any:
     """A pointer to `count` elements at (matrix, row, column)."""
     assert matrix.layout == "C"

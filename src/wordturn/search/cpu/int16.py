@@ -1,11 +1,13 @@
 """The product of probes and candidates in 16-bit integers, twice as many to an instruction."""
 
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.core.registry import cpu_target
 
 from wordturn.search.cpu import exact, simd
@@ -111,15 +113,30 @@ def _six_products(probes: Ints, panel: Ints) -> Any:
 
 @simd.intrinsic
 def _add_pair_products(_: Any, sums: Any, x: Any, y: Any) -> Any:
-    """Add to each int32 lane the dot product of two pairs of int16.
+    """Add to each int32 lane the dot product of two pairs of int16."""
+    has_vnni = "+avx512vnni" in _FEATURES and PANEL == 64
+    return x(sums, x, y), simd.lanewise(_emit_vnni if has_vnni else _emit_portable)
 
-    LLVM knows this pattern as `vpdpwssd` with VNNI, and as `vpmaddwd` and an addition with AVX2.
+
+def _emit_portable(builder: Any, start: Any, *pairs: Any) -> Any:
+    """With AVX2, LLVM knows this pattern as `vpmaddwd` and an addition."""
+    narrow, wide = (ir.VectorType(ir.IntType(bits), 2 * PANEL) for bits in (16, 32))
+    product = builder.mul(*(builder.sext(builder.bitcast(v, narrow), wide) for v in pairs))
+    even, odd = (simd.shuffle(builder, product, range(at, 2 * PANEL, 2)) for at in (0, 1))
+    return builder.add(start, builder.add(even, odd))
+
+
+def _emit_vnni(builder: Any, *operands: Any) -> Any:
+    """One instruction for each register. It is the saturating one, though no sum is that large.
+
+    For Intel's processors LLVM splits the plain `vpdpwssd` in two, which halves the speed.
     """
-
-    def emit(builder: Any, start: Any, *pairs: Any) -> Any:
-        narrow, wide = (ir.VectorType(ir.IntType(bits), 2 * PANEL) for bits in (16, 32))
-        product = builder.mul(*(builder.sext(builder.bitcast(v, narrow), wide) for v in pairs))
-        even, odd = (simd.shuffle(builder, product, range(at, 2 * PANEL, 2)) for at in (0, 1))
-        return builder.add(start, builder.add(even, odd))
-
-    return x(sums, x, y), simd.lanewise(emit)
+    register = ir.VectorType(cgutils.int32_t, 16)
+    kind = ir.FunctionType(register, [register] * 3)
+    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.avx512.vpdpwssds.512")
+    first, second, third, fourth = (
+        builder.call(function, [simd.shuffle(builder, x, range(at, at + 16)) for x in operands])
+        for at in range(0, PANEL, 16)
+    )
+    join = partial(simd.joined, builder)
+    return join(join(first, second), join(third, fourth))

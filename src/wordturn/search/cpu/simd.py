@@ -57,6 +57,12 @@ def shuffle(builder: Any, vector: Any, lanes: range | list[int]) -> Any:
     return builder.shuffle_vector(vector, vector, chosen)
 
 
+def joined(builder: Any, first: Any, second: Any) -> Any:
+    count = 2 * first.type.count
+    lanes = ir.VectorType(cgutils.int32_t, count)(list(range(count)))
+    return builder.shuffle_vector(first, second, lanes)
+
+
 def _repeat(builder: Any, number: Any, count: int) -> Any:
     blank = ir.VectorType(number.type, count)(ir.Undefined)
     return shuffle(builder, builder.insert_element(blank, number, cgutils.int32_t(0)), [0] * count)

@@ -39,7 +39,7 @@ class Job(NamedTuple):
     queries: Records
     probes: Floats
     steps: Ints
-    """Pairs of probes (a, b) that many queries share."""
+    """Pairs of probes (a, b) that many queries share, in order of a."""
     locks: Ints
     """For each place, 1 while a thread changes its top list."""
 

@@ -17,6 +17,7 @@ PRECISIONS: list[type[Any]] = (
 )
 """Each takes about twice as long as the one before, and has a fraction of its error."""
 
+_BLOCKS_AHEAD = 12
 _load_block = simd.loader(BLOCK)
 
 
@@ -74,15 +75,26 @@ def _normalise(rows: Floats, units: Floats) -> None:
 
 @compiled
 def _find_extremes(tile: Tile, steps: Ints) -> None:
-    cosines, probes = tile.cosines, len(tile.extremes) // 2 - len(steps)
+    cosines, probes, step = tile.cosines, len(tile.extremes) // 2 - len(steps), 0
     for probe in range(probes):
         for block in range(cosines.shape[1] // BLOCK):
-            _note(tile, probe, block, _load_block(cosines, probe, block * BLOCK), tile.error)
-    for step in range(len(steps)):
-        for block in range(cosines.shape[1] // BLOCK):
-            a = _load_block(cosines, steps[step, 0], block * BLOCK)
-            b = _load_block(cosines, steps[step, 1], block * BLOCK)
-            _note(tile, probes + step, block, b - a, 2 * tile.error)
+            _note(tile, probe, block, _next_block(cosines, probe, block), tile.error)
+        # The steps from this probe follow it, while its cosines are in the fastest cache.
+        while step < len(steps) and steps[step, 0] == probe:
+            for block in range(cosines.shape[1] // BLOCK):
+                a = _load_block(cosines, probe, block * BLOCK)
+                b = _next_block(cosines, steps[step, 1], block)
+                _note(tile, probes + step, block, b - a, 2 * tile.error)
+            step += 1
+
+
+@inlined
+def _next_block(cosines: Floats, probe: int, block: int) -> Any:
+    """Load a block, and prefetch both cache lines of a later one."""
+    later = (block + _BLOCKS_AHEAD) * BLOCK
+    simd.prefetch(cosines, probe, later)
+    simd.prefetch(cosines, probe, later + BLOCK // 2)
+    return _load_block(cosines, probe, block * BLOCK)
 
 
 @inlined

@@ -44,7 +44,7 @@ def _rows(folder: Path) -> Iterator[list[str]]:
         with tempfile.TemporaryDirectory(dir=folder) as empty:
             return run(solve, env=os.environ | {"NUMBA_CACHE_DIR": empty}).seconds
 
-    times = medians(3, {"first": with_nothing_compiled, "later": lambda: run(solve).seconds})
+    times = medians(11, {"first": with_nothing_compiled, "later": lambda: run(solve).seconds})
     yield _row("The first `wordturn solve`", "A later one", *times.values(), 1.2)
 
 

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.core.registry import cpu_target
 
 from wordturn.search.cpu import exact, simd
@@ -129,14 +128,14 @@ def _emit_portable(builder: Any, start: Any, *pairs: Any) -> Any:
 def _emit_vnni(builder: Any, *operands: Any) -> Any:
     """One instruction for each register. It is the saturating one, though no sum is that large.
 
-    For Intel's processors LLVM splits the plain `vpdpwssd` in two, which halves the speed.
+    For Intel's processors LLVM splits the plain `vpdpwssd` in two, which nearly halves the speed.
     """
-    register = ir.VectorType(cgutils.int32_t, 16)
-    kind = ir.FunctionType(register, [register] * 3)
-    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.avx512.vpdpwssds.512")
-    first, second, third, fourth = (
-        builder.call(function, [simd.shuffle(builder, x, range(at, at + 16)) for x in operands])
+    registers = (
+        [simd.shuffle(builder, x, range(at, at + 16)) for x in operands]
         for at in range(0, PANEL, 16)
+    )
+    first, second, third, fourth = (
+        simd.call_llvm(builder, "x86.avx512.vpdpwssds.512", own[0].type, own) for own in registers
     )
     join = partial(simd.joined, builder)
     return join(join(first, second), join(third, fourth))

@@ -7,7 +7,7 @@ comparison into a bit mask.
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -68,12 +68,17 @@ def _repeat(builder: Any, number: Any, count: int) -> Any:
     return shuffle(builder, builder.insert_element(blank, number, cgutils.int32_t(0)), [0] * count)
 
 
+def call_llvm(builder: Any, name: str, result: Any, operands: Sequence[Any]) -> Any:
+    kind = ir.FunctionType(result, [operand.type for operand in operands])
+    function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}")
+    return builder.call(function, operands)
+
+
 def _call(name: str, builder: Any, *operands: Any) -> Any:
     """Call a function of LLVM's whose result has the type of its last operand."""
     vector = operands[-1].type
-    kind = ir.FunctionType(vector, [operand.type for operand in operands])
-    full_name = f"llvm.{name}.v{vector.count}{vector.element.intrinsic_name}"
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, full_name), operands)
+    full_name = f"{name}.v{vector.count}{vector.element.intrinsic_name}"
+    return call_llvm(builder, full_name, vector, operands)
 
 
 def _fusible(instruction: Callable[..., Any]) -> Callable[..., Any]:
@@ -174,9 +179,7 @@ def prefetch(_: Any, matrix: Any, row: Any, column: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
         address = builder.bitcast(_address(context, builder, matrix, values, 1), cgutils.voidptr_t)
         operands = [address, *map(cgutils.int32_t, (0, 3, 1))]  # A read of data, into every level.
-        kind = ir.FunctionType(ir.VoidType(), [operand.type for operand in operands])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, operands)
+        call_llvm(builder, "prefetch.p0", ir.VoidType(), operands)
 
     return types.void(matrix, types.intp, types.intp), generate
 

@@ -18,10 +18,10 @@ import numpy as np
 import wordturn as wt
 from benchmarks.measure import medians, seconds, show
 from scripts.consensus import sources
+from wordturn.scoring.analogy.evaluation import look_up_all, run, vocabulary_for
+from wordturn.scoring.analogy.plan import make_plan
 from wordturn.search import Machine
 from wordturn.statistics import Resampler
-from wordturn.tasks.analogy.evaluation import look_up_all, run, vocabulary_for
-from wordturn.tasks.analogy.plan import make_plan
 
 
 def speed(name, vectors):

@@ -3,8 +3,8 @@ import pytest
 from scipy.special import ndtr
 
 import wordturn as wt
+from wordturn.scoring.analogy.lookup import NO_PAIR
 from wordturn.statistics import Resampler
-from wordturn.tasks.analogy.lookup import NO_PAIR
 
 
 def crossed(categories, size):

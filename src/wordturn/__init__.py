@@ -16,14 +16,13 @@ from wordturn.errors import (
     WordturnError,
     WordturnWarning,
 )
-from wordturn.formats import load
 from wordturn.geometry import Rotation
 from wordturn.methods.base import Method
 from wordturn.protocol import Protocol
 from wordturn.questions import Dataset
+from wordturn.report.analogy.results import Results, evaluate
 from wordturn.report.base import Report
 from wordturn.tasks.align import Alignment, align
-from wordturn.tasks.analogy.results import Results, evaluate
 from wordturn.tasks.compare.comparison import compare
 from wordturn.tasks.compare.result import Comparison
 from wordturn.tasks.convert import save
@@ -32,6 +31,7 @@ from wordturn.tasks.expand import Expansion, expand, holdout
 from wordturn.tasks.explore import Explorer, explore
 from wordturn.tasks.info import info
 from wordturn.tasks.layers import layers
+from wordturn.tasks.load import load
 from wordturn.tasks.nearest import nearest
 from wordturn.tasks.pairs import pairs
 from wordturn.tasks.plot import plot

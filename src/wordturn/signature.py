@@ -10,7 +10,7 @@ import xxhash
 from wordturn._version import __version__
 from wordturn.questions import Dataset, fingerprint
 from wordturn.support.arrays import Floats
-from wordturn.vectors import Vectors, lexicon_of, origin_of
+from wordturn.vectors import Vectors
 
 _BLOCK_VALUES = 2**18
 
@@ -22,12 +22,12 @@ def sign(**parts: object) -> str:
 def describe_vectors(vectors: Vectors) -> str:
     """Name, shape and hash, followed by anything else that decides which words have a vector."""
     # An encoder learns its digest when it computes its matrix, so the matrix is asked for first.
-    matrix, origin, words = vectors.matrix, origin_of(vectors), vectors.words
+    matrix, origin, words = vectors.matrix, vectors.origin, vectors.words
     stored = len(words) - len(origin.composed)
     digest = origin.digest or content_hash(words[:stored], matrix)
     parts = [f"{vectors.name}[{stored}x{vectors.dimensions}]#{digest[:8]}"]
     if origin.aliases:
-        parts.append(f"aliases[{len(origin.aliases)}]#{lexicon_of(vectors).alias_hash[:8]}")
+        parts.append(f"aliases[{len(origin.aliases)}]#{vectors.lexicon.alias_hash[:8]}")
     if origin.composed:
         composed = content_hash(words[stored:], matrix[stored:])
         parts.append(f"composed[{len(origin.composed)}]#{composed[:8]}")

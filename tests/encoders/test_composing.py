@@ -12,11 +12,11 @@ from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers,
 
 import wordturn as wt
 from wordturn.datasets import load_dataset
-from wordturn.encoders import composable, composed_words, with_words
-from wordturn.formats import as_vectors
+from wordturn.encoders import composable, with_words
+from wordturn.formats import Loading, as_vectors
 from wordturn.questions import words_of
-from wordturn.tasks.analogy.lookup import look_up
-from wordturn.vectors import Origin, lazy, origin_of
+from wordturn.scoring.analogy.lookup import look_up
+from wordturn.vectors import Origin, lazy
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 TOY = wt.Vectors(["new", "York", "city", "big"], [[2, 0], [0, 4], [1, 1], [-2, 0]])
@@ -26,7 +26,7 @@ TEXT = ["the king and the queen of new york", "kings thinking of queens in the k
 def every_copy(source, folder):
     """The vectors as read, as cached, as converted to a store, and as pickled."""
     yield wt.load(source, cache=False)
-    yield as_vectors(source, mapped=True)
+    yield as_vectors(source, Loading(mapped=True))
     wt.save(source, folder / "copy.wt")
     yield wt.load(folder / "copy.wt")
     yield pickle.loads(pickle.dumps(wt.load(source)))
@@ -35,7 +35,7 @@ def every_copy(source, folder):
 def assert_composes(vectors, expected, unknown=()):
     words = [*expected, *unknown]
     result = with_words(vectors, words, compose=True)
-    assert composed_words(result) == composable(vectors, words) == set(expected)
+    assert result.origin.composed == composable(vectors, words) == set(expected)
     for word, vector in expected.items():
         assert_allclose(result[word], vector, rtol=1e-5, atol=1e-6)
 
@@ -53,7 +53,7 @@ def test_a_word_joins_once_under_the_case_rule_and_the_matrix_is_not_copied():
     result = with_words(TOY, words, compose=True)
     assert result.words == [*TOY.words, "New_York"]  # The mean of "big new" is zero.
     assert np.shares_memory(result.matrix[:4], TOY.matrix)
-    assert composed_words(with_words(TOY, words, "exact", compose=True)) == {"new York"}
+    assert with_words(TOY, words, "exact", compose=True).origin.composed == {"new York"}
 
 
 def test_candidates_and_the_tasks_words_are_the_whole_vocabulary():
@@ -194,7 +194,7 @@ def test_real_models_compose_from_their_own_tokenizers_tokens(hub, model, space)
     vectors = hub(model)
     tokenizer = Tokenizer.from_file(hf_hub_download(model, "tokenizer.json"))
     tokenizer.no_padding()
-    table = origin_of(vectors).attachments["tokens"]
+    table = vectors.origin.attachments["tokens"]
     expected = {
         word: table[tokenizer.encode(space + text, add_special_tokens=False).ids].mean(axis=0)
         for word in ["unfriendliness", "Ouagadougou", "New_York_Times", "Königinnen", "3.14159"]

@@ -21,7 +21,6 @@ from sentence_transformers.sentence_transformer import modules
 import wordturn as wt
 from wordturn.encoders import encodings, transformer
 from wordturn.support import progress
-from wordturn.vectors import origin_of
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 MIXED = ["kings", "man", "new_york", "queen", "womanly", "girl", "boy", "new york"]
@@ -52,7 +51,7 @@ def encoded(monkeypatch):
 
 
 def encode(source, words, **options):
-    return origin_of(wt.load(source, **options)).composer(words)
+    return wt.load(source, **options).origin.composer(words)
 
 
 def edit_json(path, **changes):
@@ -128,7 +127,7 @@ def test_sentence_without_modules_pools_all_tokens_or_a_decoders_last(bert, tmp_
 
 def test_minilm_agrees_with_sentence_transformers(hub):
     words = ["king", "Antananarivo", "New York", "unbelievably"]
-    found = origin_of(hub(f"{MINILM}::sentence")).composer(words)
+    found = hub(f"{MINILM}::sentence").origin.composer(words)
     assert_allclose(found, SentenceTransformer(MINILM, device="cpu").encode(words), atol=1e-5)
 
 
@@ -216,7 +215,7 @@ def test_progress_counts_every_word(bert, cache):
         return nullcontext(done.append)
 
     with progress.listening(listener):
-        origin_of(vectors).composer(MIXED)
+        vectors.origin.composer(MIXED)
     assert announced == [len(MIXED)] == [sum(done)]
 
 

@@ -7,7 +7,6 @@ from gensim.models.callbacks import CallbackAny2Vec
 from gensim.test.utils import common_texts
 
 import wordturn as wt
-from wordturn.vectors import lexicon_of
 
 
 def test_fasttext_is_read_live_in_a_callback():

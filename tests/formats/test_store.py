@@ -15,7 +15,6 @@ from samples import MATRIX, WORDS, assert_same
 import wordturn as wt
 from wordturn.formats import caching, loading, store
 from wordturn.formats.reading import Reading
-from wordturn.vectors import origin_of
 
 
 @pytest.fixture
@@ -38,7 +37,7 @@ ATTACHMENTS = {"bytes": b"\0{}", "rows": np.arange(6, dtype="<f4").reshape(2, 3)
 
 
 def assert_attached(vectors):
-    np.testing.assert_equal(dict(origin_of(vectors).attachments), ATTACHMENTS)
+    np.testing.assert_equal(dict(vectors.origin.attachments), ATTACHMENTS)
 
 
 def test_a_version_2_store_still_opens():
@@ -56,7 +55,7 @@ def test_attachments_arrive_through_the_cache_and_without_it(cache):
     loader = caching.Loader("key", "name", "place", read)
     for vectors in (loader.through_cache(), loader.from_cache(3), loader.into_memory(3)):
         assert_attached(vectors)
-    assert not origin_of(loader.from_cache(None)).attachments["rows"].flags.writeable
+    assert not loader.from_cache(None).origin.attachments["rows"].flags.writeable
 
 
 def test_no_changed_or_missing_byte_goes_unnoticed(tmp_path):
@@ -87,7 +86,7 @@ def test_a_file_is_parsed_once(source, cache, monkeypatch):
     monkeypatch.setattr(loading, "read_path", lambda *_: pytest.fail("parsed again"))
     again = wt.load(source, limit=3)
     assert_same(again, WORDS[:3], MATRIX[:3])
-    assert origin_of(again).mapped.path == files_in(cache)[0]
+    assert again.origin.mapped.path == files_in(cache)[0]
     assert wt.info(again).rows[0]["format"] == "word2vec binary"
 
 
@@ -141,7 +140,7 @@ def test_stale_stores_go_and_current_ones_stay(source, cache, monkeypatch):
     paths["gone"].unlink()
     paths["changed"].write_bytes(samples.binary() + b"\n")
     os.truncate(stores["damaged"], 100)
-    new = origin_of(wt.load(source)).mapped.path
+    new = wt.load(source).origin.mapped.path
     assert set(files_in(cache)) == {stores["kept"], new}
 
 

@@ -7,8 +7,8 @@ import pytest
 from plain_consensus import plain_consensus, planted
 
 import wordturn as wt
+from wordturn.methods.consensus import reranking
 from wordturn.methods.consensus.network import WEIGHTS
-from wordturn.tasks import reranking
 
 RELATED = [(f"s{i}", f"t{i}", f"s{j}", f"t{j}") for i, j in permutations(range(4), 2)]
 # These have their answers all over the ranking, on both sides of the shortlist's end.

@@ -5,7 +5,7 @@ import pytest
 
 import wordturn as wt
 from wordturn.datasets import load_semeval
-from wordturn.tasks.semeval import rating
+from wordturn.scoring import semeval as rating
 
 
 def ratings_in(path):

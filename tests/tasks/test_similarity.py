@@ -9,8 +9,8 @@ from gensim.models import KeyedVectors
 from scipy import stats
 
 import wordturn as wt
+from wordturn.scoring.similarity import correlation
 from wordturn.statistics import Resampler
-from wordturn.tasks.similarity import correlation
 
 TOY = {"cat": [1, 0], "tiger": [3, 1], "dog": [1, 1], "car": [0, 1], "big": [2, 3]}
 RATED = [("cat", "tiger", 8), ("cat", "dog", 6), ("cat", "car", 1), ("big cat", "car", 4)]

@@ -154,6 +154,6 @@ def test_the_result_is_a_list_that_shows_as_a_table():
 
 
 def test_a_single_query_hashes_nothing(vectors, monkeypatch):
-    monkeypatch.setattr("wordturn.tasks.solve.answers.describe_vectors", pytest.fail)
+    monkeypatch.setattr("wordturn.report.answers.describe_vectors", pytest.fail)
     assert "queen" in wt.solve(vectors, "man", "woman", "king")._repr_html_()
     assert "queen" in wt.nearest(vectors, "king - man + woman")._repr_html_()

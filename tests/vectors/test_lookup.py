@@ -16,7 +16,6 @@ from wordturn.vectors import (
     head,
     index,
     lazy,
-    origin_of,
     subset,
 )
 
@@ -111,4 +110,4 @@ def test_a_subset_knows_its_rows_in_the_store(tmp_path):
     once = subset(composed, np.array([1, 2, 3, 4]))
     twice = subset(once, np.array([0, 2, 3]))
     assert twice.words == ["b", "d", "a b"]
-    assert origin_of(twice).mapped.rows.tolist() == [1, 3]
+    assert twice.origin.mapped.rows.tolist() == [1, 3]

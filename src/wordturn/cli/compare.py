@@ -14,11 +14,11 @@ from wordturn.cli.outputs import Outputs
 from wordturn.methods.names import get_methods
 from wordturn.report import figures
 from wordturn.report.base import inputs_of
+from wordturn.scoring.vocabulary import read_candidates
 from wordturn.support.wording import some
 from wordturn.tasks.compare.comparison import load_both_kinds
 from wordturn.tasks.compare.result import with_page
 from wordturn.tasks.similarity import load_sets
-from wordturn.tasks.vocabulary import read_candidates
 
 _PAGE_METHODS = ["rotation", "only-c", "damped"]
 

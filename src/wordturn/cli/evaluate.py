@@ -12,9 +12,9 @@ from wordturn.cli.console import tell
 from wordturn.cli.outputs import Outputs
 from wordturn.datasets import load_datasets
 from wordturn.methods.names import get_methods
-from wordturn.tasks.analogy.results import only_methods
-from wordturn.tasks.analogy.thresholds import shortfalls
-from wordturn.tasks.vocabulary import read_candidates
+from wordturn.report.analogy.results import only_methods
+from wordturn.report.analogy.thresholds import shortfalls
+from wordturn.scoring.vocabulary import read_candidates
 
 _BELOW_THRESHOLD = 3
 

@@ -12,8 +12,8 @@ from wordturn.cli.outputs import Outputs
 from wordturn.datasets import Dictionary, load_datasets, load_dictionary
 from wordturn.formats.writing import choose_format
 from wordturn.report.base import inputs_of
+from wordturn.scoring.vocabulary import read_candidates
 from wordturn.tasks.expand import HELD_OUT, Expansion
-from wordturn.tasks.vocabulary import read_candidates
 
 Output = Annotated[
     Path | None,

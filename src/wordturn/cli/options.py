@@ -9,8 +9,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from wordturn import formats
 from wordturn.cli.console import tell
-from wordturn.formats import as_vectors
 from wordturn.protocol import Protocol
 from wordturn.vectors import Vectors
 
@@ -117,14 +117,10 @@ class Loading:
         if source is None:
             source = DEFAULT_VECTORS
             tell(f"No vectors given: using the token table of {source}.")
-        return as_vectors(
-            source,
-            self.limit,
-            cache=not self.no_cache,
-            device=self.device,
-            skip_bad_lines=self.skip_bad_lines,
-            mapped=mapped,
+        options = formats.Loading(
+            self.limit, not self.no_cache, self.device, self.skip_bad_lines, mapped
         )
+        return formats.as_vectors(source, options)
 
 
 def _rule(*flags: str, help: str, metavar: str | None = None) -> Any:

@@ -12,9 +12,9 @@ from typer import BadParameter
 from wordturn.cli.console import tell
 from wordturn.errors import ArgumentError
 from wordturn.report import base, terminal
+from wordturn.report.analogy.results import Results
 from wordturn.report.base import Report
 from wordturn.support.files import check_destination
-from wordturn.tasks.analogy.results import Results
 
 
 @dataclass(frozen=True)

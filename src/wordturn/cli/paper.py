@@ -9,8 +9,8 @@ from typer import Option
 import wordturn as wt
 from wordturn.cli import options as o
 from wordturn.cli.outputs import Outputs
-from wordturn.tasks.semeval.rating import METHODS
-from wordturn.tasks.vocabulary import read_candidates
+from wordturn.scoring.semeval import METHODS
+from wordturn.scoring.vocabulary import read_candidates
 
 
 class Split(StrEnum):

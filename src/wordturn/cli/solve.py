@@ -11,9 +11,9 @@ from wordturn.cli.outputs import Outputs
 from wordturn.methods.base import PAPER
 from wordturn.methods.names import get_methods
 from wordturn.protocol import Protocol
+from wordturn.scoring.question import Question, refuse_learned
 from wordturn.tasks.nearest import Barring, nearest_report
 from wordturn.tasks.solve import solve_side_by_side
-from wordturn.tasks.solve.question import Question, refuse_learned
 
 _FOR_SEVERAL_PAIRS = ("average", "rotation", "procrustes")
 _SIGNS = ("+", "-", "−")

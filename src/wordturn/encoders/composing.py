@@ -12,7 +12,7 @@ from wordturn.errors import CoverageError, warn
 from wordturn.support.arrays import Bools, Floats, Ints, has_direction, lengths
 from wordturn.support.stacked import Stacked
 from wordturn.support.wording import counted, some
-from wordturn.vectors import Vectors, amended, find_rows, origin_of, subset, trusted
+from wordturn.vectors import Vectors, amended, find_rows, subset, trusted
 
 
 def with_words(
@@ -28,7 +28,7 @@ def with_words(
     With `compose`, or from an encoder, each word that has no row under the case rule gets one at
     the end, if it can be composed. With `candidates`, those and `words` are the whole vocabulary.
     """
-    composer = origin_of(vectors).composer or PhraseComposer(vectors, case)
+    composer = vectors.origin.composer or PhraseComposer(vectors, case)
     compose = compose or composer.always
     if not compose and candidates is None:
         return vectors
@@ -49,19 +49,14 @@ def for_pairs(
     vectors: Vectors, words: Collection[str], case: Case = "fold", *, compose: bool = False
 ) -> Vectors:
     """`with_words` for a task that searches nothing, so that an encoder encodes only `words`."""
-    if (composer := origin_of(vectors).composer) and composer.always:
+    if (composer := vectors.origin.composer) and composer.always:
         vectors = _only(vectors, find_rows(vectors, words, case))
     return with_words(vectors, words, case, compose=compose)
 
 
-def composed_words(vectors: Vectors) -> frozenset[str]:
-    """The words whose rows `with_words` composed, as they are spelled in `vectors.words`."""
-    return origin_of(vectors).composed
-
-
 def are_composed(vectors: Vectors, rows: Ints) -> Bools:
     """Whether each row was composed. Such rows come after all the others."""
-    return rows >= len(vectors) - len(composed_words(vectors))
+    return rows >= len(vectors) - len(vectors.origin.composed)
 
 
 def _only(vectors: Vectors, row_of: Mapping[str, int]) -> Vectors:
@@ -84,7 +79,7 @@ def _extended(vectors: Vectors, words: list[str], rows: Floats) -> Vectors:
     matrix = rows[made]
     if len(vectors):
         matrix = cast(Floats, Stacked([vectors.matrix, matrix]))
-    origin = origin_of(vectors)
+    origin = vectors.origin
     origin = replace(origin, composed=origin.composed.union(added))
     return trusted(vectors.words + added, matrix, vectors.name, origin)
 

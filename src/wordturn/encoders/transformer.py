@@ -17,7 +17,7 @@ from wordturn.errors import ArgumentError, warn
 from wordturn.support import progress
 from wordturn.support.arrays import Bools, Floats, Ints
 from wordturn.support.wording import counted, some
-from wordturn.vectors import Origin, Vectors, lazy, origin_of, subset
+from wordturn.vectors import Origin, Vectors, lazy, subset
 
 BATCH_TOKENS = 2048
 STAND_IN = "a"
@@ -150,7 +150,7 @@ def every_layer(vectors: Vectors, name: str) -> Iterator[Vectors]:
 
 
 def _encoder_of(vectors: Vectors) -> Encoder:
-    encoder = origin_of(vectors).composer
+    encoder = vectors.origin.composer
     assert isinstance(encoder, Encoder)
     return encoder
 

@@ -1,5 +1,5 @@
-"""Reading and writing vectors: a module for each format, and one `load` that tells them apart."""
+"""Reading and writing vectors: a module for each format, and one function that tells them apart."""
 
-from wordturn.formats.loading import VectorsLike, as_vectors, load
+from wordturn.formats.loading import Loading, VectorsLike, as_vectors
 
-__all__ = ["VectorsLike", "as_vectors", "load"]
+__all__ = ["Loading", "VectorsLike", "as_vectors"]

@@ -13,7 +13,7 @@ from typing import Any
 
 from wordturn.errors import FileError, warn
 from wordturn.support.files import PathLike, atomic_write, unreadable
-from wordturn.vectors import Vectors, amended, origin_of
+from wordturn.vectors import Vectors, amended
 
 NAME = "aliases"
 VERSION = 1
@@ -46,7 +46,7 @@ def with_those_beside(vectors: Vectors, path: Path) -> Vectors:
     if saved.get("size") != size:
         warn(f"{file} is not used, since {path.name} has changed. Delete it, or save them again.")
         return vectors
-    return amended(vectors, aliases=saved["aliases"], files=(*origin_of(vectors).files, file))
+    return amended(vectors, aliases=saved["aliases"], files=(*vectors.origin.files, file))
 
 
 def write_beside(path: PathLike, size: int, aliases: Mapping[str, str]) -> None:

@@ -7,12 +7,12 @@ import numpy as np
 from wordturn.encoders.ngrams import Ngrams
 from wordturn.encoders.tokens import TokenComposer
 from wordturn.formats import aliases
-from wordturn.vectors import Attachments, Composer, Vectors, amended, origin_of
+from wordturn.vectors import Attachments, Composer, Vectors, amended
 
 
 def restored(vectors: Vectors, fetch: Callable[[], Attachments] | None = None) -> Vectors:
     """Rebuild the composer and aliases. `fetch` gets the attachments that a limit left unread."""
-    parts = origin_of(vectors).attachments
+    parts = vectors.origin.attachments
     if not parts:
         return vectors
     composer: Composer | None = None
@@ -28,7 +28,7 @@ def restored(vectors: Vectors, fetch: Callable[[], Attachments] | None = None) -
 
 def to_store(vectors: Vectors, shared: Mapping[str, str]) -> Attachments:
     """What lets a store compose as these vectors do. An encoder is too large to be kept."""
-    composer = origin_of(vectors).composer
+    composer = vectors.origin.composer
     parts = {aliases.NAME: aliases.encode(shared)} if shared else {}
     if isinstance(composer, Ngrams):
         return {**parts, **composer.parts}

@@ -17,7 +17,7 @@ from wordturn.formats.reading import Block, Reading
 from wordturn.formats.repositories import Folder, HubModel
 from wordturn.limits import check_count
 from wordturn.support.wording import suggestion
-from wordturn.vectors import Attachments, Vectors, head, origin_of
+from wordturn.vectors import Attachments, Vectors, head
 
 CACHE_ABOVE = 4 * 2**20
 """A file of fewer bytes is parsed about as fast as a store opens."""
@@ -27,73 +27,29 @@ VectorsLike = Any
 
 
 @dataclass(frozen=True)
-class _Options:
-    limit: int | None
-    cache: bool
-    device: str | None
-    skip_bad_lines: bool
-    mapped: bool
+class Loading:
+    """How vectors are read."""
+
+    limit: int | None = None
+    cache: bool = True
+    device: str | None = None
+    skip_bad_lines: bool = False
+    mapped: bool = False
+    """Cache a file of any size whole, so that a cluster's workers can map it."""
+
+    def __post_init__(self) -> None:
+        check_count("limit", self.limit)
 
 
-def load(
-    source: VectorsLike,
-    *,
-    limit: int | None = None,
-    cache: bool = True,
-    device: str | None = None,
-    skip_bad_lines: bool = False,
-) -> Vectors:
-    """Read word vectors, or adopt those that another library holds.
-
-    Parameters
-    ----------
-    source : path, str or object
-        A file of any format, which is told by its content; a model's folder; a well-known name
-        such as `glove-6b-300d`; `hf:OWNER/MODEL`; or `spacy:NAME`. `archive.zip::member` picks
-        from a zip, and `matrix.npy::words.txt` names a word list. A transformer gives its token
-        table, unless `::layer=N`, `::sentence` or `::output` follows.
-        An object may be a gensim model or `KeyedVectors`, a spaCy pipeline or vocabulary, a
-        model2vec `StaticModel`, a mapping from words to vectors, or a (words, matrix) tuple.
-    limit : int, optional
-        Keep, and read, only the first rows.
-    cache : bool
-        Convert a large file once, and memory-map it from then on.
-    device : str, optional
-        Where an encoder runs, such as `cpu` or `cuda`. By default, on a GPU if there is one.
-    skip_bad_lines : bool
-        Leave out the malformed lines of a text file, with a warning, instead of refusing it.
-
-    Returns
-    -------
-    Vectors
-
-    Examples
-    --------
-    >>> load({"king": [1, 0], "queen": [3, 4]}, limit=1).words
-    ['king']
-    """
-    return as_vectors(source, limit, cache=cache, device=device, skip_bad_lines=skip_bad_lines)
-
-
-def as_vectors(
-    given: VectorsLike,
-    limit: int | None = None,
-    *,
-    cache: bool = True,
-    device: str | None = None,
-    skip_bad_lines: bool = False,
-    mapped: bool = False,
-) -> Vectors:
-    """`load`. With `mapped`, a file of any size is cached whole, so that workers can map it."""
-    check_count("limit", limit)
-    options = _Options(limit, cache, device, skip_bad_lines, mapped)
+def as_vectors(given: VectorsLike, options: Loading) -> Vectors:
+    """What `load` does."""
     if not isinstance(given, str | os.PathLike):
-        vectors = head(memory.adapt(given), limit)
+        vectors = head(memory.adapt(given), options.limit)
     else:
         fetch = partial(_whole_attachments, spec := os.fspath(given), options)
         vectors = attachments.restored(_load(spec, options), fetch)
-    composer = origin_of(vectors).composer
-    if device is not None and not (composer and composer.always):
+    composer = vectors.origin.composer
+    if options.device is not None and not (composer and composer.always):
         warn(
             f"The device is not used for {vectors.name}, which is a table of vectors. It is for "
             "an encoder, such as hf:MODEL::layer=2."
@@ -101,11 +57,11 @@ def as_vectors(
     return vectors
 
 
-def _whole_attachments(spec: str, options: _Options) -> Attachments:
-    return origin_of(_load(spec, replace(options, limit=None))).attachments
+def _whole_attachments(spec: str, options: Loading) -> Attachments:
+    return _load(spec, replace(options, limit=None)).origin.attachments
 
 
-def _load(spec: str, options: _Options) -> Vectors:
+def _load(spec: str, options: Loading) -> Vectors:
     if os.path.lexists(spec):
         return _load_path(Path(spec), [], options)
     if spec in published.MODELS:
@@ -130,7 +86,7 @@ def _load(spec: str, options: _Options) -> Vectors:
 
 
 def _load_path(
-    path: Path, choices: list[str], options: _Options, name: str | None = None
+    path: Path, choices: list[str], options: Loading, name: str | None = None
 ) -> Vectors:
     limit = options.limit
     if not choices and _is_store(path):
@@ -156,7 +112,7 @@ def _load_path(
     return aliases.with_those_beside(vectors, path)
 
 
-def _load_from_hub(spec: str, name: str, choices: list[str], options: _Options) -> Vectors:
+def _load_from_hub(spec: str, name: str, choices: list[str], options: Loading) -> Vectors:
     model, limit = HubModel(name), options.limit
     revision = model.resolve()
 
@@ -176,7 +132,7 @@ def _load_from_hub(spec: str, name: str, choices: list[str], options: _Options) 
     )
 
 
-def _load_encoder(model: str | Path, choice: str, name: str, options: _Options) -> Vectors:
+def _load_encoder(model: str | Path, choice: str, name: str, options: Loading) -> Vectors:
     reading = Reading(name)
     if isinstance(model, Path):
         words = token_table.read_words(Folder(model, reading), reading)

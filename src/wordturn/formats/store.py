@@ -24,7 +24,7 @@ from wordturn.formats.reading import Reading, Stamp
 from wordturn.signature import content_hash, encode_words
 from wordturn.support.arrays import Floats
 from wordturn.support.files import PathLike, atomic_write, unreadable, writing_behind
-from wordturn.vectors import MappedMatrix, Origin, Vectors, origin_of, trusted
+from wordturn.vectors import MappedMatrix, Origin, Vectors, trusted
 
 MAGIC = b"\x89WTURN\r\n"
 VERSION = 2
@@ -133,7 +133,7 @@ def describe(path: Path) -> Description:
 def verify(path: Path) -> bool:
     """Whether a store has hashes, as version 1 has not. If any is wrong, this raises."""
     vectors, description = open_store(path)
-    origin = origin_of(vectors)
+    origin = vectors.origin
     if origin.digest is None:
         return False
     found = {"its matrix and words": (origin.digest, content_hash(vectors.words, vectors.matrix))}

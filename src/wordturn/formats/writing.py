@@ -19,7 +19,7 @@ from wordturn.support import progress
 from wordturn.support.arrays import Floats
 from wordturn.support.files import PathLike, atomic_write, check_destination
 from wordturn.support.wording import counted, some
-from wordturn.vectors import Vectors, origin_of, trusted
+from wordturn.vectors import Vectors, trusted
 
 Format = Literal["text", "binary", "store"]
 
@@ -47,9 +47,9 @@ def choose_format(path: PathLike, given: str | None = None) -> Format:
 
 def write(path: PathLike, parts: Sequence[Vectors], form: Format) -> None:
     """Write the parts, whose words must all differ, one after another in one file."""
-    check_destination(path, [file for part in parts for file in origin_of(part).files])
+    check_destination(path, [file for part in parts for file in part.origin.files])
     words = [word for part in parts for word in part.words]
-    reading = Reading(Path(path).name, format=origin_of(parts[0]).format)
+    reading = Reading(Path(path).name, format=parts[0].origin.format)
     shared = _aliases_of(parts, words)
     if form == "store":
         reading.attachments.update(attachments.to_store(parts[0], shared))
@@ -87,7 +87,7 @@ def with_underscores(vectors: Vectors) -> Vectors:
             f"With underscores, some words would be spelled alike ({some(merged) or 'phrases'}). "
             "Write a store (.wt), which holds any word."
         )
-    origin = origin_of(vectors)
+    origin = vectors.origin
     shared = {key: _BLANK.sub("_", word) for key, word in (origin.aliases or {}).items()}
     return trusted(
         words, vectors.matrix, vectors.name, replace(origin, digest=None, aliases=shared)
@@ -96,7 +96,7 @@ def with_underscores(vectors: Vectors) -> Vectors:
 
 def _aliases_of(parts: Sequence[Vectors], words: list[str]) -> dict[str, str]:
     """The aliases whose words are among those written."""
-    shared = {k: word for part in parts for k, word in (origin_of(part).aliases or {}).items()}
+    shared = {k: word for part in parts for k, word in (part.origin.aliases or {}).items()}
     written = set(words) if shared else set()
     return {key: word for key, word in shared.items() if word in written and key not in written}
 

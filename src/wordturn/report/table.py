@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from wordturn.support.wording import counted
-from wordturn.vectors import Vectors, origin_of
+from wordturn.vectors import Vectors
 
 ABSENT = "-"
 DAGGER = "†"
@@ -128,7 +128,7 @@ def p_value(value: float | None) -> str:
 
 def size(vectors: Vectors) -> str:
     text = f"{vectors.name}, {len(vectors):,} words × {vectors.dimensions}"
-    lines = origin_of(vectors).skipped_lines
+    lines = vectors.origin.skipped_lines
     return f"{text}; {counted(lines, 'bad line')} skipped" if lines else text
 
 

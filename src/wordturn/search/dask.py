@@ -14,7 +14,7 @@ from wordturn.search.stored import stored_rows
 from wordturn.support import progress
 from wordturn.support.arrays import Floats, read_only
 from wordturn.support.stacked import Stacked
-from wordturn.vectors import MappedMatrix, Vectors, origin_of
+from wordturn.vectors import MappedMatrix, Vectors
 
 # Several shards a thread even out slow workers, and little is redone when one dies.
 _SHARDS_PER_THREAD = 4
@@ -26,7 +26,7 @@ _PATIENCE_SECONDS = 30
 def scan(problem: Problem, vectors: Vectors, starts: range, client: Any) -> Partial:
     import distributed
 
-    mapped = origin_of(vectors).mapped
+    mapped = vectors.origin.mapped
     if mapped is None:
         raise ArgumentError(
             f"Dask workers read vectors from a store, and {vectors.name} is only in memory. "

@@ -1,9 +1,9 @@
 """`save`, and the command `convert`: writing vectors in another format."""
 
 from wordturn.errors import ArgumentError
-from wordturn.formats import VectorsLike, as_vectors, writing
+from wordturn.formats import Loading, VectorsLike, as_vectors, writing
+from wordturn.scoring.vocabulary import CandidatesLike, vocabulary
 from wordturn.support.files import PathLike
-from wordturn.tasks.vocabulary import CandidatesLike, vocabulary
 from wordturn.vectors import Vectors
 
 
@@ -38,7 +38,7 @@ def save(
     >>> save({"up": [0, 1], "right": [1, 0]}, "arrows.vec")  # doctest: +SKIP
     """
     form = writing.choose_format(path, format)
-    table = selected(as_vectors(vectors), compose, candidates)
+    table = selected(as_vectors(vectors, Loading()), compose, candidates)
     writing.write(path, [writing.with_underscores(table) if underscores else table], form)
 
 

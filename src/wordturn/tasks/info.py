@@ -6,13 +6,13 @@ import numpy as np
 
 from wordturn.casing import KEYS
 from wordturn.errors import warn
-from wordturn.formats import VectorsLike, as_vectors, store
+from wordturn.formats import Loading, VectorsLike, as_vectors, store
 from wordturn.report.base import Report
 from wordturn.report.table import Layout
 from wordturn.signature import describe_vectors, sign
 from wordturn.support.arrays import has_direction, lengths
 from wordturn.support.wording import counted, some
-from wordturn.vectors import Vectors, origin_of
+from wordturn.vectors import Vectors
 
 
 class InfoRow(TypedDict):
@@ -54,14 +54,14 @@ def info(vectors: VectorsLike, *, verify: bool = False) -> Report[InfoRow]:
     >>> info({"up": [0, 1], "nowhere": [0, 0]}).rows[0]["zero_vectors"]
     1
     """
-    table = as_vectors(vectors)
+    table = as_vectors(vectors, Loading())
     row = _describe(table, _verify(table) if verify else None)
     signature = sign(vectors=describe_vectors(table))
-    return Report(signature, origin_of(table).files, [row], _layout(row))
+    return Report(signature, table.origin.files, [row], _layout(row))
 
 
 def _verify(vectors: Vectors) -> bool | None:
-    mapped = origin_of(vectors).mapped
+    mapped = vectors.origin.mapped
     if mapped is None or not mapped.header.startswith(store.MAGIC):
         warn(
             f"{vectors.name} is not in a store, so it has no hash to verify. To get one, run "
@@ -78,7 +78,7 @@ def _verify(vectors: Vectors) -> bool | None:
 
 
 def _describe(vectors: Vectors, verified: bool | None) -> InfoRow:
-    origin, words = origin_of(vectors), vectors.words
+    origin, words = vectors.origin, vectors.words
     norms = lengths(vectors.matrix)
     usable = norms[has_direction(norms)]
     return {

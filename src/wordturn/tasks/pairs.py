@@ -6,17 +6,17 @@ import numpy as np
 
 from wordturn.casing import KEYS
 from wordturn.errors import UndefinedError
-from wordturn.formats import VectorsLike, as_vectors
+from wordturn.formats import Loading, VectorsLike, as_vectors
 from wordturn.limits import MAX_TOP, check_count
 from wordturn.methods.similar_pairs import SAME_DIRECTION, match_pairs
 from wordturn.report.base import Report
 from wordturn.report.table import Column, Layout, Table, decimal, label
+from wordturn.scoring.vocabulary import CandidatesLike, vocabulary
 from wordturn.search import NO_ROW, Machine, Queries, nearest_rows, single_threaded_blas
 from wordturn.signature import describe_vectors, sign
 from wordturn.support.arrays import unit
 from wordturn.support.wording import counted, quoted
-from wordturn.tasks.vocabulary import CandidatesLike, vocabulary
-from wordturn.vectors import Vectors, find_variants, origin_of, require_rows
+from wordturn.vectors import Vectors, find_variants, require_rows
 
 NEIGHBOURS = 4000
 """How many words near a may be sources, and how many near b may be targets."""
@@ -71,10 +71,12 @@ def pairs(
     """
     check_count("k", k, MAX_TOP)
     machine = Machine(threads)
-    table = vocabulary(as_vectors(vectors), [a, b], compose=compose, candidates=candidates)
+    table = vocabulary(
+        as_vectors(vectors, Loading()), [a, b], compose=compose, candidates=candidates
+    )
     rows = _distinct(_find(table, a, b, machine), a, b)[:k]
     signature = sign(vectors=describe_vectors(table))
-    return Report(signature, origin_of(table).files, rows, _layout(a, b, rows, k), pair=[a, b])
+    return Report(signature, table.origin.files, rows, _layout(a, b, rows, k), pair=[a, b])
 
 
 def _find(vectors: Vectors, a: str, b: str, machine: Machine) -> list[PairRow]:

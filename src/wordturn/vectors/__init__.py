@@ -17,8 +17,6 @@ from wordturn.vectors.table import (
     describe_duplicates,
     head,
     lazy,
-    lexicon_of,
-    origin_of,
     subset,
     trusted,
 )
@@ -39,8 +37,6 @@ __all__ = [
     "find_variants",
     "head",
     "lazy",
-    "lexicon_of",
-    "origin_of",
     "require_rows",
     "rows_if_composed",
     "subset",

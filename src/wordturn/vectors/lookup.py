@@ -11,12 +11,12 @@ from wordturn.errors import UndefinedError
 from wordturn.support.arrays import Ints, has_direction, lengths
 from wordturn.support.wording import quoted, some, suggestion
 from wordturn.vectors.origin import OptionalComposer
-from wordturn.vectors.table import Vectors, lexicon_of, origin_of, unknown_word
+from wordturn.vectors.table import Vectors, unknown_word
 
 
 def find_variants(vectors: Vectors, words: Iterable[str], case: Case) -> dict[str, list[int]]:
     """For each word that has any, the rows that equal it under the case rule, in order."""
-    found = lexicon_of(vectors).matches(words, case)
+    found = vectors.lexicon.matches(words, case)
     return {word: sorted(set(row_of.values())) for word, row_of in found.items()}
 
 
@@ -25,7 +25,7 @@ def find_rows(vectors: Vectors, words: Iterable[str], case: Case = "fold") -> di
 
     The rules that imitate gensim and word2vec always take the first variant, as those tools do.
     """
-    wanted, matches = set(words), lexicon_of(vectors).matches
+    wanted, matches = set(words), vectors.lexicon.matches
     if case in ("upper", "ascii-upper"):
         return {word: rows[0] for word, rows in find_variants(vectors, wanted, case).items()}
     found = {word: row_of[word] for word, row_of in matches(wanted, None).items()}
@@ -49,7 +49,7 @@ def find_phrases(vectors: Vectors, words: Iterable[str], case: Case) -> dict[str
 
 def composable(vectors: Vectors, words: Iterable[str], case: Case = "fold") -> set[str]:
     """Those of the words that have no row, and would get one with `compose=True`."""
-    wanted, composer = set(words), origin_of(vectors).composer
+    wanted, composer = set(words), vectors.origin.composer
     missing = list(wanted - find_rows(vectors, wanted, case).keys())
     if composer is None or not missing:
         return set(find_phrases(vectors, missing, case))

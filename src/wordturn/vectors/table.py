@@ -64,9 +64,10 @@ class Vectors:
         self._adopt(listed, array, name, Origin(duplicates=len(repeated)))
 
     def _adopt(self, words: list[str], matrix: Floats, name: str, origin: Origin) -> None:
-        self._words, self._name, self._origin = words, name, origin
+        # `origin` and `lexicon` serve the rest of the package, and are not public.
+        self._words, self._name, self.origin = words, name, origin
         self._matrix = read_only(matrix) if isinstance(matrix, np.ndarray) else matrix
-        self._lexicon = Lexicon(words, origin.aliases)
+        self.lexicon = Lexicon(words, origin.aliases)
 
     @property
     def words(self) -> list[str]:
@@ -78,8 +79,8 @@ class Vectors:
         """The read-only matrix, which may be memory-mapped. An encoder computes it on first use."""
         if self._compute is not None:
             made = self._compute(self._words)
-            stored: dict[str, Any] = {"mapped": made._origin.mapped, "digest": made._origin.digest}
-            self._matrix, self._origin = made.matrix, replace(self._origin, **stored)
+            stored: dict[str, Any] = {"mapped": made.origin.mapped, "digest": made.origin.digest}
+            self._matrix, self.origin = made.matrix, replace(self.origin, **stored)
             self._compute = None
         return self._matrix
 
@@ -111,10 +112,10 @@ class Vectors:
         return f"<Vectors {self._name!r}: {len(self):,} words × {self.dimensions}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return trusted, (self._words, self._matrix, self._name, self._origin, self._compute)
+        return trusted, (self._words, self._matrix, self._name, self.origin, self._compute)
 
     def _row(self, word: Any) -> int | None:
-        return self._rows.get(word, self._rows.get((self._origin.aliases or {}).get(word, word)))
+        return self._rows.get(word, self._rows.get((self.origin.aliases or {}).get(word, word)))
 
     @cached_property
     def _rows(self) -> dict[str, int]:
@@ -140,13 +141,13 @@ def adopted(owner: object, words: list[Any], matrix: ArrayLike, name: str) -> Ve
     last = _lexicons.get(id(owner))
     if last and last.words == words:
         vectors = trusted(last.words, _as_matrix(matrix, len(words)), name, Origin())
-        vectors._lexicon = last
+        vectors.lexicon = last
         return vectors
     vectors = Vectors(words, matrix, name=name)
     with suppress(TypeError):  # A list or a dict has no weak references, so its end is not seen.
         if last is None:
             finalize(owner, _lexicons.pop, id(owner), None)
-        _lexicons[id(owner)] = vectors._lexicon
+        _lexicons[id(owner)] = vectors.lexicon
     return vectors
 
 
@@ -158,20 +159,12 @@ def lazy(words: list[str], dimensions: int, compute: Compute, name: str, origin:
     return trusted(words, np.empty((0, dimensions), np.float32), name, origin, compute)
 
 
-def origin_of(vectors: Vectors) -> Origin:
-    return vectors._origin
-
-
-def lexicon_of(vectors: Vectors) -> Lexicon:
-    return vectors._lexicon
-
-
 def amended(vectors: Vectors, *, name: str | None = None, **origin: Any) -> Vectors:
     """The same words and rows, under another name or with some fields of the origin changed."""
-    changed = replace(vectors._origin, **origin)
+    changed = replace(vectors.origin, **origin)
     same = trusted(vectors.words, vectors._matrix, name or vectors.name, changed, vectors._compute)
-    if changed.aliases is vectors._origin.aliases:
-        same._lexicon = vectors._lexicon
+    if changed.aliases is vectors.origin.aliases:
+        same.lexicon = vectors.lexicon
     return same
 
 
@@ -180,7 +173,7 @@ def head(vectors: Vectors, limit: int | None) -> Vectors:
     check_count("limit", limit)
     if limit is None or limit >= len(vectors):
         return vectors
-    words, origin = vectors.words[:limit], replace(vectors._origin, digest=None)
+    words, origin = vectors.words[:limit], replace(vectors.origin, digest=None)
     return trusted(words, vectors._matrix[:limit], vectors.name, origin, vectors._compute)
 
 
@@ -189,11 +182,11 @@ def subset(vectors: Vectors, rows: Ints) -> Vectors:
     if len(rows) == len(vectors):
         return vectors
     words = [vectors.words[row] for row in rows.tolist()]
-    composed = vectors._origin.composed.intersection(words)
-    if mapped := vectors._origin.mapped:
+    composed = vectors.origin.composed.intersection(words)
+    if mapped := vectors.origin.mapped:
         kept = rows[: len(rows) - len(composed)]
         mapped = replace(mapped, rows=kept if mapped.rows is None else mapped.rows[kept])
-    origin = replace(vectors._origin, mapped=mapped, digest=None, composed=composed)
+    origin = replace(vectors.origin, mapped=mapped, digest=None, composed=composed)
     matrix = vectors._matrix if vectors._compute else vectors._matrix[rows]
     return trusted(words, matrix, vectors.name, origin, vectors._compute)
 

@@ -2,7 +2,7 @@ import oracle
 import pytest
 
 import wordturn as wt
-from wordturn.tasks.analogy import batches, evaluation
+from wordturn.scoring.analogy import batches, evaluation
 
 METHODS = ["offset", "average", "cosmul", "rotation"]
 

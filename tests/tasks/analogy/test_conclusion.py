@@ -1,8 +1,8 @@
 import pytest
 
 import wordturn as wt
-from wordturn.tasks.analogy.conclusion import conclusion
-from wordturn.tasks.analogy.plan import make_plan
+from wordturn.report.analogy.conclusion import conclusion
+from wordturn.scoring.analogy.plan import make_plan
 
 PLAIN = {"questions": 100, "covered": 100, "unanswerable": 0, "input_win_rate": 0.1}
 PLAIN |= {"errors_variant": 0, "errors_neighbour": 0, "errors_other_answer": 0, "errors_other": 9}

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 import wordturn as wt
+from wordturn.scoring.pairwise import Contest, corrected, pair_row
+from wordturn.scoring.similarity import correlation
 from wordturn.statistics import Resampler, holm
 from wordturn.tasks.compare.standings import standings
-from wordturn.tasks.pairwise import Contest, corrected, pair_row
-from wordturn.tasks.similarity import correlation
 
 PAIRS = 40
 WORDS = [f"{side}{n}" for side in "st" for n in range(PAIRS)]

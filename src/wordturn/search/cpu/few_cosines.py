@@ -13,7 +13,7 @@ import numpy as np
 
 from wordturn.search.stored import stored_rows
 from wordturn.support.arrays import Floats, read_only, unit
-from wordturn.vectors import MappedMatrix, Vectors, origin_of
+from wordturn.vectors import MappedMatrix, Vectors
 
 _STREAMS = 8
 _TILE_VALUES = 2**18  # This many are still in the processor's cache when they are read again.
@@ -31,7 +31,7 @@ class Cosines:
 
     def __init__(self, vectors: Vectors, probes: Floats) -> None:
         self._probes, self._rounded = probes, probes.astype(vectors.matrix.dtype)
-        self._mapped, self._stored = origin_of(vectors).mapped, stored_rows(vectors)
+        self._mapped, self._stored = vectors.origin.mapped, stored_rows(vectors)
         known = _known_scales.get(self._mapped) if self._mapped else None
         self._known = known if known is not None and len(known) >= self._stored else None
         self._scales = np.empty(len(vectors), np.float32)

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from wordturn.datasets import DictionaryLike, load_dictionary
-from wordturn.encoders import composed_words
 from wordturn.errors import ArgumentError
-from wordturn.formats import VectorsLike, as_vectors
+from wordturn.formats import Loading, VectorsLike, as_vectors
 from wordturn.report.table import Column, Layout, Table, label, percent, size
+from wordturn.scoring.vocabulary import CandidatesLike, vocabulary
 from wordturn.search import Machine, single_threaded_blas
 from wordturn.signature import describe_data, describe_vectors, sign
 from wordturn.support.arrays import Floats
@@ -17,8 +17,7 @@ from wordturn.support.wording import counted
 from wordturn.tasks.align import mapping
 from wordturn.tasks.align.mapping import PrecisionRow
 from wordturn.tasks.expand import Expansion
-from wordturn.tasks.vocabulary import CandidatesLike, vocabulary
-from wordturn.vectors import Vectors, origin_of
+from wordturn.vectors import Vectors
 
 
 class Alignment(Expansion[PrecisionRow]):
@@ -93,8 +92,10 @@ def align(
     dictionaries = [load_dictionary(one, skip_bad_lines=skip_bad_lines) for one in given]
     pairs = [pair for one in dictionaries for pair in one.pairs]
     sources, targets = mapping.sides(pairs)
-    left = vocabulary(as_vectors(source), sources, compose=compose)
-    right = vocabulary(as_vectors(target), targets, compose=compose, candidates=candidates)
+    left = vocabulary(as_vectors(source, Loading()), sources, compose=compose)
+    right = vocabulary(
+        as_vectors(target, Loading()), targets, compose=compose, candidates=candidates
+    )
     mapping.check_prefix(left, right, prefix)
     rows = mapping.pair_rows(left, right, dictionaries[0])
     if isinstance(test, int | float):
@@ -116,7 +117,7 @@ def align(
     signature = sign(
         source=describe_vectors(left), target=describe_vectors(right), data=data, test=split
     )
-    files = [*origin_of(left).files, *origin_of(right).files]
+    files = [*left.origin.files, *right.origin.files]
     files += [file for one in dictionaries for file in one.files]
     layout = _layout(left, right, scores, about, mapping.gained_by_composing(left, right, pairs))
     return Alignment(matrix, right, added, signature, files, scores, layout, **about)
@@ -140,7 +141,7 @@ def _layout(
     ]
     if about["skipped_lines"]:
         facts.append(("Skipped", counted(about["skipped_lines"], "bad line")))
-    if any(made := [len(composed_words(side)) for side in (source, target)]):
+    if any(made := [len(side.origin.composed) for side in (source, target)]):
         facts.append(("Composed", f"{made[0]:,} source and {made[1]:,} target words"))
     if gained:
         facts.append(("Missing", f"--compose would make {counted(gained, 'more pair')} usable"))

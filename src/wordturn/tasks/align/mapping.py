@@ -18,7 +18,6 @@ from wordturn.vectors import (
     Vectors,
     describe_missing,
     find_rows,
-    origin_of,
     rows_if_composed,
     trusted,
 )
@@ -118,14 +117,14 @@ def carry_over(source: Vectors, mapping: Floats, prefix: str = "") -> Vectors:
     with np.errstate(invalid="ignore", over="ignore"):
         for start in range(0, len(source), _BLOCK):
             matrix[start : start + _BLOCK] = np.dot(source.matrix[start : start + _BLOCK], mapping)
-    aliases = origin_of(source).aliases or {}
+    aliases = source.origin.aliases or {}
     shared = {prefix + key: prefix + word for key, word in aliases.items()}
-    origin = Origin(files=origin_of(source).files, aliases=shared)
+    origin = Origin(files=source.origin.files, aliases=shared)
     return trusted([prefix + word for word in source.words], matrix, source.name, origin)
 
 
 def check_prefix(source: Vectors, target: Vectors, prefix: str) -> None:
-    keys = [*target.words, *(origin_of(target).aliases or ())]
+    keys = [*target.words, *(target.origin.aliases or ())]
     marked = {key.removeprefix(prefix) for key in keys if key.startswith(prefix)}
     if clashes := [prefix + word for word in source.words if word in marked]:
         raise ArgumentError(

@@ -8,23 +8,22 @@ from typing import Any
 import numpy as np
 
 from wordturn.datasets import DatasetLike, Ratings, is_ratings, load_datasets
-from wordturn.encoders import composed_words
 from wordturn.errors import ArgumentError, CoverageError, warn
 from wordturn.formats import VectorsLike
 from wordturn.methods.names import MethodLike, MethodsLike
 from wordturn.protocol import Protocol
 from wordturn.questions import Dataset
+from wordturn.scoring.analogy.evaluation import look_up_all, run, vocabulary_for
+from wordturn.scoring.analogy.lookup import Lookup, look_up
+from wordturn.scoring.analogy.plan import make_plan
+from wordturn.scoring.similarity.cosines import measure
+from wordturn.scoring.systems import common_words, load_systems
+from wordturn.scoring.vocabulary import CandidatesLike
 from wordturn.search import Machine
 from wordturn.support.arrays import Bools
 from wordturn.support.wording import counted, distinct_names
-from wordturn.tasks.analogy.evaluation import look_up_all, run, vocabulary_for
-from wordturn.tasks.analogy.lookup import Lookup, look_up
-from wordturn.tasks.analogy.plan import make_plan
 from wordturn.tasks.compare.result import Comparison
 from wordturn.tasks.similarity import load_sets
-from wordturn.tasks.similarity.cosines import measure
-from wordturn.tasks.systems import common_words, load_systems
-from wordturn.tasks.vocabulary import CandidatesLike
 
 DatasetsLike = DatasetLike | Ratings | Iterable[DatasetLike | Ratings]
 
@@ -102,7 +101,7 @@ def compare(
     common = added = None
     if common_candidates and analogies:
         # A word that one had to compose is common only for the sake of its dataset.
-        added = frozenset().union(*map(composed_words, systems))
+        added = frozenset().union(*(system.origin.composed for system in systems))
         systems, common = common_words(systems, plan.protocol.case)
         found = [[look_up(one, data, plan.protocol) for data in analogies] for one in systems]
     evaluations = [

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from wordturn.report.table import ABSENT, BOLD_IS_BEST, DAGGER, Best, Column, Row, Table, label
+from wordturn.scoring.analogy.plan import Plan
+from wordturn.scoring.pairwise import LEVEL
 from wordturn.support.wording import counted, listed
-from wordturn.tasks.analogy.plan import Plan
 from wordturn.tasks.compare.standings import Standing, size_of
-from wordturn.tasks.pairwise import LEVEL
 
 _LONGEST_WHOLE_WORD = 5
 

@@ -7,21 +7,21 @@ from typing import TYPE_CHECKING, Any, cast
 
 from wordturn.methods.names import MethodsLike
 from wordturn.report import figures
+from wordturn.report.analogy.results import MissingWord, Results, only_methods
 from wordturn.report.base import Report
 from wordturn.report.table import Layout, Row, Table
+from wordturn.scoring.analogy.evaluation import Evaluation
+from wordturn.scoring.analogy.lookup import Lookup
+from wordturn.scoring.analogy.summary import ScoreRow
+from wordturn.scoring.pairwise import PairRow, corrected, tests_made
+from wordturn.scoring.similarity.cosines import Cosines
+from wordturn.scoring.similarity.scores import pair_rows
 from wordturn.search import single_threaded_blas
 from wordturn.signature import describe_data
 from wordturn.support.files import PathLike, check_destination
-from wordturn.tasks.analogy.evaluation import Evaluation
-from wordturn.tasks.analogy.lookup import Lookup
-from wordturn.tasks.analogy.results import MissingWord, Results, only_methods
-from wordturn.tasks.analogy.summary import ScoreRow
 from wordturn.tasks.compare import chart, rows, standings, tables
 from wordturn.tasks.compare.leading_table import leading_table
-from wordturn.tasks.pairwise import PairRow, corrected, tests_made
 from wordturn.tasks.similarity import describe_sets
-from wordturn.tasks.similarity.cosines import Cosines
-from wordturn.tasks.similarity.scores import pair_rows
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

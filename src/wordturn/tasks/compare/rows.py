@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 
 from wordturn.protocol import Protocol
+from wordturn.scoring.analogy import summary
+from wordturn.scoring.analogy.evaluation import Evaluation
+from wordturn.scoring.analogy.lookup import Lookup
+from wordturn.scoring.analogy.summary import ScoreRow
+from wordturn.scoring.pairwise import Contest, PairRow, pair_row
+from wordturn.scoring.similarity.cosines import Cosines
+from wordturn.scoring.similarity.scores import score_row
 from wordturn.statistics import Estimate
-from wordturn.tasks.analogy import summary
-from wordturn.tasks.analogy.evaluation import Evaluation
-from wordturn.tasks.analogy.lookup import Lookup
-from wordturn.tasks.analogy.summary import ScoreRow
 from wordturn.tasks.compare.standings import ACCURACY
-from wordturn.tasks.pairwise import Contest, PairRow, pair_row
-from wordturn.tasks.similarity.cosines import Cosines
-from wordturn.tasks.similarity.scores import score_row
 
 
 def analogy_rows(

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from wordturn.report.table import Row
+from wordturn.scoring.pairwise import Contest, PairRow, differs
 from wordturn.support.wording import listed
-from wordturn.tasks.pairwise import Contest, PairRow, differs
 
 ACCURACY, CORRELATION = "accuracy_at_1", "spearman"
 

@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from wordturn.report import table as show
+from wordturn.report.analogy.facts import Fact, shared_facts
+from wordturn.report.analogy.tables import by_scope, undefined_notes, whole_rows
 from wordturn.report.table import Column, Row, Table, label
+from wordturn.scoring.analogy.evaluation import Evaluation
+from wordturn.scoring.analogy.lookup import Lookup
+from wordturn.scoring.pairwise import PairRow, tests_made
+from wordturn.scoring.similarity.cosines import Cosines
 from wordturn.support.wording import counted, listed
-from wordturn.tasks.analogy.evaluation import Evaluation
-from wordturn.tasks.analogy.facts import Fact, shared_facts
-from wordturn.tasks.analogy.lookup import Lookup
-from wordturn.tasks.analogy.tables import by_scope, undefined_notes, whole_rows
 from wordturn.tasks.compare.rows import on_shared_pairs
-from wordturn.tasks.pairwise import PairRow, tests_made
 from wordturn.tasks.similarity import tables as similarity
-from wordturn.tasks.similarity.cosines import Cosines
 
 INTERVALS = (
     "Intervals and p-values resample the word pairs of analogies and the words of similarity "

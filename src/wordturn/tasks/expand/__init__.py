@@ -7,16 +7,16 @@ import numpy as np
 
 from wordturn.datasets import DatasetLike, load_datasets
 from wordturn.errors import UndefinedError, warn
-from wordturn.formats import VectorsLike, as_vectors
+from wordturn.formats import Loading, VectorsLike, as_vectors
 from wordturn.methods.names import MethodLike, get_method, predicting
+from wordturn.report.expansion import Expansion
 from wordturn.report.table import Column, Layout, Table, decimal, label, size
+from wordturn.scoring.vocabulary import CandidatesLike, vocabulary
 from wordturn.search import Machine, Queries, nearest_rows
 from wordturn.support.arrays import unit
 from wordturn.support.wording import counted, some
 from wordturn.tasks.expand.clues import build, gather, given_words, provenance
-from wordturn.tasks.expand.expansion import Expansion
 from wordturn.tasks.expand.held_out import HELD_OUT, holdout
-from wordturn.tasks.vocabulary import CandidatesLike, vocabulary
 from wordturn.vectors import Vectors
 
 __all__ = ["HELD_OUT", "Expansion", "expand", "holdout"]
@@ -80,7 +80,7 @@ def expand(
     """
     chosen, machine = predicting(get_method(method), "expand"), Machine(threads)
     datasets = load_datasets(analogies, sample=sample, skip_bad_lines=skip_bad_lines)
-    table = as_vectors(vectors)
+    table = as_vectors(vectors, Loading())
     table = vocabulary(table, given_words(table, datasets), compose=compose, candidates=candidates)
     clues = gather(table, datasets, held_out=False)
     built = build(table, clues, chosen)

@@ -8,14 +8,14 @@ from pathlib import Path
 import numpy as np
 
 from wordturn.casing import KEYS
-from wordturn.encoders import are_composed, composed_words
+from wordturn.encoders import are_composed
 from wordturn.errors import CoverageError
 from wordturn.methods.base import MethodRecord, predict
 from wordturn.questions import Dataset, words_of
 from wordturn.signature import describe_datasets, describe_vectors, sign
 from wordturn.support.arrays import Floats, Ints, lengths, unit
 from wordturn.support.wording import counted
-from wordturn.vectors import Vectors, describe_missing, find_rows, origin_of, rows_if_composed
+from wordturn.vectors import Vectors, describe_missing, find_rows, rows_if_composed
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def gather(vectors: Vectors, datasets: Sequence[Dataset], *, held_out: bool) -> 
     facts = [("Skipped", f"{counted(count, 'question')}: {why}") for why, count in skipped.items()]
     if lines := sum(dataset.skipped_lines for dataset in datasets):
         facts.append(("Skipped", counted(lines, "bad line")))
-    if made := composed_words(vectors):
+    if made := vectors.origin.composed:
         facts.append(("Composed", counted(len(made), "word")))
     if remedy:
         facts.append(("Missing", f"--compose {remedy}"))
@@ -130,5 +130,5 @@ def build(vectors: Vectors, clues: Clues, method: MethodRecord) -> Built:
 
 def provenance(vectors: Vectors, datasets: Sequence[Dataset]) -> tuple[str, list[Path]]:
     """A report's signature and input files."""
-    files = [*origin_of(vectors).files, *(file for dataset in datasets for file in dataset.files)]
+    files = [*vectors.origin.files, *(file for dataset in datasets for file in dataset.files)]
     return sign(vectors=describe_vectors(vectors), data=describe_datasets(datasets)), files

@@ -7,17 +7,17 @@ import numpy as np
 
 from wordturn.datasets import DatasetLike, load_datasets
 from wordturn.encoders import are_composed
-from wordturn.formats import VectorsLike, as_vectors
+from wordturn.formats import Loading, VectorsLike, as_vectors
 from wordturn.methods.base import PAPER, MethodRecord
 from wordturn.methods.names import MethodsLike, get_methods, predicting
 from wordturn.questions import words_of
 from wordturn.report.base import Report
 from wordturn.report.table import Column, Layout, Table, decimal, label, percent, size
+from wordturn.scoring.vocabulary import CandidatesLike, vocabulary
 from wordturn.search import Machine, Queries, Sets, rank_answers
 from wordturn.support.arrays import has_direction, lengths, mean_or_none, unit
 from wordturn.support.wording import counted
 from wordturn.tasks.expand.clues import Clues, build, gather, provenance
-from wordturn.tasks.vocabulary import CandidatesLike, vocabulary
 from wordturn.vectors import Vectors, find_rows
 
 HELD_OUT = (*PAPER, "damped", "only-c")
@@ -74,7 +74,9 @@ def holdout(
     chosen = [predicting(method, "expand") for method in get_methods(methods)]
     datasets = load_datasets(analogies, sample=sample, skip_bad_lines=skip_bad_lines)
     words = set().union(*map(words_of, datasets))
-    table = vocabulary(as_vectors(vectors), words, compose=compose, candidates=candidates)
+    table = vocabulary(
+        as_vectors(vectors, Loading()), words, compose=compose, candidates=candidates
+    )
     clues = gather(table, datasets, held_out=True)
     rows = _hold_out(table, clues, chosen, Machine(threads))
     layout = Layout([("Vectors", size(table)), *clues.facts], [_holdout_table(rows)])

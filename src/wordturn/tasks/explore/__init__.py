@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 
 from wordturn.errors import ArgumentError, CoverageError, warn
-from wordturn.formats import VectorsLike, as_vectors
+from wordturn.formats import Loading, VectorsLike, as_vectors
+from wordturn.scoring.vocabulary import CandidatesLike, vocabulary
 from wordturn.support.arrays import has_direction, lengths
 from wordturn.support.files import PathLike, atomic_write, check_destination
 from wordturn.support.wording import counted, some
 from wordturn.tasks.explore.page import check_size, write_page
-from wordturn.tasks.vocabulary import CandidatesLike, vocabulary
-from wordturn.vectors import Vectors, origin_of, subset
+from wordturn.vectors import Vectors, subset
 
 DEFAULT_WORDS = 30_000
 
@@ -82,13 +82,15 @@ def explore(
     <Explorer: 4 words of dict, 0.1 MB>
     """
     limit = rows_needed(limit, candidates, compose)
-    table = vocabulary(as_vectors(vectors, limit), [], compose=compose, candidates=candidates)
+    table = vocabulary(
+        as_vectors(vectors, Loading(limit)), [], compose=compose, candidates=candidates
+    )
     check_size(table)
     usable = _with_direction(table)
     holds = counted(len(usable), "word" if candidates is None else "chosen word")
     first = "the first " if candidates is None and len(usable) == limit else ""
     holds = f"{first}{holds} of {table.name}"
-    return Explorer(write_page(usable, holds), holds, origin_of(table).files)
+    return Explorer(write_page(usable, holds), holds, table.origin.files)
 
 
 def rows_needed(limit: int | None, candidates: CandidatesLike, compose: bool) -> int | None:

@@ -12,7 +12,7 @@ from wordturn.signature import describe_vectors, sign
 from wordturn.support.arrays import Floats
 from wordturn.support.wording import visible
 from wordturn.tasks.explore.examples import choose_examples
-from wordturn.vectors import Vectors, origin_of
+from wordturn.vectors import Vectors
 
 _MOST_VALUES = 250_000_000
 """A value takes two characters, and a string in Chrome holds at most 2²⁹."""
@@ -30,7 +30,7 @@ def check_size(vectors: Vectors) -> None:
 def write_page(vectors: Vectors, holds: str) -> str:
     """The page, for vectors that all have a direction. `holds` tells its reader which they are."""
     row_of = {word: row for row, word in enumerate(vectors.words)}
-    aliases = origin_of(vectors).aliases or {}
+    aliases = vectors.origin.aliases or {}
     data = {
         "words": list(map(visible, vectors.words)),
         "aliases": [(visible(key), row_of[to]) for key, to in aliases.items() if to in row_of],

@@ -9,17 +9,17 @@ from typing import Any
 from wordturn.datasets import DatasetLike
 from wordturn.encoders import transformer
 from wordturn.errors import ArgumentError, WordturnWarning
-from wordturn.formats import load
+from wordturn.formats import Loading, as_vectors
 from wordturn.methods.base import PAPER
 from wordturn.methods.names import MethodLike, MethodsLike
 from wordturn.protocol import Protocol
+from wordturn.scoring.analogy.evaluation import look_up_all, run, vocabulary_for
+from wordturn.scoring.analogy.plan import make_plan
+from wordturn.scoring.vocabulary import CandidatesLike
 from wordturn.search import Machine
 from wordturn.support import progress
 from wordturn.support.files import PathLike
-from wordturn.tasks.analogy.evaluation import look_up_all, run, vocabulary_for
-from wordturn.tasks.analogy.plan import make_plan
 from wordturn.tasks.layers.results import Layer, Layers
-from wordturn.tasks.vocabulary import CandidatesLike
 from wordturn.vectors import amended
 
 
@@ -77,7 +77,7 @@ def layers(
         datasets, methods, protocol, baseline, limit, k, raw,
         candidates=candidates, sample=sample, skip_bad_lines=skip_bad_lines, **rules,
     )  # fmt: skip
-    first = load(_first_layer(model), limit=plan.protocol.limit, cache=cache, device=device)
+    first = as_vectors(_first_layer(model), Loading(plan.protocol.limit, cache, device))
     name = first.name.rpartition("::")[0]
     scored: list[Layer] = []
     given: set[str] = set()

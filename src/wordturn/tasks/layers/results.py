@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 from wordturn.errors import ArgumentError
 from wordturn.report import figures, line_chart
+from wordturn.report.analogy.listing import Questions
+from wordturn.report.analogy.results import MissingWord
 from wordturn.report.base import Report, inputs_of, write_lines
 from wordturn.report.markup import render
 from wordturn.report.table import Layout
+from wordturn.scoring.analogy.evaluation import Evaluation, signature
+from wordturn.scoring.analogy.summary import ScoreRow, summarise
 from wordturn.signature import describe_data
 from wordturn.support.files import PathLike, check_destination
-from wordturn.tasks.analogy.evaluation import Evaluation, signature
-from wordturn.tasks.analogy.listing import Questions
-from wordturn.tasks.analogy.results import MissingWord
-from wordturn.tasks.analogy.summary import ScoreRow, summarise
 from wordturn.tasks.layers import tables
 
 if TYPE_CHECKING:

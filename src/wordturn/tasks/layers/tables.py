@@ -5,17 +5,17 @@ from dataclasses import replace
 from itertools import groupby
 
 from wordturn.report import table as show
-from wordturn.report.table import Column, Layout, Row, Table
-from wordturn.tasks.analogy.evaluation import Evaluation
-from wordturn.tasks.analogy.facts import Fact, shared_facts
-from wordturn.tasks.analogy.plan import Plan
-from wordturn.tasks.analogy.tables import (
+from wordturn.report.analogy.facts import Fact, shared_facts
+from wordturn.report.analogy.tables import (
     INTERVALS,
     by_scope,
     overall_tables,
     undefined_notes,
     whole_rows,
 )
+from wordturn.report.table import Column, Layout, Row, Table
+from wordturn.scoring.analogy.evaluation import Evaluation
+from wordturn.scoring.analogy.plan import Plan
 
 
 def first_screen(name: str, evaluations: Sequence[Evaluation], rows: Sequence[Row]) -> Layout:

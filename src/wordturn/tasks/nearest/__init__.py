@@ -8,14 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wordturn.errors import ArgumentError, UndefinedError, UnknownWordError
-from wordturn.formats import VectorsLike, as_vectors
+from wordturn.formats import Loading, VectorsLike, as_vectors
 from wordturn.limits import MAX_TOP, check_count
 from wordturn.methods.offsets import NEGLIGIBLE
-from wordturn.report.base import Report
-from wordturn.search import Machine, Queries, nearest_rows
-from wordturn.support.arrays import Floats, Ints, as_array, has_direction, lengths, unit
-from wordturn.tasks.nearest.expression import Term, parse, spell
-from wordturn.tasks.solve.answers import (
+from wordturn.report.answers import (
     AnswerRow,
     Answers,
     Neighbour,
@@ -25,8 +21,12 @@ from wordturn.tasks.solve.answers import (
     rankings,
     with_variants,
 )
-from wordturn.tasks.vocabulary import CandidatesLike, vocabulary
-from wordturn.vectors import Vectors, find_rows, origin_of, require_rows
+from wordturn.report.base import Report
+from wordturn.scoring.vocabulary import CandidatesLike, vocabulary
+from wordturn.search import Machine, Queries, nearest_rows
+from wordturn.support.arrays import Floats, Ints, as_array, has_direction, lengths, unit
+from wordturn.tasks.nearest.expression import Term, parse, spell
+from wordturn.vectors import Vectors, find_rows, require_rows
 
 TermsLike = str | ArrayLike | Iterable[str | ArrayLike]
 
@@ -118,7 +118,7 @@ def nearest(
     >>> nearest(toy, [5, 0, 4], k=1)[0].word
     'king'
     """
-    table = as_vectors(vectors)
+    table = as_vectors(vectors, Loading())
     terms = _read_expression(table, query, compose) if isinstance(query, str) else []
     signed = [(1, x) for x in _listed(positive)] + [(-1, x) for x in _listed(negative)]
     signed += [] if query is None or isinstance(query, str) else [(1, query)]
@@ -189,7 +189,7 @@ def _rows_of(vectors: Vectors, words: Sequence[str]) -> Ints:
 
 
 def _read_expression(vectors: Vectors, text: str, compose: bool) -> list[Term]:
-    composer = origin_of(vectors).composer
+    composer = vectors.origin.composer
     composing = compose or bool(composer and composer.always)
     # A lookup first checks that the word list has not changed, so the likely words share one.
     likely = {text, *text.split()}

@@ -2,17 +2,17 @@
 
 from typing import TYPE_CHECKING
 
-from wordturn.formats import VectorsLike, as_vectors
+from wordturn.formats import Loading, VectorsLike, as_vectors
 from wordturn.methods.base import PAPER
 from wordturn.methods.names import MethodsLike, get_methods, predicting
 from wordturn.protocol import Protocol
 from wordturn.report import figures
+from wordturn.scoring.question import Question, answer
+from wordturn.scoring.vocabulary import CandidatesLike, vocabulary
 from wordturn.search import Machine
 from wordturn.support.arrays import unit
 from wordturn.support.files import PathLike, check_destination
-from wordturn.tasks.solve.question import Question, answer
-from wordturn.tasks.vocabulary import CandidatesLike, vocabulary
-from wordturn.vectors import origin_of, require_rows
+from wordturn.vectors import require_rows
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -71,9 +71,11 @@ def plot(
     if path is not None:
         figures.format_of(path)
     given = [a, b, c] if d is None else [a, b, c, d]
-    table = vocabulary(as_vectors(vectors), given, compose=compose, candidates=candidates)
+    table = vocabulary(
+        as_vectors(vectors, Loading()), given, compose=compose, candidates=candidates
+    )
     if path is not None:
-        check_destination(path, origin_of(table).files)
+        check_destination(path, table.origin.files)
 
     def look_up(word: str) -> slide.Word:
         return slide.Word(word, unit(table.matrix[require_rows(table, [word])[0]]))

@@ -8,13 +8,13 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from wordturn.methods.base import MethodRecord, predict
+from wordturn.report.answers import Ranking
 from wordturn.report.canvas import new_figure
 from wordturn.report.figures import COLOURS, font_families, quiet_about_glyphs
 from wordturn.support.arrays import Floats, lengths, unit
 from wordturn.support.wording import visible
 from wordturn.tasks.plot import camera, panel, scene
 from wordturn.tasks.plot.scene import Point, Scene
-from wordturn.tasks.solve.answers import Ranking
 
 _WIDTH, _HEAD, _FOOT = 40 / 3, 0.6, 0.5
 """Inches: a 16:9 slide, and the bands for the title and the footnote."""

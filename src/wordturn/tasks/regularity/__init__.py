@@ -10,17 +10,17 @@ from wordturn.casing import Case
 from wordturn.datasets import DatasetLike, load_datasets
 from wordturn.encoders import are_composed, for_pairs
 from wordturn.errors import CoverageError
-from wordturn.formats import VectorsLike, as_vectors
+from wordturn.formats import Loading, VectorsLike, as_vectors
 from wordturn.protocol import Protocol
 from wordturn.questions import Dataset
 from wordturn.report.base import Report
+from wordturn.scoring.coverage import Coverage
 from wordturn.signature import describe_datasets, describe_vectors, sign
 from wordturn.support import progress
 from wordturn.support.arrays import has_direction, lengths
 from wordturn.support.wording import quoted
-from wordturn.tasks.coverage import Coverage
 from wordturn.tasks.regularity import measures, tables
-from wordturn.vectors import Vectors, composable, find_rows, origin_of
+from wordturn.vectors import Vectors, composable, find_rows
 
 MOST_PAIRS = 2000
 """Every two pairs are compared, 51 times over, so a larger category is sampled."""
@@ -89,7 +89,7 @@ def regularity(
     loaded = load_datasets(datasets, skip_bad_lines=skip_bad_lines)
     categories = {(d.name, name): pairs for d in loaded for name, pairs in _pairs_of(d).items()}
     words = {word for pairs in categories.values() for pair in pairs for word in pair}
-    table = as_vectors(vectors, limit, skip_bad_lines=skip_bad_lines)
+    table = as_vectors(vectors, Loading(limit, skip_bad_lines=skip_bad_lines))
     table = for_pairs(table, words, rules.case, compose=compose)
     row_of = find_rows(table, words, rules.case)
     rows = []
@@ -112,7 +112,7 @@ def regularity(
         case=rules.case,
         shuffles=f"{measures.SHUFFLES}(seed={measures.SEED})",
     )
-    files = [*origin_of(table).files, *(file for dataset in loaded for file in dataset.files)]
+    files = [*table.origin.files, *(file for dataset in loaded for file in dataset.files)]
     return Report(
         signature, files, rows, tables.layout(table, loaded, rows, missing, len(makeable))
     )

@@ -9,24 +9,24 @@ from typing import NamedTuple
 from wordturn.datasets import load_dataset, load_semeval
 from wordturn.encoders import for_pairs
 from wordturn.errors import CoverageError, WordturnError
-from wordturn.formats import VectorsLike, as_vectors
+from wordturn.formats import Loading, VectorsLike, as_vectors
 from wordturn.methods.base import PAPER
 from wordturn.protocol import PROTOCOLS
 from wordturn.report.base import Report
 from wordturn.report.table import Row, size
+from wordturn.scoring import semeval as rating
+from wordturn.scoring.analogy.evaluation import Evaluation, run, vocabulary_for
+from wordturn.scoring.analogy.lookup import Lookup, look_up
+from wordturn.scoring.analogy.plan import make_plan
+from wordturn.scoring.analogy.summary import summarise
+from wordturn.scoring.coverage import Coverage
+from wordturn.scoring.vocabulary import CandidatesLike, WordList, read_candidates
 from wordturn.search import Machine
 from wordturn.signature import describe_datasets, describe_vectors, sign
 from wordturn.support.wording import counted
-from wordturn.tasks.analogy.evaluation import Evaluation, run, vocabulary_for
-from wordturn.tasks.analogy.lookup import Lookup, look_up
-from wordturn.tasks.analogy.plan import make_plan
-from wordturn.tasks.analogy.summary import summarise
-from wordturn.tasks.coverage import Coverage
 from wordturn.tasks.reproduce import tables
 from wordturn.tasks.reproduce.tables import Cell
-from wordturn.tasks.semeval import rating
-from wordturn.tasks.vocabulary import CandidatesLike, WordList, read_candidates
-from wordturn.vectors import Vectors, origin_of
+from wordturn.vectors import Vectors
 
 _PROTOCOL = PROTOCOLS["pitis2016"]
 _CLOSENESS = ("mean_gain", "win_rate")
@@ -61,7 +61,11 @@ def reproduce(
     --------
     >>> print(reproduce("google-news"))  # doctest: +SKIP
     """
-    machine, listed, table = Machine(threads), read_candidates(candidates), as_vectors(vectors)
+    machine, listed, table = (
+        Machine(threads),
+        read_candidates(candidates),
+        as_vectors(vectors, Loading()),
+    )
     differences = []
     if (len(table), table.dimensions) != tables.SHAPE:
         differences.append(
@@ -89,7 +93,7 @@ def reproduce(
         data="+".join(part.data for part in parts),
         rules=_PROTOCOL,
     )
-    files = [*origin_of(table).files, *(file for part in parts for file in part.files)]
+    files = [*table.origin.files, *(file for part in parts for file in part.files)]
     layout = tables.layout(size(table), cells, differences)
     return Report(signature, files, cells, layout, differences=differences)
 

@@ -1,0 +1,1 @@
+"""`Results`, and the tables, conclusions and page that show scores on analogies."""

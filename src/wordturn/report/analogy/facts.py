@@ -1,0 +1,79 @@
+"""The lines above the tables: what was scored, on which questions, under which rules."""
+
+from collections.abc import Sequence
+
+from wordturn.protocol import Protocol
+from wordturn.report.analogy.listing import pair_words
+from wordturn.scoring.analogy.evaluation import Evaluation
+from wordturn.scoring.analogy.lookup import NO_PAIR, Lookup
+from wordturn.scoring.analogy.verdicts import Run
+from wordturn.search import NO_ROW
+from wordturn.support.wording import counted, quoted, subject
+
+Fact = tuple[str, str]
+
+
+def evaluation_facts(evaluation: Evaluation) -> list[Fact]:
+    size = f"{evaluation.name}, {len(evaluation.words):,} words × {evaluation.dimensions}"
+    if evaluation.skipped_lines:
+        size += f"; {counted(evaluation.skipped_lines, 'bad line')} skipped"
+    return [("Vectors", size), *shared_facts(evaluation)]
+
+
+def shared_facts(evaluation: Evaluation, whose: str = "") -> list[Fact]:
+    facts = [("Questions", _coverage(lookup, whose)) for lookup in evaluation.lookups]
+    return [*facts, ("Protocol", _rules(evaluation.plan.protocol))]
+
+
+def example(runs: Sequence[Run], words: Sequence[str]) -> str:
+    """The question made of the earliest, and so commonest, words, and what each method answers."""
+    lookup = min((run.lookup for run in runs), key=lambda one: one.per_pair)
+    runs = [run for run in runs if run.lookup.per_pair == lookup.per_pair]
+    rows = lookup.rows
+    repeats_a_word = (rows[:, :2, None] == rows[:, None, 2:]).any(axis=(1, 2))
+    chosen = int((rows.max(axis=1) + len(words) * repeats_a_word).argmin())
+    pairs, (first, asked) = pair_words(lookup), lookup.covered_questions[chosen]
+    c, d = pairs[asked][:2]
+    question = f"c : ? is {c} : ?"
+    if first != NO_PAIR:
+        question = "a : b :: c : ? is {} : {} :: {} : ?".format(*pairs[first][:2], c)
+    given: dict[str, list[str]] = {}
+    for run in runs:
+        row = run.scores.prediction[chosen]
+        word = "nothing" if row == NO_ROW else quoted(words[row])
+        given.setdefault(word, []).append(run.method.name)
+    *rarer, (word, most) = sorted(given.items(), key=lambda item: len(item[1]))
+    answers = [f"{subject(names, 'says', 'say')} {other}" for other, names in rarer]
+    if len(most) > 2:
+        answers.append(f"every {'other' if rarer else 'method'} says {word}")
+    else:
+        answers.append(f"{subject(most, 'says', 'say')} {word}")
+    return f"{question} The right word is {quoted(d)}; {'; '.join(answers)}."
+
+
+def _coverage(lookup: Lookup, whose: str) -> str:
+    dataset, covered = lookup.dataset, int(lookup.covered.sum())
+    parts = [f"{covered:,} of {len(dataset):,} covered{whose} ({covered / len(dataset):.1%})"]
+    if composed := int((lookup.covered & ~lookup.all_of(~lookup.composed)).sum()):
+        parts.append(f"{composed:,} with composed words")
+    if (possible := int(lookup.all_of(lookup.composable).sum())) > covered and not whose:
+        parts.append(f"--compose would cover {possible:,}")
+    if dataset.sampled_from:
+        parts.append(f"a sample of {dataset.sampled_from:,}")
+    if dataset.skipped_lines:
+        parts.append(f"{counted(dataset.skipped_lines, 'bad line')} skipped")
+    credit = f". By {dataset.credit}" if dataset.credit else ""
+    return f"{dataset.name}: {'; '.join(parts)}{credit}"
+
+
+def _rules(protocol: Protocol) -> str:
+    def barring(bar: str) -> str:
+        return "any input may answer" if bar == "none" else f"{', '.join(bar)} cannot answer"
+
+    rules = [barring(protocol.bar)]
+    if protocol.bar_top1 is not None:
+        rules = [f"for top-1, {barring(protocol.bar_top1)}", f"otherwise {rules[0]}"]
+    if protocol.limit is not None:
+        rules.append(f"at most {protocol.limit:,} rows")
+    rules.append(f"uncovered questions are {'wrong' if protocol.unknown_wrong else 'skipped'}")
+    return f"{protocol.name}: {'; '.join(rules)}"

@@ -1,0 +1,46 @@
+"""The result of a task that enlarges a vocabulary."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from wordturn.formats import writing
+from wordturn.report.base import Report, RowType
+from wordturn.support.files import PathLike, check_destination
+from wordturn.vectors import Origin, Vectors, trusted
+
+
+class Expansion(Report[RowType]):
+    """A vocabulary with words added, and a report on how they were made. `expand` returns one.
+
+    Attributes
+    ----------
+    vectors : Vectors
+        The original words, unchanged, and then the new ones.
+    added : Vectors
+        The new words alone.
+    """
+
+    def __init__(self, original: Vectors, added: Vectors, *report: Any, **extra: Any) -> None:
+        super().__init__(*report, **extra)
+        self._original = original
+        self.added = added
+
+    @cached_property
+    def vectors(self) -> Vectors:
+        """The original words, unchanged, and then the new ones."""
+        old, new = self._original, self.added
+        matrix = np.concatenate([old.matrix, new.matrix])
+        # The origin is new, since the old one's hash and mapped file describe another matrix.
+        origin = Origin(
+            files=tuple(self._inputs),
+            composer=old.origin.composer,
+            aliases={**(old.origin.aliases or {}), **(new.origin.aliases or {})},
+        )
+        return trusted(old.words + new.words, matrix, old.name, origin)
+
+    def save_vectors(self, path: PathLike) -> None:
+        """Write `vectors` as `wt.save` would, without holding them all in memory."""
+        check_destination(path, self._inputs)
+        writing.write(path, [self._original, self.added], writing.choose_format(path))

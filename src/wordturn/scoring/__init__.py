@@ -1,0 +1,1 @@
+"""What tasks share: their options, the vocabulary, coverage, barring and the scoring engines."""

@@ -1,0 +1,145 @@
+"""Every method on every dataset, for one set of vectors."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from pathlib import Path
+from typing import cast
+
+import numpy as np
+
+from wordturn.questions import Dataset
+from wordturn.scoring.analogy import batches
+from wordturn.scoring.analogy.lookup import Lookup, asked_words, look_up
+from wordturn.scoring.analogy.plan import Plan
+from wordturn.scoring.analogy.verdicts import Run
+from wordturn.scoring.analogy.winners import check_winners
+from wordturn.scoring.vocabulary import vocabulary
+from wordturn.search import Machine
+from wordturn.signature import describe_datasets, describe_vectors, sign
+from wordturn.support.arrays import Floats
+from wordturn.support.stacked import Stacked
+from wordturn.vectors import Vectors, find_rows, find_variants, trusted
+
+MOST_TOP_LISTS = 4_000_000
+"""With more answers than this, only the first word of each is kept. Ranks stay exact."""
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """Per-question results, from which every table is derived. It keeps no hold on the matrix."""
+
+    name: str
+    words: list[str]
+    dimensions: int
+    identity: str
+    """The vectors' part of the signature."""
+    files: tuple[Path, ...]
+    skipped_lines: int
+    plan: Plan
+    lookups: Sequence[Lookup]
+    runs: Sequence[Run]
+    top_lists_cut: bool
+
+    def runs_on(self, dataset: Dataset) -> list[Run]:
+        return [run for run in self.runs if run.lookup.dataset.name == dataset.name]
+
+    def baseline_of(self, run: Run) -> Run | None:
+        """The baseline's run on the same questions, if it was among the methods."""
+        baseline = self.plan.baseline
+        alike = (
+            self.runs_on(run.lookup.dataset) if baseline.is_learned == run.lookup.per_pair else []
+        )
+        return next((other for other in alike if other.method == baseline), None)
+
+    def only(self, methods: Collection[str]) -> "Evaluation":
+        """As if no other methods had been run."""
+        plan = replace(self.plan, methods=[m for m in self.plan.methods if m.name in methods])
+        return replace(self, plan=plan, runs=[r for r in self.runs if r.method.name in methods])
+
+
+def signature(evaluations: Sequence[Evaluation], **more: str) -> str:
+    plan = evaluations[0].plan
+    return sign(
+        vectors="+".join(evaluation.identity for evaluation in evaluations),
+        data=describe_datasets(plan.datasets),
+        rules=str(plan.protocol),
+        baseline=plan.baseline.name,
+        **more,
+    )
+
+
+def vocabulary_for(vectors: Vectors, plan: Plan) -> Vectors:
+    """The vectors with the plan's composed words, and cut down to its candidates."""
+    words, case = asked_words(plan.datasets, plan.protocol), plan.protocol.case
+    return vocabulary(vectors, words, case, compose=plan.compose, candidates=plan.candidates)
+
+
+def look_up_all(vectors: Vectors, plan: Plan) -> list[Lookup]:
+    lookups = [look_up(vectors, dataset, plan.protocol) for dataset in plan.datasets]
+    for lookup in lookups:
+        lookup.coverage().check(vectors, plan.protocol)
+    return lookups
+
+
+def run(
+    vectors: Vectors,
+    lookups: Sequence[Lookup],
+    plan: Plan,
+    machine: Machine,
+    added: Collection[str] | None = None,
+) -> Evaluation:
+    """`added` are the words that only the datasets brought in: by default, the composed ones."""
+    added = vectors.origin.composed if added is None else added
+    answers = sum(len(lookup.covered_questions) for lookup in lookups) * len(plan.methods)
+    cut = answers > MOST_TOP_LISTS and plan.top > 1
+    top, runs = 1 if cut else min(plan.top, len(vectors)), []
+    for rows, own in groupby(lookups, lambda one: _foreign_rows(vectors, one.dataset, plan, added)):
+        runs += batches.answer(_blanked(vectors, rows), list(own), plan, top, machine)
+    # A user's function may not pickle, and results must.
+    methods = [replace(method, custom=None) for method in plan.methods]
+    evaluation = Evaluation(
+        vectors.name,
+        vectors.words,
+        vectors.dimensions,
+        describe_vectors(vectors),
+        (*vectors.origin.files, *(file for data in plan.datasets for file in data.files)),
+        vectors.origin.skipped_lines,
+        replace(plan, methods=methods, baseline=replace(plan.baseline, custom=None)),
+        lookups,
+        runs,
+        cut,
+    )
+    for dataset in plan.datasets:
+        check_winners(vectors, evaluation.runs_on(dataset), plan.protocol)
+    return evaluation
+
+
+def _foreign_rows(
+    vectors: Vectors, dataset: Dataset, plan: Plan, added: Collection[str]
+) -> list[int]:
+    """The rows that are in the vocabulary only for other datasets.
+
+    They are no candidates for this one, so that its score is the same as when it is run alone.
+    """
+    own, case = asked_words([dataset], plan.protocol), plan.protocol.case
+    if plan.candidates is not None:
+        wanted = find_rows(vectors, own.union(plan.candidates.words), case)
+        return sorted(set(range(len(vectors))).difference(wanted.values()))
+    if not added:
+        return []
+    foreign, native = (
+        {row for rows in find_variants(vectors, words, case).values() for row in rows}
+        for words in (added, own)
+    )
+    return sorted(foreign - native)
+
+
+def _blanked(vectors: Vectors, rows: list[int]) -> Vectors:
+    """The vectors with some rows at zero, which a scan passes over. Earlier rows are not copied."""
+    if not rows:
+        return vectors
+    rest = np.array(vectors.matrix[rows[0] :])
+    rest[np.subtract(rows, rows[0])] = 0
+    matrix = cast(Floats, Stacked([vectors.matrix[: rows[0]], rest]))
+    return trusted(vectors.words, matrix, vectors.name, vectors.origin)

@@ -1,0 +1,160 @@
+"""Finding a dataset's words in a vocabulary, and laying out the questions that result."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from wordturn.protocol import Protocol, as_asked
+from wordturn.questions import Dataset, words_of
+from wordturn.scoring.coverage import Coverage
+from wordturn.search import NO_ROW, Sets
+from wordturn.support.arrays import Bools, Floats, Ints, unit
+from wordturn.vectors import Vectors, composable, find_rows, find_variants
+
+NO_PAIR = -1
+
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True)
+class Lookup:
+    """A dataset's questions, and where each of its word pairs lies in one vocabulary."""
+
+    dataset: Dataset
+    questions: Ints
+    """Each question's example pair and asked pair, covered or not."""
+    category_of: Ints
+    source_rows: Ints
+    target_rows: Ints
+    """The first known target stands for the pair as b or d."""
+    target_choice: list[int]
+    """Which of the pair's targets that is."""
+    answers: Sets
+    source_variants: Sets
+    target_variants: Sets
+    known: Bools
+    composed: Bools
+    """Whether one of the pair's two rows was composed."""
+    composable: Bools
+    """Whether the pair would be known if missing words were composed."""
+    pair_similarity: Floats
+    """The cosine of each known pair's two words."""
+    per_pair: bool = False
+
+    def one_per_pair(self) -> "Lookup":
+        """A question for each pair of each category, with no example, as learned methods need."""
+        category_of, asked = self._members(self.questions)
+        questions = np.column_stack([np.full(len(asked), NO_PAIR), asked])
+        return replace(self, questions=questions, category_of=category_of, per_pair=True)
+
+    def part(self, span: slice) -> "Lookup":
+        """Some of the covered questions."""
+        questions, category_of = self.covered_questions[span], self.covered_categories[span]
+        return replace(self, questions=questions, category_of=category_of)
+
+    def all_of(self, pairs: Bools) -> Bools:
+        """For each question, whether its pairs are both marked."""
+        return np.asarray(np.append(pairs, True)[self.questions].all(axis=1))
+
+    @cached_property
+    def covered(self) -> Bools:
+        return self.all_of(self.known)
+
+    @cached_property
+    def covered_questions(self) -> Ints:
+        return self.questions[self.covered]
+
+    @cached_property
+    def covered_categories(self) -> Ints:
+        return self.category_of[self.covered]
+
+    @cached_property
+    def rows(self) -> Ints:
+        """The rows of a, b, c and d for each covered question."""
+        by_pair = np.column_stack([self.source_rows, self.target_rows])
+        # NO_PAIR, being -1, picks the added line.
+        rows: Ints = np.vstack([by_pair, [NO_ROW, NO_ROW]])[self.covered_questions]
+        return rows.reshape(-1, 4)
+
+    @cached_property
+    def category_answers(self) -> Sets:
+        """For each category, the rows that answer any of its questions."""
+        category_of, asked = self._members(self.questions[:, 1:])
+        answers = self.answers.take(asked)
+        return Sets.of(category_of[answers.queries], answers.rows, len(self.dataset.categories))
+
+    def missing_words(self) -> dict[str, int]:
+        """Each missing word with the number of questions that it is in, the most first."""
+        uses = np.bincount(self.dataset.questions.ravel(), minlength=len(self.known))
+        missing: Counter[str] = Counter()
+        for index, pair in enumerate(self.dataset.pairs):
+            if self.source_rows[index] == NO_ROW:
+                missing[pair.source] += int(uses[index])
+            if self.target_rows[index] == NO_ROW:
+                missing[pair.targets[0]] += int(uses[index])
+        return dict(missing.most_common())
+
+    def coverage(self) -> Coverage:
+        counts = (
+            int(self.covered.sum()),
+            len(self.questions),
+            int(self.all_of(self.composable).sum()),
+        )
+        return Coverage(self.dataset.name, "question", *counts, list(self.missing_words()))
+
+    def _members(self, pairs: Ints) -> tuple[Ints, Ints]:
+        """Each distinct (category, pair) among some columns of the questions."""
+        size = len(self.known)
+        return np.divmod(np.unique(self.category_of[:, None].astype(np.int64) * size + pairs), size)
+
+
+def asked_words(datasets: Iterable[Dataset], protocol: Protocol) -> set[str]:
+    return {as_asked(protocol, word) for dataset in datasets for word in words_of(dataset)}
+
+
+def look_up(vectors: Vectors, dataset: Dataset, protocol: Protocol) -> Lookup:
+    spelling = {word: as_asked(protocol, word) for word in words_of(dataset)}
+    asked, case, pairs = set(spelling.values()), protocol.case, dataset.pairs
+
+    def as_in_dataset(found: Mapping[str, Value]) -> dict[str, Value]:
+        return {word: found[spelled] for word, spelled in spelling.items() if spelled in found}
+
+    row_of = as_in_dataset(find_rows(vectors, asked, case))
+    needs_variants = protocol.accept_variants or protocol.skip_variants
+    variants = as_in_dataset(find_variants(vectors, asked, case)) if needs_variants else {}
+    missing = {spelling[word] for word in spelling.keys() - row_of.keys()}
+    makeable = as_in_dataset(dict.fromkeys(composable(vectors, missing, case)))
+    targets = [[word for word in pair.targets if word in row_of] for pair in pairs]
+    source_rows = np.array([row_of.get(pair.source, NO_ROW) for pair in pairs])
+    target_rows = np.array([row_of[known[0]] if known else NO_ROW for known in targets])
+    if protocol.accept_variants:
+        answers = [[row for word in known for row in variants[word]] for known in targets]
+    else:
+        answers = [[row_of[word] for word in known] for known in targets]
+    made = vectors.origin.composed
+    made_rows = [row for row in row_of.values() if vectors.words[row] in made]
+    return Lookup(
+        dataset,
+        dataset.questions,
+        dataset.category_of,
+        source_rows,
+        target_rows,
+        [p.targets.index(own[0]) if own else 0 for p, own in zip(pairs, targets, strict=True)],
+        Sets.from_lists(answers),
+        Sets.from_lists([variants.get(pair.source, []) for pair in pairs]),
+        Sets.from_lists([variants.get(known[0], []) if known else [] for known in targets]),
+        (source_rows != NO_ROW) & (target_rows != NO_ROW),
+        np.isin(source_rows, made_rows) | np.isin(target_rows, made_rows),
+        _known_among(dataset, row_of.keys() | makeable.keys()),
+        np.vecdot(unit(vectors.matrix[source_rows]), unit(vectors.matrix[target_rows])),
+    )
+
+
+def _known_among(dataset: Dataset, words: Collection[str]) -> Bools:
+    return np.array(
+        [p.source in words and any(word in words for word in p.targets) for p in dataset.pairs]
+    )

@@ -1,0 +1,45 @@
+"""Warnings that barred inputs win under other spellings, which lowers a score."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from wordturn.errors import warn
+from wordturn.methods.base import CONTROLS
+from wordturn.protocol import Protocol
+from wordturn.scoring.analogy.verdicts import Run
+from wordturn.support.arrays import Bools
+from wordturn.support.wording import quoted
+from wordturn.vectors import Vectors
+
+_MANY_VARIANTS = 0.005
+"""A smaller share of case variants moves no score by half a point."""
+
+
+def check_winners(vectors: Vectors, runs: Sequence[Run], protocol: Protocol) -> None:
+    """The runs are those of one dataset."""
+    # A control aims at an input on purpose.
+    run = next((run for run in runs if run.method.kind not in CONTROLS), runs[0])
+    errors, total = run.errors, len(run.errors.kind)
+
+    def describe(which: Bools, what: str) -> str:
+        first = int(which.argmax())
+        a, b, c = (vectors.words[row] for row in run.lookup.rows[first, :3])
+        question = c if run.lookup.per_pair else f"{a} : {b} :: {c}"
+        return (
+            f"With {vectors.name}, {np.count_nonzero(which):,} of {run.method.name}'s {total:,} "
+            f"answers on {run.lookup.dataset.name} ({which.mean():.1%}) are {what} of a barred "
+            f"input, as {quoted(vectors.words[run.scores.prediction[first]])} is for {question}."
+        )
+
+    if errors.copy.any():
+        warn(
+            f"{describe(errors.copy, 'exact copies')} Several words have one vector, which lowers "
+            "the score. Keep one word of each, or load the original model."
+        )
+    case = " --case fold" if protocol.case == "exact" else ""
+    if errors.case_variant.mean() >= _MANY_VARIANTS and (case or not protocol.skip_variants):
+        warn(
+            f"{describe(errors.case_variant, 'case variants')} "
+            f"--skip-variants{case} (skip_variants=True) passes over them."
+        )

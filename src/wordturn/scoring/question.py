@@ -1,0 +1,169 @@
+"""One question, with one example pair or several, and each method's answers to it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wordturn.casing import KEYS
+from wordturn.errors import ArgumentError, UndefinedError
+from wordturn.limits import MAX_TOP, check_count
+from wordturn.methods.base import MethodRecord, predict_raw, weigh_vectors
+from wordturn.methods.consensus.reranking import depth, reranked
+from wordturn.methods.learned import Examples
+from wordturn.protocol import Protocol, barred_positions
+from wordturn.report.answers import (
+    Answers,
+    Ranking,
+    composed_note,
+    copied_winners,
+    rankings,
+    with_variants,
+)
+from wordturn.search import Found, Machine, Queries, Sets, nearest_rows
+from wordturn.support.arrays import Ints, unit
+from wordturn.support.wording import quoted, some
+from wordturn.vectors import Vectors, require_rows
+
+PairsLike = Iterable[Sequence[str]] | Mapping[str, str]
+
+_PAIRS_IN_TITLE = 3
+
+
+class Question(NamedTuple):
+    """Example pairs (a, b), and the word c to apply them to."""
+
+    pairs: list[tuple[str, str]]
+    c: str
+
+    @property
+    def words(self) -> list[str]:
+        return [*(word for pair in self.pairs for word in pair), self.c]
+
+    def __str__(self) -> str:
+        shown = ", ".join(f"{a} : {b}" for a, b in self.pairs[:_PAIRS_IN_TITLE])
+        hidden = len(self.pairs) - _PAIRS_IN_TITLE
+        return f"{shown}{f' and {hidden:,} more' if hidden > 0 else ''} :: {self.c} : ?"
+
+
+def read_pairs(given: PairsLike) -> list[tuple[str, str]]:
+    """Example pairs, from a list of them or a mapping from each source to its target."""
+    expected = "Expected pairs of words, as in [('man', 'woman'), ('boy', 'girl')]"
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        raise ArgumentError(f"{expected}; got {given!r}.")
+    listed: Iterable[Any] = given.items() if isinstance(given, Mapping) else given
+    pairs = []
+    for pair in listed:
+        words = list(pair) if isinstance(pair, Iterable) and not isinstance(pair, str) else []
+        if len(words) != 2 or not all(isinstance(word, str) for word in words):
+            raise ArgumentError(f"{expected}; got {pair!r} for a pair.")
+        pairs.append((str(words[0]), str(words[1])))
+    if not pairs:
+        raise ArgumentError(f"{expected}; got none.")
+    return pairs
+
+
+def refuse_learned(methods: Iterable[MethodRecord]) -> None:
+    """For a question that is given as three words, and so has no list of examples."""
+    for method in methods:
+        if method.is_learned:
+            raise ArgumentError(
+                f"{method.name} learns from a whole category of pairs. Give several: repeat "
+                "--pair A B, or in Python pass a list of pairs."
+            )
+
+
+def answer(
+    vectors: Vectors,
+    question: Question,
+    methods: Sequence[MethodRecord],
+    k: int,
+    rules: Protocol,
+    machine: Machine,
+) -> Answers:
+    """Each method's best `k` words. Raises `UndefinedError` if no method has any."""
+    check_count("k", k, MAX_TOP)
+    rows = require_rows(vectors, question.words)
+    inputs = rows[:-1:2], rows[1::2], rows[-1:]
+    barred = {row for place in barred_positions(rules.bar) for row in inputs[place].tolist()}
+    if rules.skip_variants:
+        barred = with_variants(vectors, barred)
+    queries = Queries.join([_query(vectors, method, *inputs) for method in methods])
+    if not queries.defined.any():
+        raise UndefinedError(
+            f"{' and '.join(method.name for method in methods)} cannot answer for "
+            f"{some(question.words)}: two of the vectors are opposite or cancel out. "
+            "Try another method."
+        )
+    kept = min(max(k + len(barred), depth(methods)), len(vectors))
+    found = nearest_rows(vectors, queries, kept, machine)
+    _rerank(vectors, methods, rows, found, Sets.from_lists([sorted(barred)]), machine)
+    listed = zip(methods, rankings(vectors, found, k, barred), queries.defined, strict=True)
+    ranked = {method.name: ranking if defined else None for method, ranking, defined in listed}
+    notes = _notes(ranked, [vectors.words[row] for row in sorted(barred)])
+    notes += composed_note(vectors, rows.tolist())
+    return Answers(str(question), ranked, notes, copied_winners(vectors, found, barred))
+
+
+def _query(
+    vectors: Vectors, method: MethodRecord, sources: Ints, targets: Ints, c: Ints
+) -> Queries:
+    if method.reorders and len(sources) > 1:
+        raise ArgumentError(
+            f"{method.name} takes one example pair; got {len(sources)}. For several, choose a "
+            "method such as average."
+        )
+    if method.is_learned:
+        # c joins as a last pair, which is held out of its own fit, so its target is never read.
+        examples = Examples(vectors, np.append(sources, c), np.append(targets, c), slice(-1, None))
+        learned: Queries = method.function(examples)
+        return learned
+    means = np.array([unit(vectors.matrix[rows]).mean(axis=0) for rows in (sources, targets, c)])
+    if len(sources) > 1 and method.kind == "offset":
+        # The means keep their lengths, so that this is the mean of the pairs' offsets.
+        return Queries.toward(unit(predict_raw(method, *means[:, None])))
+    probes = unit(means)
+    weights = weigh_vectors(method, *probes[:, None])
+    return Queries(probes, np.array([[0, 1, 2]]), weights, np.array([method.form]))
+
+
+def _rerank(
+    vectors: Vectors,
+    methods: Sequence[MethodRecord],
+    rows: Ints,
+    found: Found,
+    barred: Sets,
+    machine: Machine,
+) -> None:
+    """Replace, in `found`, the list of each method that reorders what the scan finds."""
+    for place, method in enumerate(methods):
+        if method.reorders:
+            own = found[place : place + 1]
+            better = reranked(vectors, method, rows[None], own, barred, machine)
+            own.top_rows[:], own.top_scores[:] = better.top_rows, better.top_scores
+
+
+def _notes(ranked: Mapping[str, Ranking | None], barred: Sequence[str]) -> list[str]:
+    fold, notes = KEYS["fold"], []
+    inputs = {fold(word): word for word in barred}
+    passed_over: dict[str, list[str]] = {}
+    variants: dict[str, str] = {}
+    for name, ranking in ranked.items():
+        if ranking is None:
+            notes.append(
+                f"{name} is undefined here: two of the vectors are opposite or cancel out."
+            )
+            continue
+        if ranking.passed_over:
+            passed_over.setdefault(ranking.passed_over.word, []).append(name)
+        variants |= {w: inputs[fold(w)] for w, _ in ranking.best[:1] if fold(w) in inputs}
+    notes += [
+        f"{quoted(word)} is barred, but scores highest by {', '.join(names)}. "
+        "--bar none (bar='none') lets inputs win."
+        for word, names in passed_over.items()
+    ]
+    return notes + [
+        f"The answer {quoted(winner)} is the input {quoted(word)} in another case. "
+        "--skip-variants (skip_variants=True) passes over it."
+        for winner, word in variants.items()
+    ]

@@ -1,5 +1,0 @@
-"""`evaluate`: scoring methods on datasets of analogies.
-
-The data goes one way. A `plan` and a `lookup` give `queries`, which `batches` sends to the scan.
-Then come `scoring`, `mistakes` and `summary`, and last `tables`, `conclusion` or `html`.
-"""

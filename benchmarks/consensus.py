@@ -20,6 +20,7 @@ from benchmarks.measure import medians, seconds, show
 from scripts.consensus import sources
 from wordturn.scoring.analogy.evaluation import look_up_all, run, vocabulary_for
 from wordturn.scoring.analogy.plan import make_plan
+from wordturn.scoring.settings import gather
 from wordturn.search import Machine
 from wordturn.statistics import Resampler
 
@@ -87,7 +88,8 @@ def main():
             speed(name, vectors)
         return
     datasets, methods = given.dataset or sources.BENCHMARKS, ["offset", "cosmul", "consensus"]
-    plan = make_plan(datasets, methods, given.protocol, compose=given.compose, sample=given.sample)
+    settings = gather({name: getattr(given, name) for name in ("protocol", "compose", "sample")})
+    plan = make_plan(settings.datasets(datasets), methods, settings)
     gains = [gain for name, vectors in named for gain in accuracy(name, vectors, plan)]
     print("Mean gain: {:+.2f} in top-1, {:+.2f} in top-10".format(*np.mean(gains, axis=0)))
 

@@ -20,14 +20,17 @@ from wordturn.geometry import Rotation
 from wordturn.methods.base import Method
 from wordturn.protocol import Protocol
 from wordturn.questions import Dataset
-from wordturn.report.analogy.results import Results, evaluate
+from wordturn.report.analogy.results import Results
 from wordturn.report.base import Report
+from wordturn.report.expansion import Expansion
+from wordturn.scoring.answers import Neighbour
 from wordturn.tasks.align import Alignment, align
 from wordturn.tasks.compare.comparison import compare
 from wordturn.tasks.compare.result import Comparison
 from wordturn.tasks.convert import save
 from wordturn.tasks.datasets import list_datasets
-from wordturn.tasks.expand import Expansion, expand, holdout
+from wordturn.tasks.evaluate import evaluate
+from wordturn.tasks.expand import expand, holdout
 from wordturn.tasks.explore import Explorer, explore
 from wordturn.tasks.info import info
 from wordturn.tasks.layers import layers
@@ -40,7 +43,7 @@ from wordturn.tasks.relation import Relation
 from wordturn.tasks.reproduce import reproduce
 from wordturn.tasks.semeval import semeval
 from wordturn.tasks.similarity import Similarity, similarity
-from wordturn.tasks.solve import Neighbour, solve
+from wordturn.tasks.solve import solve
 from wordturn.vectors import Vectors
 
 __all__ = [

@@ -2,9 +2,16 @@
 
 import sys
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 _PACKAGE = str(Path(__file__).parent)
+
+Site = tuple[str, int]
+"""The file and line that give a warning, which is what tells one kind from another."""
+_round: ContextVar[tuple[frozenset[Site], set[Site]] | None] = ContextVar("round", default=None)
 
 
 class WordturnError(Exception):
@@ -21,6 +28,10 @@ class DownloadError(WordturnError):
 
 class ArgumentError(WordturnError, ValueError):
     """An argument has a value that wordturn cannot use."""
+
+
+class CallError(ArgumentError, TypeError):
+    """A call has an argument that the function does not take."""
 
 
 class UnknownWordError(WordturnError, KeyError):
@@ -44,7 +55,22 @@ class WordturnWarning(UserWarning):
 
 def warn(message: str) -> None:
     """Warn at the user's line that called wordturn, however deep the cause lies."""
-    frame, level = sys._getframe(), 1
+    frame, level = sys._getframe(1), 2
+    if current := _round.get():
+        earlier, given = current
+        given.add(site := (frame.f_code.co_filename, frame.f_lineno))
+        if site in earlier:
+            return
     while frame.f_back and frame.f_code.co_filename.startswith(_PACKAGE):
         frame, level = frame.f_back, level + 1
     warnings.warn(message, WordturnWarning, stacklevel=level)
+
+
+@contextmanager
+def new_warnings_only(given: set[Site]) -> Iterator[None]:
+    """For work that is repeated: drop the kinds of warning that an earlier round put in `given`."""
+    token = _round.set((frozenset(given), given))
+    try:
+        yield
+    finally:
+        _round.reset(token)

@@ -28,11 +28,14 @@ class Protocol:
     accept_variants : bool
         Any case variant of d is right.
     skip_variants : bool
-        Pass over case variants of barred inputs, among the best five rows.
+        Also bar the words that differ from a barred input only in case.
     positive_only : bool
         An answer needs a score above 0.
     unknown_wrong : bool
         A question with an unknown word counts as wrong instead of being skipped.
+    like_gensim : bool
+        Copy two habits of gensim. It looks among only five words for one that is no variant, and
+        takes the cosines of rated pairs in float32.
 
     Examples
     --------
@@ -49,6 +52,7 @@ class Protocol:
     skip_variants: bool = False
     positive_only: bool = False
     unknown_wrong: bool = False
+    like_gensim: bool = False
 
     def __post_init__(self) -> None:
         if self.case not in KEYS:
@@ -84,10 +88,11 @@ class Protocol:
         return f"{self.name}({','.join(shown)})"
 
 
-def get_protocol(protocol: str | Protocol, limit: int | None = None, **changes: Any) -> Protocol:
-    """A protocol, or its name, with some rules changed. With no limit, its own stands."""
-    base = protocol if isinstance(protocol, Protocol) else Protocol.named(protocol)
-    return _changed(base, changes if limit is None else {**changes, "limit": limit})
+def get_protocol(protocol: str | Protocol, changes: dict[str, Any]) -> Protocol:
+    """A protocol, or its name, with some rules changed."""
+    return _changed(
+        protocol if isinstance(protocol, Protocol) else Protocol.named(protocol), changes
+    )
 
 
 def as_asked(protocol: Protocol, word: str) -> str:
@@ -104,8 +109,7 @@ def _changed(protocol: Protocol, changes: dict[str, Any]) -> Protocol:
     rules = [rule.name for rule in fields(protocol)]
     for name in changes.keys() - rules:
         raise ArgumentError(
-            f"There is no argument or rule {name!r}.{suggestion(name, rules)} "
-            f"The rules are {', '.join(rules)}."
+            f"There is no rule {name!r}.{suggestion(name, rules)} The rules are {', '.join(rules)}."
         )
     return replace(protocol, **changes)
 
@@ -122,7 +126,9 @@ PROTOCOLS = {
     "standard": Protocol(),
     "pitis2016": Protocol(bar="none", bar_top1="bc"),
     "unrestricted": Protocol(bar="none"),
-    "gensim": Protocol(case="upper", limit=300_000, accept_variants=True, skip_variants=True),
+    "gensim": Protocol(
+        case="upper", limit=300_000, accept_variants=True, skip_variants=True, like_gensim=True
+    ),
     "word2vec": Protocol(case="ascii-upper", accept_variants=True, positive_only=True),
     "glove": Protocol(case="exact", lowercase=True),
 }

@@ -93,7 +93,7 @@ class Dataset:
         """
         builder = Builder()
         for category, questions in categories.items():
-            builder.sides.setdefault(category, array("i"))
+            builder.add_category(category)
             for question in questions:
                 builder.add_question(category, *_four_words(category, question))
         return builder.build(name)
@@ -114,6 +114,10 @@ class Builder:
         self.sides: dict[str, array[int]] = {}
         """For each category, the index of each pair in turn: two for each question."""
         self._lists: set[str] = set()
+
+    def add_category(self, category: str) -> None:
+        """Have the category listed, even if it stays empty."""
+        self.sides.setdefault(category, array("i"))
 
     def add_question(self, category: str, a: str, b: str, c: str, d: str) -> None:
         index = self._index

@@ -24,7 +24,7 @@ TOY = {
 def ask(cli, monkeypatch):
     wt.save(TOY, "default.vec")
     wt.save(TOY, "mine.vec")
-    monkeypatch.setattr("wordturn.cli.options.DEFAULT_VECTORS", "default.vec")
+    monkeypatch.setattr("wordturn.cli.arguments.DEFAULT_VECTORS", "default.vec")
     return lambda line, *more: cli(*line.split(), *more)
 
 

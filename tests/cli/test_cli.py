@@ -1,6 +1,5 @@
 import json
 import os
-import pty
 import subprocess
 import sys
 from contextlib import suppress
@@ -203,6 +202,7 @@ def test_info_and_convert(cli):
 
 
 def test_progress_shows_on_a_terminal(command, glove_file):
+    pty = pytest.importorskip("pty", exc_type=ImportError)
     watcher, terminal = pty.openpty()
     arguments = [*command, "evaluate", glove_file, "--json", "-"]
     with subprocess.Popen(
@@ -218,11 +218,13 @@ def test_progress_shows_on_a_terminal(command, glove_file):
     assert b"Scanning the vocabulary" in shown
 
 
-def test_a_narrow_encoding_does_not_cost_the_result(command, glove_file):
+def test_piped_output_is_utf8_whatever_the_code_page(command, tmp_path):
+    (tmp_path / "v.txt").write_text("国王 1 0\n女王 1 1\n", "utf-8")
     run = subprocess.run(
-        [*command, "info", glove_file],
-        env=os.environ | {"PYTHONIOENCODING": "ascii"},
+        [*command, "nearest", tmp_path / "v.txt", "国王"],
+        env=os.environ | {"PYTHONIOENCODING": "cp1252"},
         capture_output=True,
         check=True,
     )
-    assert b"30,000 words" in run.stdout
+    assert "女王" in run.stdout.decode()
+    assert "─" in run.stdout.decode()

@@ -30,7 +30,7 @@ def test_fasttext_is_read_live_in_a_callback():
 def test_gensims_table_is_indexed_once_and_its_changes_show():
     keyed = KeyedVectors(2)
     keyed.add_vectors(["a", "b", "c"], np.array([[1, 0], [1, 1], [0, 1]], np.float32))
-    assert lexicon_of(wt.load(keyed)) is lexicon_of(wt.load(keyed))
+    assert wt.load(keyed).lexicon is wt.load(keyed).lexicon
     assert wt.nearest(keyed, "a")[0].word == "b"
     keyed.vectors[2] = 1, 0.1
     assert wt.nearest(keyed, "a")[0].word == "c"
@@ -44,11 +44,11 @@ def test_gensims_table_is_indexed_once_and_its_changes_show():
 
 def test_a_tuple_is_indexed_once_and_forgotten_with_its_matrix():
     words, matrix = ["a", "b", "c"], np.array([[1, 0], [1, 1], [0, 1]], np.float32)
-    lexicon = weakref.ref(lexicon_of(wt.load((words, matrix))))
-    assert lexicon_of(wt.load((words, matrix))) is lexicon()
+    lexicon = weakref.ref(wt.load((words, matrix)).lexicon)
+    assert wt.load((words, matrix)).lexicon is lexicon()
     assert wt.nearest((words, matrix), "a")[0].word == "b"
     words.reverse()
     assert wt.nearest((words, matrix), "c")[1].word == "a"
-    lexicon = weakref.ref(lexicon_of(wt.load((words, matrix))))
+    lexicon = weakref.ref(wt.load((words, matrix)).lexicon)
     del matrix
     assert lexicon() is None

@@ -75,13 +75,17 @@ def signatures():
 
 
 def flags():
-    """Each command's options and arguments: takes a value, repeats, is required."""
+    """Each command's options and arguments: takes a value, repeats, is required, its default."""
     return {
-        f"{name} {flag}": [not getattr(p, "is_flag", False), p.multiple, p.required]
+        f"{name} {flag}": [not getattr(p, "is_flag", False), p.multiple, p.required, default(p)]
         for name, command in typer.main.get_command(app).commands.items()
         for p in command.params
         for flag in [*p.opts, *p.secondary_opts]
     }
+
+
+def default(flag):
+    return None if flag.required or flag.default is None else str(flag.default)
 
 
 def documents(command, out, run):
@@ -114,7 +118,11 @@ def test_every_call_still_binds(version):
         for place, (argument, kind, default) in enumerate(then):
             _, new_kind, new_default = now[name][places[argument]]
             assert new_kind == kind, (name, argument)
-            assert kind == "KEYWORD_ONLY" or places[argument] == place, (name, argument)
+            # A keyword binds by its name, wherever it stands, and so do those that `**` gathers.
+            assert kind in ("KEYWORD_ONLY", "VAR_KEYWORD") or places[argument] == place, (
+                name,
+                argument,
+            )
             assert default in (None, new_default), (name, argument)
         for argument, kind, default in now[name] if then else []:
             known = argument in [parameter[0] for parameter in then]
@@ -127,8 +135,10 @@ def test_every_flag_is_still_there(version):
     commands = {flag.split()[0] for flag in then}
     options = {flag for flag in now.keys() | then.keys() if " -" in flag}
     for flag in options & then.keys():
-        (takes_value, repeats, required), old = now[flag], then[flag]
+        (takes_value, repeats, required, *value), old = now[flag], then[flag]
         assert (takes_value, repeats >= old[1], required <= old[2]) == (old[0], True, True), flag
+        # Recordings before 0.3.0 have no defaults.
+        assert old[3:] in ([], value), flag
     assert not [f for f in options - then.keys() if f.split()[0] in commands and now[f][2]]
     assert commands <= {flag.split()[0] for flag in now}
 

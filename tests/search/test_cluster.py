@@ -53,7 +53,9 @@ def test_a_worker_killed_midway_changes_nothing(client, store):
     def kill_after_the_first_shard(description, total):
         yield (
             lambda done: (
-                "cluster" in description and victims and os.kill(victims.pop(), signal.SIGKILL)
+                "cluster" in description
+                and victims
+                and os.kill(victims.pop(), signal.SIGTERM if os.name == "nt" else signal.SIGKILL)
             )
         )
 

@@ -1,5 +1,6 @@
 """Threads, interrupts, and a read-only install."""
 
+import _thread
 import os
 import shutil
 import signal
@@ -92,7 +93,7 @@ def test_ctrl_c_stops_the_workers(vectors, on_each_tile, count, options):
     def tile():
         tiles.append(1)
         if len(tiles) == 5:
-            os.kill(os.getpid(), signal.SIGINT)
+            _thread.interrupt_main()  # On Windows, os.kill would end the process.
         if len(tiles) >= 5:
             noticed.wait(30)
             threading.Event().wait(0.05)

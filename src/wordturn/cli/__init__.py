@@ -15,9 +15,9 @@ from wordturn.cli import (
     evaluate,
     explore,
     files,
+    flags,
     growth,
     layers,
-    options,
     pairs,
     paper,
     plot,
@@ -55,7 +55,7 @@ for _command in (
     files.cache,
 ):
     app.command(cls=solve.TakesPairs if _command is solve.solve else None)(
-        options.with_groups(_command)
+        flags.with_flags(_command)
     )
 
 
@@ -79,9 +79,12 @@ def _wordturn(
 
 
 def main(arguments: list[str] | None = None) -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # A narrow encoding must not cost the result, and a failed write must show at once.
-        sys.stdout.reconfigure(errors="replace", line_buffering=True)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Windows gives a pipe a narrow encoding. A terminal's own must not cost the result,
+            # and a failed write must show at once.
+            encoding = None if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace", line_buffering=True)
     try:
         with console.attended():
             app(arguments, prog_name="wordturn")

@@ -12,10 +12,6 @@ from wordturn.formats.published import MODELS
 from wordturn.support.wording import quoted, suggestion
 
 Count = Annotated[int, Option("-k", min=1, metavar="N", help="Answers to show.")]
-Bar = Annotated[str, Option(metavar="abc", help="The inputs that cannot be answers, or none.")]
-SkipVariants = Annotated[
-    bool, Option("--skip-variants", help="Also leave out the inputs' case variants.")
-]
 
 _PATH_OR_MODEL = re.compile(r"^(hf|spacy):.|.::.|\w[/\\]\w|^[.~]*[/\\]\w|\w\.[^\W\d]\w+$")
 

@@ -1,37 +1,30 @@
 """`explore`."""
 
-from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Unpack
 
 from typer import Option
 
-from wordturn.cli import options as o
+import wordturn as wt
+from wordturn.cli import arguments as a
 from wordturn.cli.console import tell
 from wordturn.cli.outputs import Outputs
-from wordturn.tasks import explore as task
+from wordturn.scoring import options as o
 
 
 def explore(
-    vectors: o.OptionalVectors = None,
+    vectors: a.OptionalVectors = None,
     output: Annotated[
         Path, Option("--output", "-o", metavar="FILE", help="The page to write.")
     ] = Path("explorer.html"),
-    candidates: Annotated[
-        str | None, Option(metavar="FILE", help="A list of the words that the page is to hold.")
-    ] = None,
-    compose: o.Compose = False,
-    *,
-    loading: o.Loading,
+    **options: Unpack[o.VocabularyOptions],
 ) -> None:
     """Write a page on which to try analogies by hand.
 
     It needs no server and no network, and holds the first 30,000 words unless --limit or
     --candidates says otherwise.
     """
-    Outputs(other=output).check([vectors, candidates])
-    limit = task.rows_needed(loading.limit, candidates, compose)
-    table = replace(loading, limit=limit).load(vectors)
-    page = task.explore(table, limit=limit, candidates=candidates, compose=compose)
+    Outputs().check([vectors], options, output)
+    page = wt.explore(a.or_default(vectors), **options)
     page.save(output)
     tell(f"Wrote {output}: {page}. Open it in a browser.")

@@ -2,19 +2,20 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Unpack
 
 from typer import Argument, Option
 
 import wordturn as wt
-from wordturn.cli import options as o
+from wordturn.cli import arguments as a
 from wordturn.cli.console import tell
 from wordturn.cli.outputs import Outputs
 from wordturn.formats import caching
 from wordturn.formats.writing import choose_format
+from wordturn.scoring import options as o
+from wordturn.scoring.settings import gather
 from wordturn.support.cache import root
 from wordturn.support.wording import counted, visible
-from wordturn.tasks.convert import selected
 from wordturn.tasks.datasets import list_datasets
 
 
@@ -30,21 +31,21 @@ class Action(StrEnum):
 
 
 def info(
-    vectors: o.VectorsArgument,
+    vectors: a.VectorsArgument,
     verify: Annotated[
         bool, Option("--verify", help="Check a store against the hash it was written with.")
     ] = False,
-    json: o.Json = None,
     *,
-    loading: o.Loading,
+    outputs: Outputs,
+    **options: Unpack[o.LoadingOptions],
 ) -> None:
     """Describe a vector file."""
-    outputs = Outputs(json).check([vectors])
-    outputs.deliver(wt.info(loading.load(vectors), verify=verify))
+    outputs.check([vectors], options)
+    outputs.deliver(wt.info(vectors, verify=verify, **options))
 
 
 def convert(
-    vectors: o.VectorsArgument,
+    vectors: a.VectorsArgument,
     output: Annotated[
         Path,
         Argument(
@@ -57,22 +58,19 @@ def convert(
     underscores: Annotated[
         bool, Option("--underscores", help="Replace spaces inside words.")
     ] = False,
-    compose: o.Compose = False,
-    candidates: o.Candidates = None,
-    *,
-    loading: o.Loading,
+    **options: Unpack[o.VocabularyOptions],
 ) -> None:
     """Write word2vec text, binary, or a store."""
-    Outputs(other=output).check([vectors, candidates])
+    Outputs().check([vectors], options, output)
     form = choose_format(output, to.value if to else None)
-    table = selected(loading.load(vectors), compose, candidates)
+    table = gather(options).listed(vectors)
     wt.save(table, output, format=form, underscores=underscores)
     tell(f"Wrote {output} ({form}): {counted(len(table), 'word')} × {table.dimensions}")
 
 
-def datasets(json: o.Json = None, save: o.Save = None) -> None:
+def datasets(outputs: Outputs) -> None:
     """List the datasets that have names."""
-    Outputs(json, save).check([]).deliver(list_datasets())
+    outputs.deliver(list_datasets())
 
 
 def cache(

@@ -1,19 +1,18 @@
 """`expand` and `align`."""
 
-from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Unpack
 
 from typer import Argument, BadParameter, Option
 
 import wordturn as wt
-from wordturn.cli import options as o
+from wordturn.cli import arguments as a
+from wordturn.cli.console import tell
 from wordturn.cli.outputs import Outputs
-from wordturn.datasets import Dictionary, load_datasets, load_dictionary
 from wordturn.formats.writing import choose_format
 from wordturn.report.base import inputs_of
-from wordturn.scoring.vocabulary import read_candidates
-from wordturn.tasks.expand import HELD_OUT, Expansion
+from wordturn.scoring import options as o
+from wordturn.tasks.expand import HELD_OUT
 
 Output = Annotated[
     Path | None,
@@ -22,24 +21,19 @@ Output = Annotated[
 
 
 def expand(
-    vectors: o.VectorsArgument,
+    vectors: a.VectorsArgument,
     analogies: Annotated[
         str, Argument(metavar="ANALOGIES", help="A file of analogies, or a dataset's name.")
     ],
     output: Output = None,
-    method: o.Methods = None,
+    method: a.Methods = None,
     holdout: Annotated[
         bool,
         Option("--holdout", help="Instead, rebuild known words, and report how near they land."),
     ] = False,
-    compose: o.Compose = False,
-    candidates: o.Candidates = None,
-    sample: o.Sample = None,
-    json: o.Json = None,
-    save: o.Save = None,
-    threads: o.Threads = None,
     *,
-    loading: o.Loading,
+    outputs: Outputs,
+    **options: Unpack[o.SampleOptions],
 ) -> None:
     """Add new words, built from analogies.
 
@@ -49,14 +43,11 @@ def expand(
         raise BadParameter("give either -o FILE, to write new words, or --holdout.")
     if not holdout and len(method or []) > 1:
         raise BadParameter("one method builds the new words.", param_hint="--method")
-    outputs = _checked(Outputs(json, save, other=output), [vectors, analogies, candidates])
-    datasets = load_datasets(analogies, sample=sample, skip_bad_lines=loading.skip_bad_lines)
-    listed, table = read_candidates(candidates), loading.load(vectors)
-    options: dict[str, Any] = {"compose": compose, "candidates": listed, "threads": threads}
+    _check(outputs, output, [vectors, analogies], options)
     if holdout:
-        outputs.deliver(wt.holdout(table, datasets, method or HELD_OUT, **options))
+        outputs.deliver(wt.holdout(vectors, analogies, method or HELD_OUT, **options))
     else:
-        _deliver(outputs, wt.expand(table, datasets, *(method or []), **options))
+        _deliver(outputs, output, wt.expand(vectors, analogies, *(method or []), **options))
 
 
 def align(
@@ -79,48 +70,33 @@ def align(
     csls: Annotated[
         bool, Option(help="Also retrieve by CSLS, which is slow on two large vocabularies.")
     ] = True,
-    compose: o.Compose = False,
-    candidates: Annotated[
-        str | None,
-        Option(metavar="FILE", help="A word list. It and the translations are the target's words."),
-    ] = None,
-    json: o.Json = None,
-    save: o.Save = None,
-    threads: o.Threads = None,
     *,
-    loading: o.Loading,
+    outputs: Outputs,
+    **options: Unpack[o.SearchOptions],
 ) -> None:
-    """Rotate one vocabulary into another's space."""
-    inputs = [source, target, dictionary, test, candidates]
-    outputs = _checked(Outputs(json, save, other=output), inputs)
-    # The small files are read first, so that a slip in one shows before a long load.
-    read = partial(load_dictionary, skip_bad_lines=loading.skip_bad_lines)
-    pairs, listed = read(dictionary), read_candidates(candidates)
+    """Rotate one vocabulary into another's space.
+
+    --candidates limits the target's vocabulary. The other options apply to both sides.
+    """
+    _check(outputs, output, [source, target, dictionary, test], options)
     try:
-        held: float | Dictionary = float(test)
+        held: float | str = float(test)
     except ValueError:
-        held = read(test)
-    result = wt.align(
-        loading.load(source),
-        loading.load(target),
-        pairs,
-        test=held,
-        prefix=prefix,
-        csls=csls,
-        compose=compose,
-        candidates=listed,
-        threads=threads,
-    )
-    _deliver(outputs, result)
+        held = test
+    result = wt.align(source, target, dictionary, test=held, prefix=prefix, csls=csls, **options)
+    _deliver(outputs, output, result)
 
 
-def _checked(outputs: Outputs, inputs: list[str | None]) -> Outputs:
-    if outputs.other:
-        choose_format(outputs.other)
-    return outputs.check(inputs)
+def _check(outputs: Outputs, output: Path | None, inputs: list[str], options: Any) -> None:
+    if output:
+        choose_format(output)
+    outputs.check(inputs, options, output)
 
 
-def _deliver(outputs: Outputs, result: Expansion[Any]) -> None:
-    if outputs.check(inputs_of(result)).other:
-        result.save_vectors(outputs.other or "")
+def _deliver(outputs: Outputs, output: Path | None, result: wt.Expansion[Any]) -> None:
+    outputs.check(inputs_of(result), {}, output)
+    if output:
+        result.save_vectors(output)
     outputs.deliver(result)
+    if output:
+        tell(f"Wrote {output}")

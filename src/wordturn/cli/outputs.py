@@ -1,73 +1,139 @@
-"""Where a command's result goes."""
+"""Where a command's result goes, and the flags that say so."""
 
 import os
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from typer import BadParameter
+from typer import BadParameter, Option
 
 from wordturn.cli.console import tell
 from wordturn.errors import ArgumentError
-from wordturn.report import base, terminal
-from wordturn.report.analogy.results import Results
+from wordturn.report import base, figures, terminal
 from wordturn.report.base import Report
-from wordturn.support.files import check_destination
+from wordturn.support.files import PathLike, check_destination
+
+_PIPE = "-"
 
 
 @dataclass(frozen=True)
 class Outputs:
-    json: str | None = None
-    save: Sequence[Path] | None = None
-    html: Path | None = None
-    questions: Sequence[Path] | None = None
-    other: Path | None = None
-    """A file that the command writes itself."""
-    details: bool = False
-    errors_only: bool = False
+    """For every command that has a result."""
 
-    def check(self, inputs: Iterable[str | Path | None]) -> "Outputs":
-        """Fail now, rather than after the work, if any file could not be written."""
-        if self.errors_only and not self.questions:
-            raise BadParameter("it needs --questions FILE.", param_hint="--errors-only")
-        tables = [*(self.save or []), *(self.questions or [])]
-        for path in tables:
-            base.suffix_of(path)
-        paths = [*tables, *filter(None, [self.html, self.other])]
-        paths += [] if self.json in (None, "-") else [Path(self.json or "")]
+    json: Annotated[
+        str | None, Option("--json", metavar="FILE", help="Write JSON; - for standard output.")
+    ] = None
+    save: Annotated[
+        list[Path] | None,
+        Option(
+            metavar="FILE",
+            help="Write the result as .csv, .jsonl, .md, .tex, .txt or, where there is a page, "
+            ".html. Repeatable.",
+        ),
+    ] = None
+
+    def check(
+        self, inputs: Iterable[PathLike | None], options: Mapping[str, Any], own: Path | None = None
+    ) -> None:
+        """Fail now, not after the work, if a file could not be written. `own` is one more."""
+        for saved in self.save or []:
+            base.suffix_of(saved, page=isinstance(self, PageOutputs))
+        paths = [path for path in (*self._files(), self.json != _PIPE and self.json, own) if path]
+        inputs = [*inputs, options.get("candidates")]
         named = [part for given in inputs if given for part in (given, *str(given).split("::"))]
         places = [os.path.realpath(path) for path in paths]
         for path, place in zip(paths, places, strict=True):
+            if str(path) == _PIPE:
+                raise ArgumentError("Only --json and --html write to standard output. Name a file.")
             check_destination(path, named)
             if places.count(place) > 1:
                 raise ArgumentError(f"{path} is named for two outputs. Give each its own file.")
-        return self
 
     def deliver(
-        self, report: Report[Any], page: Results | None = None, saved: Report[Any] | None = None
+        self, report: Report[Any], page: Report[Any] | None = None, saved: Report[Any] | None = None
     ) -> None:
-        """`page` stands in for the report in --html, and `saved` in --save."""
-        self.check(base.inputs_of(report))
+        """`page` stands in for the report in a page, and `saved` in the other files of --save."""
+        self.check(base.inputs_of(report), {})
         # Files first: a closed pipe must not cost them.
+        self._write(report, page or report, saved or report)
+        self._print(report, page or report)
+        if written := self._files():
+            tell(f"Wrote {', '.join(map(str, written))}")
+
+    def _files(self) -> list[Path]:
+        return self.save or []
+
+    def _write(self, report: Any, page: Report[Any], saved: Report[Any]) -> None:
         for path in self.save or []:
-            base.write(saved or report, path, base.suffix_of(path))
-        if self.json not in (None, "-"):
-            base.write(report, self.json or "", ".json")
-        if isinstance(report, Results):
-            for path in self.questions or []:
-                (report.errors if self.errors_only else report.questions).save(path)
-            if self.html:
-                base.write_lines(report, self.html, [(page or report).to_html()])
-        if self.json == "-":
+            (page if _is_page(path) else saved).save(path)
+        if self.json and self.json != _PIPE:
+            base.write(report, self.json, ".json")
+
+    def _print(self, report: Report[Any], page: Any, details: bool = False) -> None:
+        if self.json == _PIPE:
             print(report.to_json(), end="")
         else:
             width = max(shutil.get_terminal_size().columns, terminal.WIDTH)
-            print(base.as_text(report, width, details=self.details))
-        if written := [
-            *(self.save or []),
-            *(self.questions or []),
-            *filter(None, [self.html, self.other]),
-        ]:
-            tell(f"Wrote {', '.join(map(str, written))}")
+            print(base.as_text(report, width, details=details))
+
+
+@dataclass(frozen=True)
+class PageOutputs(Outputs):
+    """For the commands that give `Results`."""
+
+    html: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Write a self-contained HTML report; - for standard output."),
+    ] = None
+    plot: Annotated[
+        Path | None, Option(metavar="FILE", help="Draw the main chart, as .png, .svg or .pdf.")
+    ] = None
+    questions: Annotated[
+        list[Path] | None,
+        Option(metavar="FILE", help="Write every question's result, in --save's formats."),
+    ] = None
+    errors_only: Annotated[
+        bool, Option("--errors-only", help="Keep only the wrong answers in --questions.")
+    ] = False
+    details: Annotated[bool, Option("--details", help="Print every table, not only the first.")] = (
+        False
+    )
+
+    def __post_init__(self) -> None:
+        if self.errors_only and not self.questions:
+            raise BadParameter("it needs --questions FILE.", param_hint="--errors-only")
+        if self.json == str(self.html) == _PIPE:
+            raise BadParameter("--json has standard output already.", param_hint="--html")
+        for path in self.questions or []:
+            base.suffix_of(path)
+        if self.plot:
+            figures.format_of(self.plot)
+
+    @property
+    def has_page(self) -> bool:
+        return bool(self.html) or any(map(_is_page, self.save or []))
+
+    def _files(self) -> list[Path]:
+        page = None if str(self.html) == _PIPE else self.html
+        return [*super()._files(), *(self.questions or []), *filter(None, [page, self.plot])]
+
+    def _write(self, report: Any, page: Report[Any], saved: Report[Any]) -> None:
+        super()._write(report, page, saved)
+        for path in self.questions or []:
+            (report.errors if self.errors_only else report.questions).save(path)
+        if self.html and str(self.html) != _PIPE:
+            base.write(page, self.html, ".html")
+        if self.plot:
+            report.plot(self.plot)
+
+    def _print(self, report: Report[Any], page: Any, details: bool = False) -> None:
+        if str(self.html) == _PIPE:
+            print(page.to_html(), end="")
+        else:
+            super()._print(report, page, self.details)
+
+
+def _is_page(path: Path) -> bool:
+    return path.suffix.lower() == ".html"

@@ -1,39 +1,27 @@
 """`pairs`."""
 
-from typing import Annotated
+from typing import Annotated, Unpack
 
-from typer import Argument, Option
+from typer import Option
 
-from wordturn.cli import options as o
+import wordturn as wt
+from wordturn.cli import arguments as a
 from wordturn.cli.asking import split_vectors
 from wordturn.cli.outputs import Outputs
-from wordturn.tasks import pairs as task
+from wordturn.scoring import options as o
 
 
 def pairs(
-    words: Annotated[
-        list[str],
-        Argument(
-            metavar="[VECTORS] A B",
-            help=f"VECTORS: {o.VECTORS_HELP} Default: {o.DEFAULT_VECTORS}.",
-        ),
-    ],
+    words: Annotated[list[str], a.words_after_vectors("A B")],
     k: Annotated[int, Option("-k", min=1, metavar="N", help="Pairs to show.")] = 30,
-    compose: o.Compose = False,
-    candidates: o.Candidates = None,
-    json: o.Json = None,
-    save: o.Save = None,
-    threads: o.Threads = None,
     *,
-    loading: o.Loading,
+    outputs: Outputs,
+    **options: Unpack[o.SearchOptions],
 ) -> None:
     """Find other pairs of words that are related as A is to B.
 
     For example: wordturn pairs man woman
     """
-    vectors, (a, b) = split_vectors(words, (2,), "[VECTORS] A B")
-    outputs = Outputs(json, save).check([vectors, candidates])
-    table = loading.load(vectors)
-    outputs.deliver(
-        task.pairs(table, a, b, k, compose=compose, candidates=candidates, threads=threads)
-    )
+    vectors, (source, target) = split_vectors(words, (2,), "[VECTORS] A B")
+    outputs.check([vectors], options)
+    outputs.deliver(wt.pairs(a.or_default(vectors), source, target, k, **options))

@@ -1,31 +1,20 @@
 """`regularity`."""
 
-from typing import Annotated
+from typing import Unpack
 
-from typer import Option
-
-from wordturn.cli import options as o
+import wordturn as wt
+from wordturn.cli import arguments as a
 from wordturn.cli.outputs import Outputs
-from wordturn.datasets import load_datasets
-from wordturn.protocol import Protocol
-from wordturn.tasks.regularity import regularity as measure
+from wordturn.scoring import options as o
 
 
 def regularity(
-    vectors: o.OptionalVectors = None,
-    dataset: o.Datasets = None,
-    case: Annotated[
-        str, Option(metavar="RULE", help="Look words up by fold, exact, upper or ascii-upper.")
-    ] = "fold",
-    compose: o.Compose = False,
-    json: o.Json = None,
-    save: o.Save = None,
+    vectors: a.OptionalVectors = None,
     *,
-    loading: o.Loading,
+    dataset: a.Datasets = None,
+    outputs: Outputs,
+    **options: Unpack[o.VocabularyOptions],
 ) -> None:
     """Measure how alike each category's pairs are."""
-    outputs = Outputs(json, save).check([vectors, *(dataset or [])])
-    rule = Protocol.named("standard", case=case).case
-    datasets = load_datasets(dataset or "google", skip_bad_lines=loading.skip_bad_lines)
-    table = loading.load(vectors)
-    outputs.deliver(measure(table, datasets, case=rule, compose=compose))
+    outputs.check([vectors, *(dataset or [])], options)
+    outputs.deliver(wt.regularity(a.or_default(vectors), dataset or "google", **options))

@@ -1,19 +1,16 @@
 """`solve` and `nearest`."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Unpack
 
-from typer import Argument, BadParameter, Option
+from typer import BadParameter, Option
 from typer.core import TyperCommand
 
-from wordturn.cli import options as o
-from wordturn.cli.asking import Bar, Count, SkipVariants, split_vectors
+import wordturn as wt
+from wordturn.cli import arguments as a
+from wordturn.cli.asking import Count, split_vectors
 from wordturn.cli.outputs import Outputs
 from wordturn.methods.base import PAPER
-from wordturn.methods.names import get_methods
-from wordturn.protocol import Protocol
-from wordturn.scoring.question import Question, refuse_learned
-from wordturn.tasks.nearest import Barring, nearest_report
-from wordturn.tasks.solve import solve_side_by_side
+from wordturn.scoring import options as o
 
 _FOR_SEVERAL_PAIRS = ("average", "rotation", "procrustes")
 _SIGNS = ("+", "-", "−")
@@ -37,28 +34,16 @@ class TakesPairs(TyperCommand):
 
 
 def solve(
-    words: Annotated[
-        list[str],
-        Argument(
-            metavar="[VECTORS] A B C",
-            help=f"VECTORS: {o.VECTORS_HELP} Default: {o.DEFAULT_VECTORS}.",
-        ),
-    ],
+    words: Annotated[list[str], a.words_after_vectors("A B C")],
     pair: Annotated[
         list[str] | None,
         Option(metavar="A B", help="An example pair. Repeatable; C may then be the only word."),
     ] = None,
-    method: o.Methods = None,
+    method: a.Methods = None,
     k: Count = 10,
-    bar: Bar = "abc",
-    skip_variants: SkipVariants = False,
-    compose: o.Compose = False,
-    candidates: o.Candidates = None,
-    json: o.Json = None,
-    save: o.Save = None,
-    threads: o.Threads = None,
     *,
-    loading: o.Loading,
+    outputs: Outputs,
+    **options: Unpack[o.BarringOptions],
 ) -> None:
     """Answer A : B :: C : ? by several methods.
 
@@ -69,29 +54,14 @@ def solve(
     examples += pair or []
     if len(examples) % 2:
         raise BadParameter("it takes two words.", param_hint="--pair")
-    question = Question(list(zip(examples[::2], examples[1::2], strict=True)), c)
-    methods = get_methods(method or (_FOR_SEVERAL_PAIRS if len(question.pairs) > 1 else PAPER))
-    if not pair:
-        refuse_learned(methods)
-    rules = Protocol(bar=bar, skip_variants=skip_variants)
-    outputs = Outputs(json, save).check([vectors, candidates])
-    table = loading.load(vectors)
-    outputs.deliver(
-        solve_side_by_side(
-            table, question, methods, k, rules,
-            compose=compose, candidates=candidates, threads=threads,
-        )
-    )  # fmt: skip
+    asked: list[Any] = [examples[::2], examples[1::2]] if pair else examples
+    methods = method or (_FOR_SEVERAL_PAIRS if len(examples) > 2 else PAPER)
+    outputs.check([vectors], options)
+    outputs.deliver(wt.solve(a.or_default(vectors), asked[0], asked[1], c, methods, k, **options))
 
 
 def nearest(
-    words: Annotated[
-        list[str],
-        Argument(
-            metavar="[VECTORS] EXPRESSION",
-            help=f"VECTORS: {o.VECTORS_HELP} Default: {o.DEFAULT_VECTORS}.",
-        ),
-    ],
+    words: Annotated[list[str], a.words_after_vectors("EXPRESSION")],
     k: Count = 10,
     keep_inputs: Annotated[
         bool, Option("--keep-inputs", help="Let the expression's own words be answers.")
@@ -99,27 +69,19 @@ def nearest(
     exclude: Annotated[
         list[str] | None, Option(metavar="WORD", help="Another word to leave out. Repeatable.")
     ] = None,
-    skip_variants: SkipVariants = False,
-    compose: o.Compose = False,
-    candidates: o.Candidates = None,
-    json: o.Json = None,
-    save: o.Save = None,
-    threads: o.Threads = None,
     *,
-    loading: o.Loading,
+    outputs: Outputs,
+    **options: Unpack[o.VariantOptions],
 ) -> None:
     """List the words nearest to a word, or to a sum of words.
 
     For example: wordturn nearest "king - man + woman"
     """
     vectors, (expression,) = split_vectors(_rejoined(words), (1,), '[VECTORS] "EXPRESSION"')
-    outputs = Outputs(json, save).check([vectors, candidates])
-    barring = Barring(exclude or [], keep_inputs, skip_variants)
-    table = loading.load(vectors)
+    outputs.check([vectors], options)
+    source, left_out = a.or_default(vectors), exclude or []
     outputs.deliver(
-        nearest_report(
-            table, expression, k, barring, compose=compose, candidates=candidates, threads=threads
-        )
+        wt.nearest(source, expression, k, exclude=left_out, keep_inputs=keep_inputs, **options)
     )
 
 

@@ -7,17 +7,19 @@ from functools import cache
 from pathlib import Path, PurePath
 from typing import Any
 
-from wordturn.datasets import analogy_files, catalogue, folders, semeval
+from wordturn.datasets import analogy_files, catalogue, folders, memory, semeval
 from wordturn.errors import ArgumentError, FileError
 from wordturn.limits import MAX_QUESTIONS, check_count
-from wordturn.questions import Builder, Dataset, Entry, fingerprint, sample_of, too_many_questions
+from wordturn.questions import Builder, Dataset, Entry, sample_of, too_many_questions
 from wordturn.support.files import PathLike
 from wordturn.support.text import read_bytes
 from wordturn.support.wording import distinct_names, suggestion
 from wordturn.tabular.bad_lines import BadLines
 from wordturn.tabular.hints import NO_HINTS, Hints, split_hints
 
-DatasetLike = PathLike | Dataset | Mapping[str, Iterable[Sequence[str]]]
+Rows = Iterable[Sequence[Any]]
+DatasetLike = PathLike | Dataset | Rows | Mapping[str, Rows]
+DatasetsLike = DatasetLike | Iterable[DatasetLike]
 
 _GOOGLE_CATEGORIES = 14
 _GOOGLE_SEMANTIC = 5
@@ -30,10 +32,11 @@ def load_dataset(
 
     Parameters
     ----------
-    source : str, path, Dataset or mapping
+    source : str, path, Dataset, list, mapping or data frame
         `google`, `google-phrases`, `msr`, `bats`, `ca8` or `german`; a file of questions or of
-        pairs, or a folder or zip of such files; or a mapping from each category to its
-        (a, b, c, d) tuples. `file.csv::columns=2-5,1` names the columns of words, and then that
+        pairs, or a folder or zip of such files; a list of (a, b, c, d) tuples, or of pairs; a
+        mapping from categories to such lists; or a data frame, which may have a `category` column.
+        `file.csv::columns=2-5,1` names the columns of words, and then that
         of the category. `file.csv::header=1` says that line 1 is a header, and `0` that none is.
     sample : int, optional
         Keep at most this many questions of each category. Every run keeps the same ones.
@@ -52,17 +55,12 @@ def load_dataset(
     <Dataset 'google': 1,400 questions in 14 categories>
     """
     check_count("sample", sample)
-    if isinstance(source, Mapping):
-        source = Dataset.from_questions(source)
+    if not isinstance(source, str | os.PathLike | Dataset):
+        source = memory.read(source)
     elif isinstance(source, str) and source in catalogue.CATALOGUE:
         source = _google() if source == "google" else _named(source, skip_bad_lines)
     if isinstance(source, Dataset):
         return sample_of(source, sample) if sample else source
-    if not isinstance(source, str | os.PathLike):
-        raise ArgumentError(
-            "Expected a dataset's name or path, or a mapping from each category to its "
-            f"(a, b, c, d) tuples; got {type(source).__name__}."
-        )
     path, hints = split_hints(source)
     if not os.fspath(source) or not os.path.exists(path):
         known = catalogue.names("analogies")
@@ -75,26 +73,6 @@ def load_dataset(
     if len(dataset.categories) == _GOOGLE_CATEGORIES and dataset.categories == _google().categories:
         return replace(dataset, groups=_google().groups)
     return dataset
-
-
-def load_datasets(
-    sources: DatasetLike | Iterable[DatasetLike],
-    *,
-    sample: int | None = None,
-    skip_bad_lines: bool = False,
-) -> list[Dataset]:
-    """Each distinct dataset once, under names that differ."""
-    listed: Any = (
-        [sources] if isinstance(sources, str | os.PathLike | Dataset | Mapping) else sources
-    )
-    loaded = [
-        load_dataset(source, sample=sample, skip_bad_lines=skip_bad_lines) for source in listed
-    ]
-    if not loaded:
-        raise ArgumentError("No dataset was given. Name at least one, such as 'google'.")
-    datasets = list({(data.name, fingerprint(data)): data for data in loaded}.values())
-    names = distinct_names([data.name for data in datasets])
-    return [replace(data, name=name) for data, name in zip(datasets, names, strict=True)]
 
 
 def load_semeval(folder: PathLike | None, split: str) -> list[semeval.Relation]:

@@ -8,6 +8,7 @@ from wordturn.formats import (
     fasttext,
     gensim_pickle,
     npy,
+    npz,
     spacy,
     store,
     text,
@@ -30,6 +31,9 @@ def read_path(path: Path, choices: list[str], reading: Reading) -> Iterator[Bloc
             yield from spacy.read(vocab, reading)
         else:
             yield from token_table.read(Folder(path, reading), reading, choices)
+        return
+    if not choices and npz.recognises(path):
+        yield from npz.read(path, reading)
         return
     with (
         open_source(reading.uses(path), choices) as source,

@@ -8,7 +8,7 @@ import numpy as np
 from wordturn.encoders.ngrams import Ngrams
 from wordturn.encoders.tokens import TokenComposer, token_rows
 from wordturn.errors import ArgumentError, warn
-from wordturn.formats import spacy, token_table, tokenizers
+from wordturn.formats import npz, spacy, token_table, tokenizers
 from wordturn.support.arrays import as_array
 from wordturn.vectors import Vectors, adopted, amended
 
@@ -19,6 +19,10 @@ def adapt(given: Any) -> Vectors:
     name = type(given).__name__
     if isinstance(given, Vectors):
         return given
+    if isinstance(given, np.lib.npyio.NpzFile) and any(x.ndim == 2 for x in given.values()):
+        return Vectors(*npz.words_and_matrix(given, name), name=name)
+    if hasattr(given, "itertuples"):
+        return _from_frame(given, name)
     if isinstance(given, Mapping):
         return Vectors(given, [as_array(vector) for vector in given.values()], name=name)
     if isinstance(given, tuple) and len(given) == 2:
@@ -34,13 +38,27 @@ def adapt(given: Any) -> Vectors:
         return _from_spacy(table, getattr(vocabulary, "strings", None))
     raise ArgumentError(
         f"Cannot use {name} as vectors. Give a path, wt.Vectors(words, matrix), a mapping from "
-        "words to vectors, gensim's KeyedVectors, a spaCy vocabulary or model2vec's StaticModel. "
-        "For an encoder, use wt.embed(encoder, words)."
+        "words to vectors, a data frame, gensim's KeyedVectors, a spaCy vocabulary or model2vec's "
+        "StaticModel. For an encoder, use wt.embed(encoder, words)."
     )
 
 
 def _listed(words: Any) -> list[Any]:
     return words if type(words) is list else list(words)
+
+
+def _from_frame(frame: Any, name: str) -> Vectors:
+    texts = [title for title, dtype in frame.dtypes.items() if dtype.kind not in "fiub"]
+    if texts or frame.index.inferred_type != "string" or frame.index.hasnans:
+        remedy = (
+            f"Use frame.set_index({texts[0]!r}) if that column holds the words, or else drop it."
+            if texts
+            else "Its index is not all text. pandas reads words such as 'null' as missing, unless "
+            "keep_default_na=False."
+        )
+        raise ArgumentError(f"Expected a data frame of numbers, indexed by word. {remedy}")
+    single = all(dtype.itemsize <= 4 for dtype in frame.dtypes)
+    return Vectors(frame.index, frame.to_numpy(np.float32 if single else np.float64), name=name)
 
 
 def _from_gensim(keyed: Any, name: str) -> Vectors:

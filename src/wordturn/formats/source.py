@@ -106,7 +106,7 @@ class Source:
         return np.frombuffer(data, dtype).reshape(shape)
 
     def _take(self, size: int) -> bytes:
-        with _explained(self.name):
+        with explained(self.name):
             return self._stream.read(size)
 
 
@@ -121,7 +121,7 @@ def open_source(path: Path, choices: list[str]) -> Iterator[Source]:
             raw = stack.enter_context(path.open("rb"))
         except OSError as error:
             raise unreadable(path, error) from error
-        with _explained(name):
+        with explained(name):
             stream: IO[bytes] = raw
             if raw.peek(4).startswith((b"PK\x03\x04", b"PK\x05\x06")):
                 archive = stack.enter_context(zipfile.ZipFile(raw))
@@ -159,7 +159,7 @@ def _choose_member(path: Path, names: list[str], choices: list[str]) -> str:
 
 
 @contextmanager
-def _explained(name: str) -> Iterator[None]:
+def explained(name: str) -> Iterator[None]:
     try:
         yield
     except _FAILURES as error:

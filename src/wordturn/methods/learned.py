@@ -1,13 +1,13 @@
 """Methods that learn a relation from a category's other pairs."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from wordturn.errors import ArgumentError
-from wordturn.geometry import orthogonal_map
-from wordturn.methods.offsets import NEGLIGIBLE
+from wordturn.methods import maps
 from wordturn.search import Form, Queries
 from wordturn.support.arrays import Floats, Ints, has_direction, lengths, unit
 from wordturn.support.wording import import_extra
@@ -30,33 +30,17 @@ Fit = Callable[[Examples], Queries]
 
 def average() -> Fit:
     """c + mean(b) − mean(a) (Drozd et al. 2016)"""
-
-    def fit(examples: Examples) -> Queries:
-        sources, targets = _unit_pairs(examples)
-        steps = targets - sources
-        predictions = sources + (steps.sum(axis=0) - steps) / (len(steps) - 1)
-        predictions[lengths(predictions) ** 2 < NEGLIGIBLE] = np.nan
-        return Queries.toward(unit(predictions[examples.asked]))
-
-    return fit
+    return partial(_mapped, "offset")
 
 
 def procrustes() -> Fit:
     """The orthogonal map that fits the other pairs best (Ethayarajh 2019)"""
+    return partial(_mapped, "orthogonal")
 
-    def fit(examples: Examples) -> Queries:
-        sources, targets = _unit_pairs(examples)
-        # The map nearest the identity moves nothing outside the pairs' span, so work inside it.
-        basis = np.linalg.qr(np.concatenate([sources, targets]).T)[0]
-        sources, targets = sources @ basis, targets @ basis
-        correlation = sources.T @ targets
-        predictions = [
-            source @ orthogonal_map(correlation - np.outer(source, target))
-            for source, target in zip(sources[examples.asked], targets[examples.asked], strict=True)
-        ]
-        return Queries.toward(unit(np.array(predictions) @ basis.T))
 
-    return fit
+def _mapped(kind: maps.Kind, examples: Examples) -> Queries:
+    asked = [[pair] for pair in range(len(examples.source_rows))[examples.asked]]
+    return Queries.toward(maps.Fit(kind, *_unit_pairs(examples)).held_out(asked))
 
 
 def lrcos(c: float = 1.0, seed: int = 0) -> Fit:

@@ -1,16 +1,20 @@
 """Three maps from sources to targets, each fitted to pairs of unit vectors."""
 
-from collections.abc import Callable
-from typing import Literal, NamedTuple, Protocol
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Literal, NamedTuple, Protocol, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wordturn.errors import warn
+from wordturn.errors import UndefinedError, warn
 from wordturn.geometry import Rotation, orthogonal_map
-from wordturn.support.arrays import Floats
+from wordturn.methods.offsets import NEGLIGIBLE
+from wordturn.support import progress
+from wordturn.support.arrays import Floats, Ints, lengths, unit
 
 Kind = Literal["offset", "rotation", "orthogonal"]
+KINDS = get_args(Kind)
 
 
 class Map(Protocol):
@@ -65,22 +69,38 @@ class Orthogonal(NamedTuple):
         return Orthogonal(self.basis, powered.real)
 
 
-def _mean_offset(sources: Floats, targets: Floats) -> Offset:
-    return Offset((targets - sources).mean(axis=0))
+class Fit:
+    """One kind of map for some pairs. It keeps their sums, so leaving a few out is cheap."""
 
+    def __init__(self, kind: Kind, sources: Floats, targets: Floats) -> None:
+        self._kind, self._sources, self._sides = kind, sources, np.stack([sources, targets])
+        if kind == "orthogonal":
+            # Of the best fits, the one nearest the identity moves nothing outside the pairs' span.
+            self._basis = np.linalg.qr(np.concatenate(self._sides).T)[0]
+            self._sides = self._sides @ self._basis
+        self._total = self._sum(slice(None))
 
-def _mean_rotation(sources: Floats, targets: Floats) -> Rotation:
-    return Rotation.between(sources.mean(axis=0), targets.mean(axis=0))
+    def without(self, held: Sequence[int] | Ints = ()) -> Map:
+        """The map that fits all the pairs but these."""
+        sums = self._total - self._sum(np.asarray(held, np.int64))
+        if self._kind == "orthogonal":
+            return Orthogonal(self._basis, orthogonal_map(sums))
+        source, target = sums / (len(self._sources) - len(held))
+        return (
+            Offset(target - source) if self._kind == "offset" else Rotation.between(source, target)
+        )
 
+    def held_out(self, groups: Sequence[Sequence[int] | Ints], fraction: float = 1) -> Floats:
+        """Each group's first source, mapped by a fit to the other pairs. NaN where that fails."""
+        predictions = np.full((len(groups), self._sources.shape[1]), np.nan)
+        with progress.task("Holding out each pair", len(groups), shown=len(groups) > 1) as advance:
+            for held, prediction in zip(groups, predictions, strict=True):
+                with suppress(UndefinedError):
+                    prediction[:] = (self.without(held) ** fraction).apply(self._sources[held[0]])
+                advance(1)
+        predictions[lengths(predictions) ** 2 < NEGLIGIBLE] = np.nan
+        return unit(predictions)
 
-def _procrustes(sources: Floats, targets: Floats) -> Orthogonal:
-    # Of the best fits, the one nearest the identity moves nothing outside the pairs' span.
-    basis = np.linalg.qr(np.concatenate([sources, targets]).T)[0]
-    return Orthogonal(basis, orthogonal_map((sources @ basis).T @ (targets @ basis)))
-
-
-FITS: dict[Kind, Callable[[Floats, Floats], Map]] = {
-    "offset": _mean_offset,
-    "rotation": _mean_rotation,
-    "orthogonal": _procrustes,
-}
+    def _sum(self, pairs: slice | Ints) -> Floats:
+        sources, targets = sides = self._sides[:, pairs]
+        return np.asarray(sources.T @ targets if self._kind == "orthogonal" else sides.sum(axis=1))

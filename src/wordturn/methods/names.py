@@ -2,7 +2,8 @@
 
 import inspect
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 
 from wordturn.errors import ArgumentError
 from wordturn.methods.base import CONTROLS, FACTORIES, FORMS, PAPER, Kind, Method, MethodRecord
@@ -46,6 +47,20 @@ def get_methods(specs: MethodsLike) -> list[MethodRecord]:
     if not methods:
         raise ArgumentError("No method was given. Name at least one, such as 'offset'.")
     return list(methods.values())
+
+
+def one_method(specs: MethodsLike, task: str) -> MethodRecord:
+    method, *others = get_methods(specs)
+    if others:
+        raise ArgumentError(f"{task} takes one method; got {len(others) + 1}.")
+    return method
+
+
+def label_of(name: str, labels: Collection[str]) -> str:
+    """The label under which results list the method that a user names in any of its ways."""
+    with suppress(ArgumentError):
+        return name if name in labels else get_method(name).name
+    return name
 
 
 def get_baseline(spec: MethodLike, methods: Iterable[MethodRecord]) -> MethodRecord:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from wordturn.errors import ArgumentError
 from wordturn.report import latex, markup, records, terminal
@@ -52,6 +52,10 @@ class Report(Generic[RowType]):
     def _extra(self) -> Mapping[str, Any]:
         return self._parts[2]
 
+    def _row_keys(self) -> Sequence[str]:
+        """A result that can be empty overrides this, so that its table still has a header."""
+        return ()
+
     def _brief(self) -> Layout:
         """What is printed unless details are asked for. A long result overrides this."""
         return self._layout()
@@ -71,7 +75,9 @@ class Report(Generic[RowType]):
 
     def to_pandas(self) -> Any:
         """`rows` as a data frame, with the signature in its `attrs`."""
-        frame = import_extra("pandas", "pandas", "A data frame").DataFrame(self.rows)
+        frame = import_extra("pandas", "pandas", "A data frame").DataFrame(
+            self.rows, columns=None if self.rows else self._row_keys()
+        )
         frame.attrs["signature"] = self.signature
         return frame
 
@@ -95,8 +101,8 @@ class Report(Generic[RowType]):
         return "\n\n".join([f"% Needs \\usepackage{{booktabs}}\n{preface}", *tables]) + "\n"
 
     def save(self, path: PathLike) -> None:
-        """Write `.json`, `.jsonl`, `.csv`, `.md`, `.tex` or `.txt`, as the name ends."""
-        write(self, path, suffix_of(path))
+        """Write `.json`, `.jsonl`, `.csv`, `.md`, `.tex`, `.txt` or, of a page, `.html`."""
+        write(self, path, suffix_of(path, page=hasattr(self, "to_html")))
 
     def __str__(self) -> str:
         return as_text(self)
@@ -112,12 +118,10 @@ def as_text(report: Report[Any], width: int = terminal.WIDTH, *, details: bool =
     return terminal.page(report._layout() if details else report._brief(), report.signature, width)
 
 
-def suffix_of(path: PathLike) -> str:
-    suffix = Path(path).suffix.lower()
-    if suffix not in SUFFIXES:
-        raise ArgumentError(
-            f"Cannot tell how to write {path}. End the name in {', '.join(SUFFIXES)}."
-        )
+def suffix_of(path: PathLike, page: bool = False) -> str:
+    suffix, known = Path(path).suffix.lower(), [*SUFFIXES, *[".html"] * page]
+    if suffix not in known:
+        raise ArgumentError(f"Cannot tell how to write {path}. End the name in {', '.join(known)}.")
     return suffix
 
 
@@ -130,15 +134,13 @@ def write(report: Report[Any], path: PathLike, suffix: str) -> None:
     writers: dict[str, Callable[[], Iterable[str]]] = {
         ".json": lambda: [report.to_json()],
         ".jsonl": lambda: records.json_lines(signature, rows()),
-        ".csv": lambda: records.csv_lines(signature, rows()),
+        ".csv": lambda: records.csv_lines(signature, rows(), report._row_keys()),
         ".md": lambda: [report.to_markdown()],
         ".tex": lambda: [report.to_latex()],
         ".txt": lambda: [f"{report.to_text()}\n"],
+        ".html": lambda: [cast(Any, report).to_html()],
     }
-    write_lines(report, path, writers[suffix]())
-
-
-def write_lines(report: Report[Any], path: PathLike, lines: Iterable[str]) -> None:
+    lines = writers[suffix]()
     check_destination(path, inputs_of(report))
     with atomic_write(path) as file:
         file.writelines(line.encode("utf-8", "backslashreplace") for line in lines)

@@ -8,7 +8,7 @@ import numpy as np
 from wordturn.formats import writing
 from wordturn.report.base import Report, RowType
 from wordturn.support.files import PathLike, check_destination
-from wordturn.vectors import Origin, Vectors, trusted
+from wordturn.vectors import Origin, Vectors, amended, trusted
 
 
 class Expansion(Report[RowType]):
@@ -39,6 +39,13 @@ class Expansion(Report[RowType]):
             aliases={**(old.origin.aliases or {}), **(new.origin.aliases or {})},
         )
         return trusted(old.words + new.words, matrix, old.name, origin)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """An encoder that a caller gave to `embed` may not pickle, and results must."""
+        state = {name: value for name, value in vars(self).items() if name != "vectors"}
+        if (composer := self._original.origin.composer) and composer.always:
+            state["_original"] = amended(self._original, composer=None)
+        return state
 
     def save_vectors(self, path: PathLike) -> None:
         """Write `vectors` as `wt.save` would, without holding them all in memory."""

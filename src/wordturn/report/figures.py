@@ -1,14 +1,14 @@
 """What all figures share: colours, fonts that have the words' characters, and saving."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wordturn.errors import ArgumentError, warn
 from wordturn.support.files import PathLike, atomic_write
-from wordturn.support.wording import quoted
+from wordturn.support.wording import quoted, visible
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -24,6 +24,22 @@ def format_of(path: PathLike) -> str:
     if suffix not in (".png", ".svg", ".pdf"):
         raise ArgumentError(f"Cannot tell how to write {path}. End the name in .png, .svg or .pdf.")
     return suffix[1:]
+
+
+@contextmanager
+def drawing(texts: Iterable[str], width: float, height: float) -> Iterator["Figure"]:
+    """A figure that lays itself out, in fonts that have these texts, none of which is markup."""
+    import matplotlib
+
+    from wordturn.report.canvas import new_figure
+
+    fonts = font_families(visible("".join(texts)))
+    with matplotlib.rc_context(
+        {"font.family": fonts, "text.parse_math": False, "text.usetex": False}
+    ):
+        figure = new_figure(width, height)
+        figure.set_layout_engine("constrained")
+        yield figure
 
 
 def save(figure: "Figure", path: PathLike) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from wordturn.report.figures import COLOURS, font_families
+from wordturn.report.figures import COLOURS, drawing
 from wordturn.report.table import Row
 from wordturn.support.wording import visible
 
@@ -40,19 +40,12 @@ def draw(
 
     A value of None leaves a gap.
     """
-    import matplotlib
-
-    from wordturn.report.canvas import new_figure
-
     names = list(dict.fromkeys(name for panel in panels for name in panel.lines))
     styles = dict(zip(names, zip(cycle(COLOURS), cycle(_MARKERS)), strict=False))
-    text = visible("".join(part for one in panels for part in (one.title, *one.steps, *one.lines)))
+    text = (part for one in panels for part in (one.title, *one.steps, *one.lines))
     across = min(len(panels), _PANELS_ACROSS)
     down = math.ceil(len(panels) / across)
-    settings = {"font.family": font_families(text), "text.parse_math": False, "text.usetex": False}
-    with matplotlib.rc_context(settings):  # type: ignore[arg-type]
-        figure = new_figure(2.6 + 4 * across, 0.4 + 3.6 * down)
-        figure.set_layout_engine("constrained")
+    with drawing(text, 2.6 + 4 * across, 0.4 + 3.6 * down) as figure:
         handles = {}
         for number, panel in enumerate(panels):
             axes = figure.add_subplot(down, across, number + 1)

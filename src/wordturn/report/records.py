@@ -5,6 +5,7 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import Any
 
 from wordturn.report.table import Row
@@ -22,13 +23,15 @@ def json_lines(signature: str, rows: Iterable[Row]) -> Iterator[str]:
         yield json.dumps({**row, "format": FORMAT, "signature": signature}, allow_nan=False) + "\n"
 
 
-def csv_lines(signature: str, rows: Iterable[Row]) -> Iterator[str]:
-    buffer = io.StringIO()
-    writer = csv.writer(buffer)
-    for number, row in enumerate(rows):
-        if number == 0:
-            writer.writerow([*row, "format", "signature"])
-        writer.writerow(map(_cell, [*row.values(), FORMAT, signature]))
+def csv_lines(signature: str, rows: Iterable[Row], keys: Iterable[str] = ()) -> Iterator[str]:
+    """`keys` make the header if there is no row to take it from."""
+    buffer, rest = io.StringIO(), iter(rows)
+    writer, first = csv.writer(buffer), list(islice(rest, 1))
+    header: list[Any] = [*(first[0] if first else keys), "format", "signature"]
+    for cells in chain(
+        [header], ([*row.values(), FORMAT, signature] for row in chain(first, rest))
+    ):
+        writer.writerow(map(_cell, cells))
         yield buffer.getvalue()
         buffer.seek(0)
         buffer.truncate()

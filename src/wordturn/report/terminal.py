@@ -1,19 +1,26 @@
-"""Tables as plain text that fits a terminal. There is no markup, so no word can be taken for it."""
+"""Tables as plain text that fits a terminal. No word is ever read as markup."""
 
+import io
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import zip_longest
 
+from rich import box
 from rich.cells import cell_len, chop_cells
+from rich.console import Console, RenderableType
+from rich.table import Column as Strip
+from rich.table import Table as Grid
+from rich.text import Text
 
-from wordturn.report.table import BOLD_IS_BEST, DAGGER, Best, Layout, Table
+from wordturn.report.table import BOLD_IS_BEST, DAGGER, Best, Column, Layout, Table
 from wordturn.support.wording import visible
 
 WIDTH = 80
 _LONGEST_CELL = 31
 """A longer cell is folded at its spaces."""
+_RULES = box.Box("\n".join(["    ", "    ", "────", *["    "] * 5]))
+"""A rule below the titles, and no other line."""
 
 
 def page(layout: Layout, signed: str, width: int = WIDTH) -> str:
@@ -24,16 +31,14 @@ def page(layout: Layout, signed: str, width: int = WIDTH) -> str:
 
 
 def paragraph(text: str, width: int = WIDTH) -> str:
-    return "\n".join(_fold(text, width))
+    return _drawn(_text(text), width)
 
 
 def facts(pairs: Sequence[tuple[str, str]], width: int = WIDTH) -> str:
-    margin = max(len(name) for name, _ in pairs) + 2
-    return "\n".join(
-        heading.ljust(margin) + line
-        for name, text in pairs
-        for heading, line in zip_longest([name], _fold(text, width - margin), fillvalue="")
-    )
+    grid = Grid.grid(Strip(no_wrap=True), Strip(overflow="fold"), padding=(0, 2))
+    for pair in pairs:
+        grid.add_row(*map(_text, pair))
+    return _drawn(grid, width)
 
 
 def signature(text: str, width: int = WIDTH) -> str:
@@ -50,7 +55,7 @@ def signature(text: str, width: int = WIDTH) -> str:
 def tables(table: Table, width: int = WIDTH) -> Iterator[str]:
     for piece in _starred(table).split(width, partial(_cell_width, page=width), 1):
         note = [paragraph(piece.note, width)] if piece.note else []
-        yield "\n".join([paragraph(piece.title, width), *_grid(piece, width), *note])
+        yield "\n".join([paragraph(piece.title, width), _grid(piece, width), *note])
 
 
 def _starred(table: Table) -> Table:
@@ -74,44 +79,29 @@ def _cell_width(cell: str, page: int) -> int:
     return min(max(_LONGEST_CELL, *map(cell_len, text.split(" "))), page)
 
 
-def _fold(text: str, width: int) -> list[str]:
-    """Lines that break at spaces, and inside a word only if it is longer than a line."""
-    text = visible(text)
-    if cell_len(text) <= width:
-        return [text]
-    lines = [""]
-    for word in text.split(" "):
-        longer = f"{lines[-1]} {word}" if lines[-1] else word
-        if cell_len(longer) <= width:
-            lines[-1] = longer
-        else:
-            lines += chop_cells(word, max(width, 2))
-    return [line for line in lines if line]
-
-
-def _grid(table: Table, width: int) -> Iterator[str]:
+def _grid(table: Table, width: int) -> str:
     widths = table.widths(partial(_cell_width, page=width), 1)
     # As a last resort the widest column is narrowed, and a word that it cannot hold is cut.
     while sum(widths) + len(widths) - 1 > width and max(widths) > 2:
         widths[widths.index(max(widths))] -= 1
-    # Two spaces between all columns if there is room, else between groups, else one throughout.
-    starts = {run[0] for _, run in table.groups()}
-    for outer, inner in ((2, 2), (2, 1), (1, 1)):
-        gaps = [0, *(outer if n in starts else inner for n in range(1, len(widths)))]
-        if sum(widths) + sum(gaps) <= width:
-            break
-    right = [column.numeric for column in table.columns]
-    rule = "─" * (sum(widths) + sum(gaps))
-    yield rule
-    if any(column.group for column in table.columns):
-        headings, runs = zip(*table.groups(), strict=True)
-        spans = [sum(widths[n] + gaps[n] for n in run) - gaps[run[0]] for run in runs]
-        headings = tuple(map(_spanning, headings, spans))
-        yield from _lines(headings, spans, [gaps[r[0]] for r in runs], [right[r[0]] for r in runs])
-    yield from _lines([column.title for column in table.columns], widths, gaps, right)
-    yield rule
+    gap = 2 if sum(widths) + 2 * (len(widths) - 1) <= width else 1
+    grid = Grid(box=_RULES, show_edge=False, pad_edge=False, padding=(0, 0, 0, gap - 1))
+    for column, size in zip(table.columns, widths, strict=True):
+        grid.add_column(_cell(column.title, column, size), width=size, overflow="fold")
     for row in table.rows:
-        yield from _lines(row, widths, gaps, right)
+        grid.add_row(*map(_cell, row, table.columns, widths))
+    lines = ["─" * (sum(widths) + gap * (len(widths) - 1))]
+    if any(column.group for column in table.columns):
+        # rich cannot span columns, so the groups' headings are a table of their own.
+        above = Grid.grid(padding=(0, gap))
+        spans = [
+            (heading, sum(widths[n] + gap for n in run) - gap) for heading, run in table.groups()
+        ]
+        above.add_row(*(_text(_spanning(*one)) for one in spans))
+        for strip, (_, span) in zip(above.columns, spans, strict=True):
+            strip.width, strip.overflow = span, "fold"
+        lines.append(_drawn(above, width))
+    return "\n".join([*lines, _drawn(grid, width)])
 
 
 def _spanning(heading: str, span: int) -> str:
@@ -122,13 +112,18 @@ def _spanning(heading: str, span: int) -> str:
     return f"{'─' * (spare // 2)} {heading} {'─' * (spare - spare // 2)}"
 
 
-def _lines(
-    cells: Sequence[str], widths: Sequence[int], gaps: Sequence[int], right: Sequence[bool]
-) -> Iterator[str]:
-    folded = [_fold(cell, size) for cell, size in zip(cells, widths, strict=True)]
-    for parts in zip_longest(*folded, fillvalue=""):
-        line = ""
-        for part, size, gap, flush_right in zip(parts, widths, gaps, right, strict=True):
-            padding = " " * (size - cell_len(part))
-            line += " " * gap + (padding + part if flush_right else part + padding)
-        yield line.rstrip()
+def _cell(cell: str, column: Column, width: int) -> Text:
+    # rich would align a number by dropping the space that keeps room for a mark.
+    return _text(" " * (width - cell_len(cell)) + cell if column.numeric else cell)
+
+
+def _text(cell: str) -> Text:
+    return Text(visible(cell), overflow="fold")
+
+
+def _drawn(renderable: RenderableType, width: int) -> str:
+    console = Console(
+        file=io.StringIO(), width=width, height=1, legacy_windows=False, force_jupyter=False
+    )
+    lines = console.render_lines(renderable, pad=False)
+    return "\n".join("".join(part.text for part in line).rstrip() for line in lines)

@@ -7,6 +7,7 @@ from typing import TypedDict
 
 import numpy as np
 
+from wordturn.casing import Case
 from wordturn.datasets.semeval import Relation, WordPair
 from wordturn.errors import ArgumentError, CoverageError
 from wordturn.geometry import principal_cosines
@@ -103,10 +104,10 @@ def words_of(relations: Sequence[Relation]) -> set[str]:
 
 
 def evaluate(
-    vectors: Vectors, relations: Sequence[Relation], raters: Mapping[str, Rater]
+    vectors: Vectors, relations: Sequence[Relation], raters: Mapping[str, Rater], case: Case
 ) -> list[SemEvalRow]:
     """A row for each method's mean over the categories, then one for each category and method."""
-    row_of, made = find_rows(vectors, words_of(relations)), vectors.origin.composed
+    row_of, made = find_rows(vectors, words_of(relations), case), vectors.origin.composed
     composed = {word for word, row in row_of.items() if vectors.words[row] in made}
     rows = [
         _category_row(relation, name, _rate(vectors, row_of, relation, rater), composed)
@@ -122,13 +123,13 @@ def evaluate(
     return means + rows
 
 
-def coverage(vectors: Vectors, relations: Sequence[Relation]) -> Coverage:
+def coverage(vectors: Vectors, relations: Sequence[Relation], case: Case) -> Coverage:
     """How many pairs have two known words, in a category that has a known paradigm."""
     words = words_of(relations)
-    row_of = find_rows(vectors, words)
+    row_of = find_rows(vectors, words, case)
     now, if_composed = (
         sum(len(_usable(r.pairs, rows)) for r in relations if len(_usable(r.paradigms, rows)))
-        for rows in (row_of, row_of | rows_if_composed(vectors, words))
+        for rows in (row_of, row_of | rows_if_composed(vectors, words, case))
     )
     used = (word for r in relations for pair in (*r.paradigms, *r.pairs) for word in pair)
     missing = [word for word, _ in Counter(used).most_common() if word not in row_of]

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from wordturn.casing import KEYS, Case
+from wordturn.datasets.memory import is_frame
 from wordturn.formats import Loading, VectorsLike, as_vectors
 from wordturn.support.wording import distinct_names
 from wordturn.vectors import Vectors, amended, subset
@@ -14,16 +15,11 @@ from wordturn.vectors import Vectors, amended, subset
 SystemsLike = VectorsLike | Iterable[VectorsLike] | Mapping[str, VectorsLike]
 
 
-def load_systems(
-    given: SystemsLike, limit: int | None, skip_bad_lines: bool, *, mapped: bool = False
-) -> list[Vectors]:
+def load_systems(given: SystemsLike, loading: Loading) -> list[Vectors]:
     """One set of vectors, a list of them, or a mapping from names to them, under distinct names."""
     listed: Any = [given] if _is_one(given) else given
     sources = listed.values() if isinstance(listed, Mapping) else listed
-    systems = [
-        as_vectors(source, Loading(limit, skip_bad_lines=skip_bad_lines, mapped=mapped))
-        for source in sources
-    ]
+    systems = [as_vectors(source, loading) for source in sources]
     names = list(map(str, listed)) if isinstance(listed, Mapping) else _short_names(systems)
     return [
         amended(system, name=name)
@@ -47,6 +43,8 @@ def common_words(systems: Sequence[Vectors], case: Case) -> tuple[list[Vectors],
 
 def _is_one(given: Any) -> bool:
     """One set of vectors can itself be a mapping, a pair or an iterable."""
+    if is_frame(given) or isinstance(given, np.lib.npyio.NpzFile):
+        return True
     if isinstance(given, Mapping):
         return _is_array(next(iter(given.values()), None))
     if isinstance(given, tuple):
@@ -61,7 +59,9 @@ def _is_array(value: Any) -> bool:
     if isinstance(value, list | tuple):
         return bool(value) and _is_array(value[0])
     kind = getattr(getattr(value, "dtype", None), "kind", "f")
-    return isinstance(value, Number) or (hasattr(value, "ndim") and kind in "fiu")
+    return isinstance(value, Number) or (
+        hasattr(value, "ndim") and kind in "fiu" and not is_frame(value)
+    )
 
 
 def _short_names(systems: list[Vectors]) -> list[str]:

@@ -1,13 +1,13 @@
-"""What `compose=` and `candidates=` mean, for every task that looks words up."""
+"""What `case=`, `compose=` and `candidates=` mean, for every task that looks words up."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from wordturn.casing import Case
-from wordturn.encoders import with_words
-from wordturn.errors import ArgumentError
+from wordturn.encoders import for_pairs, with_words
+from wordturn.errors import ArgumentError, warn
 from wordturn.support.files import PathLike
 from wordturn.tabular import read_words
 from wordturn.tabular.hints import split_hints
@@ -23,19 +23,31 @@ class WordList:
 CandidatesLike = PathLike | Iterable[str] | WordList | None
 
 
-def vocabulary(
-    vectors: Vectors,
-    words: Iterable[str],
-    case: Case = "fold",
-    *,
-    compose: bool = False,
-    candidates: CandidatesLike = None,
-) -> Vectors:
-    """The vectors in which a task looks up `words`, and among which it finds its answers."""
-    if (listed := read_candidates(candidates)) is None:
-        return with_words(vectors, words, case, compose=compose)
-    chosen = with_words(vectors, words, case, compose=compose, candidates=listed.words)
-    return amended(chosen, files=(*chosen.origin.files, *listed.files))
+@dataclass(frozen=True)
+class Vocabulary:
+    """Which words a task works on."""
+
+    case: Case = "fold"
+    compose: bool = False
+    candidates: WordList | None = None
+
+    def for_search(self, vectors: Vectors, words: Iterable[str]) -> Vectors:
+        """The vectors in which a task looks up `words`, and among which it finds its answers."""
+        if (listed := self.candidates) is None:
+            return with_words(vectors, words, self.case, compose=self.compose)
+        chosen = with_words(
+            vectors, words, self.case, compose=self.compose, candidates=listed.words
+        )
+        return amended(chosen, files=(*chosen.origin.files, *listed.files))
+
+    def for_pairs(self, vectors: Vectors, words: Collection[str]) -> Vectors:
+        """The vectors for a task that only compares `words` with each other."""
+        return for_pairs(vectors, words, self.case, compose=self.compose)
+
+    def warn_if_listed(self, task: str) -> None:
+        """For a task that uses `for_pairs` alone."""
+        if self.candidates is not None:
+            warn(f"{task} searches for no answer, so the list of candidates changes nothing.")
 
 
 def read_candidates(given: CandidatesLike) -> WordList | None:

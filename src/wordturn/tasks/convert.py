@@ -1,22 +1,27 @@
 """`save`, and the command `convert`: writing vectors in another format."""
 
-from wordturn.errors import ArgumentError
-from wordturn.formats import Loading, VectorsLike, as_vectors, writing
-from wordturn.scoring.vocabulary import CandidatesLike, vocabulary
+from typing import Unpack
+
+from wordturn.formats import VectorsLike, writing
+from wordturn.scoring.keywords import explicit
+from wordturn.scoring.options import VocabularyOptions
+from wordturn.scoring.settings import gather
 from wordturn.support.files import PathLike
-from wordturn.vectors import Vectors
 
 
+@explicit
 def save(
     vectors: VectorsLike,
     path: PathLike,
     *,
     format: str | None = None,
     underscores: bool = False,
-    compose: bool = False,
-    candidates: CandidatesLike = None,
+    **options: Unpack[VocabularyOptions],
 ) -> None:
     """Write word2vec `text`, word2vec `binary`, or a memory-mappable `store`.
+
+    With `candidates`, only those words are written: the ones with a row, in the rows' order, then
+    any that are composed.
 
     Parameters
     ----------
@@ -28,24 +33,11 @@ def save(
         By default the name decides: ``.bin`` for binary, ``.wt`` for a store, else text.
     underscores : bool
         Replace the spaces inside words, which word2vec's formats cannot hold.
-    compose : bool
-        Make vectors for the candidates that have no row.
-    candidates : path or iterable of str, optional
-        Write only these words: those with a row, in the rows' order, then the composed ones.
 
     Examples
     --------
     >>> save({"up": [0, 1], "right": [1, 0]}, "arrows.vec")  # doctest: +SKIP
     """
     form = writing.choose_format(path, format)
-    table = selected(as_vectors(vectors, Loading()), compose, candidates)
+    table = gather(options).listed(vectors)
     writing.write(path, [writing.with_underscores(table) if underscores else table], form)
-
-
-def selected(vectors: Vectors, compose: bool, candidates: CandidatesLike) -> Vectors:
-    """The words that are to be written."""
-    if compose and candidates is None:
-        raise ArgumentError(
-            "There are no words to compose. List them with --candidates FILE (candidates=)."
-        )
-    return vocabulary(vectors, (), compose=compose, candidates=candidates)

@@ -1,14 +1,17 @@
 """`info`: what a set of vectors is like."""
 
-from typing import TypedDict
+from typing import TypedDict, Unpack
 
 import numpy as np
 
 from wordturn.casing import KEYS
 from wordturn.errors import warn
-from wordturn.formats import Loading, VectorsLike, as_vectors, store
+from wordturn.formats import VectorsLike, store
 from wordturn.report.base import Report
 from wordturn.report.table import Layout
+from wordturn.scoring.keywords import explicit
+from wordturn.scoring.options import LoadingOptions
+from wordturn.scoring.settings import gather
 from wordturn.signature import describe_vectors, sign
 from wordturn.support.arrays import has_direction, lengths
 from wordturn.support.wording import counted, some
@@ -33,7 +36,10 @@ class InfoRow(TypedDict):
     verified: bool | None
 
 
-def info(vectors: VectorsLike, *, verify: bool = False) -> Report[InfoRow]:
+@explicit
+def info(
+    vectors: VectorsLike, *, verify: bool = False, **options: Unpack[LoadingOptions]
+) -> Report[InfoRow]:
     """Describe vectors: their format, size, duplicates, zero vectors and casing.
 
     Parameters
@@ -54,7 +60,7 @@ def info(vectors: VectorsLike, *, verify: bool = False) -> Report[InfoRow]:
     >>> info({"up": [0, 1], "nowhere": [0, 0]}).rows[0]["zero_vectors"]
     1
     """
-    table = as_vectors(vectors, Loading())
+    table = gather(options).load(vectors)
     row = _describe(table, _verify(table) if verify else None)
     signature = sign(vectors=describe_vectors(table))
     return Report(signature, table.origin.files, [row], _layout(row))

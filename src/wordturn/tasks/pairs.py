@@ -1,22 +1,26 @@
 """`pairs`: other pairs of words that are related as one example pair is."""
 
-from typing import TypedDict
+from dataclasses import replace
+from typing import TypedDict, Unpack
 
 import numpy as np
 
 from wordturn.casing import KEYS
 from wordturn.errors import UndefinedError
-from wordturn.formats import Loading, VectorsLike, as_vectors
+from wordturn.formats import VectorsLike
 from wordturn.limits import MAX_TOP, check_count
 from wordturn.methods.similar_pairs import SAME_DIRECTION, match_pairs
 from wordturn.report.base import Report
 from wordturn.report.table import Column, Layout, Table, decimal, label
-from wordturn.scoring.vocabulary import CandidatesLike, vocabulary
-from wordturn.search import NO_ROW, Machine, Queries, nearest_rows, single_threaded_blas
+from wordturn.scoring.barring import rows_barred_by
+from wordturn.scoring.keywords import explicit
+from wordturn.scoring.options import SearchOptions
+from wordturn.scoring.settings import Settings, gather
+from wordturn.search import NO_ROW, Queries, nearest_rows, single_threaded_blas
 from wordturn.signature import describe_vectors, sign
 from wordturn.support.arrays import unit
 from wordturn.support.wording import counted, quoted
-from wordturn.vectors import Vectors, find_variants, require_rows
+from wordturn.vectors import Vectors, require_rows
 
 NEIGHBOURS = 4000
 """How many words near a may be sources, and how many near b may be targets."""
@@ -28,15 +32,9 @@ class PairRow(TypedDict):
     score: float
 
 
+@explicit
 def pairs(
-    vectors: VectorsLike,
-    a: str,
-    b: str,
-    k: int = 30,
-    *,
-    compose: bool = False,
-    candidates: CandidatesLike = None,
-    threads: int | None = None,
+    vectors: VectorsLike, a: str, b: str, k: int = 30, **options: Unpack[SearchOptions]
 ) -> Report[PairRow]:
     """Find other pairs of words that are related as `a` is to `b`.
 
@@ -51,12 +49,6 @@ def pairs(
         The example pair. Neither word, nor a case variant of it, is in a pair that is found.
     k : int
         The most pairs to give.
-    compose : bool
-        Make a vector for a word that has no row, from its tokens, n-grams or words.
-    candidates : path or iterable of str, optional
-        The only words that pairs may be made of.
-    threads : int, optional
-        The default is every core.
 
     Returns
     -------
@@ -70,28 +62,29 @@ def pairs(
     [('king', 'queen')]
     """
     check_count("k", k, MAX_TOP)
-    machine = Machine(threads)
-    table = vocabulary(
-        as_vectors(vectors, Loading()), [a, b], compose=compose, candidates=candidates
-    )
-    rows = _distinct(_find(table, a, b, machine), a, b)[:k]
-    signature = sign(vectors=describe_vectors(table))
-    return Report(signature, table.origin.files, rows, _layout(a, b, rows, k), pair=[a, b])
+    given = gather(options)
+    table = given.vectors_for(vectors, [a, b])
+    rows = _distinct(_find(table, a, b, given), a, b)[:k]
+    signature = sign(vectors=describe_vectors(table), **given.signed)
+    return _Pairs(signature, table.origin.files, rows, _layout(a, b, rows, k), pair=[a, b])
 
 
-def _find(vectors: Vectors, a: str, b: str, machine: Machine) -> list[PairRow]:
-    example = require_rows(vectors, [a, b])
+class _Pairs(Report[PairRow]):
+    def _row_keys(self) -> list[str]:
+        return list(PairRow.__annotations__)
+
+
+def _find(vectors: Vectors, a: str, b: str, given: Settings) -> list[PairRow]:
+    example, machine = require_rows(vectors, [a, b], given.protocol.case), given.machine
     start, end = probes = unit(vectors.matrix[example])
     if (end - start) @ (end - start) <= SAME_DIRECTION:
         raise UndefinedError(
             f"{quoted(a)} and {quoted(b)} point the same way in {vectors.name}, so they show no "
             "relation. Choose two words with different vectors."
         )
-    variants = [row for rows in find_variants(vectors, [a, b], "fold").values() for row in rows]
+    barred = rows_barred_by(vectors, [a, b], replace(given.protocol, skip_variants=True))
     near = nearest_rows(vectors, Queries.toward(probes), min(NEIGHBOURS, len(vectors)), machine)
-    sources, targets = (
-        rows[~np.isin(rows, [NO_ROW, *example, *variants])] for rows in near.top_rows
-    )
+    sources, targets = (rows[~np.isin(rows, [NO_ROW, *barred.flat])] for rows in near.top_rows)
     sides = (unit(vectors.matrix[rows]).astype(np.float32) for rows in (example, sources, targets))
     with single_threaded_blas():
         found = match_pairs(*sides)

@@ -1,28 +1,32 @@
 """`Relation`: a map from sources to targets, fitted to example pairs."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from copy import copy
+from typing import Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from wordturn.errors import ArgumentError, UndefinedError, warn
-from wordturn.formats import Loading, VectorsLike, as_vectors
+from wordturn.formats import VectorsLike
 from wordturn.geometry import finite_vectors
 from wordturn.limits import MAX_TOP, check_count
-from wordturn.methods.maps import FITS, Kind, Map, Offset
-from wordturn.report.answers import Neighbour, Neighbours
-from wordturn.scoring.question import PairsLike, read_pairs
-from wordturn.scoring.vocabulary import CandidatesLike, read_candidates, vocabulary
-from wordturn.search import Machine, Queries, Sets, rank_answers
-from wordturn.support import progress
+from wordturn.methods.maps import KINDS, Fit, Kind, Map, Offset
+from wordturn.methods.offsets import NEGLIGIBLE
+from wordturn.report.answers import Neighbours
+from wordturn.scoring import barring
+from wordturn.scoring.answers import Answers, nearest_to
+from wordturn.scoring.keywords import explicit
+from wordturn.scoring.options import VariantOptions
+from wordturn.scoring.question import PairsLike, Question, barred_for, read_pairs
+from wordturn.scoring.settings import gather
+from wordturn.search import Queries, Sets, rank_answers
 from wordturn.support.arrays import Floats, Ints, lengths, unit
 from wordturn.support.wording import counted
-from wordturn.tasks.nearest import nearest
-from wordturn.vectors import Vectors, require_rows
+from wordturn.vectors import Vectors, find_rows, require_rows
 
 
+@explicit
 class Relation:
     """What takes the first word of each pair to the second, fitted to their unit vectors.
 
@@ -37,10 +41,9 @@ class Relation:
     kind : {"offset", "rotation", "orthogonal"}
         The mean of the pairs' offsets; the turn, in one plane, from their mean source to their mean
         target; or the orthogonal map that fits them best and is nearest to the identity.
-    compose : bool
-        Make a vector for a word that has no row, from its tokens, n-grams or words.
-    candidates : path or iterable of str, optional
-        The only words, besides those of the pairs, that can be answers.
+    bar : str, optional
+        The inputs that cannot be answers, as for `solve`. By default that is the word asked about,
+        and with `candidates`, any word of the pairs that is not listed.
 
     Examples
     --------
@@ -58,16 +61,19 @@ class Relation:
         pairs: PairsLike,
         kind: Kind = "offset",
         *,
-        compose: bool = False,
-        candidates: CandidatesLike = None,
+        bar: str | None = None,
+        **options: Unpack[VariantOptions],
     ) -> None:
-        if kind not in FITS:
-            raise ArgumentError(f"kind must be one of {', '.join(FITS)}; got {kind!r}.")
+        if kind not in KINDS:
+            raise ArgumentError(f"kind must be one of {', '.join(KINDS)}; got {kind!r}.")
         self._pairs, self._kind, self._fraction = read_pairs(pairs), kind, 1.0
-        self._stored, self._compose = as_vectors(vectors, Loading()), compose
-        self._candidates = read_candidates(candidates)
+        self._given, self._only_listed = (
+            gather({**options, "bar": "c" if bar is None else bar}),
+            bar is None,
+        )
+        self._stored = self._given.load(vectors)
         vectors, rows = self._look_up_pairs()
-        self._whole = self._map = FITS[kind](*unit(vectors.matrix[rows.T]))
+        self._whole = self._map = Fit(kind, *unit(vectors.matrix[rows.T])).without()
 
     def apply(self, given: str | Sequence[str] | ArrayLike) -> Floats:
         """Map words or vectors.
@@ -94,15 +100,15 @@ class Relation:
             if len(words) < len(given):
                 raise ArgumentError("Expected words or vectors, but not both in one list.")
             vectors = self._vocabulary(words)
-            return self._map.apply(unit(vectors.matrix[require_rows(vectors, words)]))
+            return self._map.apply(unit(vectors.matrix[self._rows(vectors, words)]))
         array, dimensions = finite_vectors(given, "a vector to map"), self._stored.dimensions
         if array.shape[-1] != dimensions:
             raise ArgumentError(f"Expected shape (..., {dimensions}); got {array.shape}.")
         _warn_if_too_long(self._map, array)
         return self._map.apply(array)
 
-    def solve(self, word: str, k: int = 10) -> list[Neighbour]:
-        """The words nearest to where `word` is taken. Only `word` itself is left out.
+    def solve(self, word: str, k: int = 10) -> Neighbours:
+        """The words nearest to where `word` is taken.
 
         Parameters
         ----------
@@ -113,16 +119,25 @@ class Relation:
         Returns
         -------
         list of Neighbour
-            The nearest first.
+            The nearest first. It is also a `Report`.
         """
-        found = nearest(self._vocabulary([word]), self.apply(word), k, exclude=[word])
-        return Neighbours(found, f"{word} by {self._describe()}")
+        check_count("k", k, MAX_TOP)
+        vectors, rules = self._vocabulary([word]), self._given.protocol
+        point = self._map.apply(unit(vectors.matrix[self._rows(vectors, [word])[0]]))
+        if point @ point < NEGLIGIBLE:
+            raise UndefinedError(f"{self._describe()} takes {word!r} to zero. Try another kind.")
+        barred = np.append(
+            barred_for(vectors, Question(self._pairs, word), rules), self._unlisted(vectors)
+        )
+        ranking = nearest_to(vectors, point, k, barred, self._given.machine)
+        answers = Answers(f"{word} by {self._describe()}", {self._kind: ranking}, [])
+        return Neighbours(self._stored, vectors, answers, rules, pairs=self._pairs)
 
     def accuracy(self, k: int = 1) -> float:
         """The share of sources whose target is found by a relation fitted to the other pairs.
 
-        All the pairs of a source are held out together, and any of its targets is right. Only the
-        source is barred, as in `evaluate` for the learned methods.
+        All the pairs of a source are held out together, and any of its targets is right. As in
+        `evaluate` for the learned methods, the other pairs' words are never barred.
 
         Parameters
         ----------
@@ -136,26 +151,20 @@ class Relation:
         """
         check_count("k", k, MAX_TOP)
         vectors, rows = self._look_up_pairs()
-        sources, targets = unit(vectors.matrix[rows.T])
-        asked, owners = np.unique(rows[:, 0], return_inverse=True)
+        asked, first, owners = np.unique(rows[:, 0], return_index=True, return_inverse=True)
         if len(asked) < 2:
             raise ArgumentError(
                 "Held-out accuracy needs pairs with two sources or more: one to test, and the rest "
                 "to fit."
             )
-        predictions = np.full((len(asked), vectors.dimensions), np.nan)
-        with progress.task("Holding out each pair", len(asked)) as advance:
-            for held, prediction in enumerate(predictions):
-                others = owners != held
-                with suppress(UndefinedError):  # A source with no prediction counts as wrong.
-                    fitted = FITS[self._kind](sources[others], targets[others]) ** self._fraction
-                    prediction[:] = fitted.apply(sources[~others][0])
-                advance(1)
-        answers, barred = Sets.of(owners, rows[:, 1], len(asked)), Sets.from_table(asked[:, None])
-        queries = Queries.toward(unit(predictions))
-        return float(
-            (rank_answers(vectors, queries, answers, barred, 1, Machine()).rank <= k).mean()
-        )
+        groups = [np.flatnonzero(owners == source) for source in range(len(asked))]
+        fit, rules = Fit(self._kind, *unit(vectors.matrix[rows.T])), self._given.protocol
+        queries = Queries.toward(fit.held_out(groups, self._fraction))
+        c = barring.rows_barred_by(vectors, [self._pairs[pair][0] for pair in first], rules)
+        barred = Sets.from_table(barring.barred(rules.bar, c[:, :0], c[:, :0], c))
+        answers = Sets.of(owners, rows[:, 1], len(asked))
+        found = rank_answers(vectors, queries, answers, barred, 1, self._given.machine)
+        return float((found.rank <= k).mean())
 
     def inv(self) -> "Relation":
         """The relation that undoes this one, from the targets to the sources.
@@ -189,12 +198,22 @@ class Relation:
 
     def _vocabulary(self, words: Iterable[str] = ()) -> Vectors:
         wanted = [*(word for pair in self._pairs for word in pair), *words]
-        return vocabulary(self._stored, wanted, compose=self._compose, candidates=self._candidates)
+        return self._given.vocabulary.for_search(self._stored, wanted)
+
+    def _rows(self, vectors: Vectors, words: Sequence[str]) -> Ints:
+        return require_rows(vectors, words, self._given.protocol.case)
 
     def _look_up_pairs(self) -> tuple[Vectors, Ints]:
         vectors = self._vocabulary()
-        rows = require_rows(vectors, [word for pair in self._pairs for word in pair])
+        rows = self._rows(vectors, [word for pair in self._pairs for word in pair])
         return vectors, rows.reshape(-1, 2)
+
+    def _unlisted(self, vectors: Vectors) -> Ints:
+        """The rows that are in the vocabulary only as inputs, unless `bar` decides about those."""
+        if not (self._only_listed and (listed := self._given.vocabulary.candidates)):
+            return np.empty(0, np.int64)
+        rows = find_rows(vectors, listed.words, self._given.protocol.case)
+        return np.setdiff1d(np.arange(len(vectors)), list(rows.values()))
 
 
 def _warn_if_too_long(fitted: Map, array: Floats) -> None:

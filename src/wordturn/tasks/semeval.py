@@ -1,30 +1,33 @@
 """`semeval`: SemEval-2012 Task 2 (§5)."""
 
 from collections.abc import Sequence
+from typing import Unpack
 
 from wordturn.datasets import load_semeval
 from wordturn.datasets.catalogue import CATALOGUE
-from wordturn.encoders import for_pairs
-from wordturn.formats import Loading, VectorsLike, as_vectors
+from wordturn.formats import VectorsLike
 from wordturn.methods.names import MethodsLike
-from wordturn.protocol import Protocol
 from wordturn.report.base import Report
 from wordturn.report.table import Column, Layout, Table, decimal, label, percent, share, size
 from wordturn.scoring import semeval as rating
 from wordturn.scoring.coverage import Coverage
+from wordturn.scoring.keywords import explicit
+from wordturn.scoring.options import VocabularyOptions
 from wordturn.scoring.semeval import SemEvalRow
+from wordturn.scoring.settings import gather
 from wordturn.signature import describe_vectors, sign
 from wordturn.support.files import PathLike
 from wordturn.support.wording import counted, some
 
 
+@explicit
 def semeval(
     vectors: VectorsLike,
     methods: MethodsLike = rating.METHODS,
     *,
     data: PathLike | None = None,
     split: str = "all",
-    compose: bool = False,
+    **options: Unpack[VocabularyOptions],
 ) -> Report[SemEvalRow]:
     """MaxDiff accuracy and Spearman's ρ on SemEval-2012 Task 2.
 
@@ -38,8 +41,6 @@ def semeval(
         The folder of the official package, which is otherwise downloaded once.
     split : {"all", "test"}
         All 79 categories, or the 69 of the test set.
-    compose : bool
-        Make vectors for the words and phrases that have no row.
 
     Returns
     -------
@@ -50,14 +51,17 @@ def semeval(
     --------
     >>> print(semeval("glove-6b-50d", ["offset", "direction"]))  # doctest: +SKIP
     """
-    raters = rating.get_raters(methods)
-    relations = load_semeval(data, split)
-    table = for_pairs(as_vectors(vectors, Loading()), rating.words_of(relations), compose=compose)
-    coverage = rating.coverage(table, relations)
-    coverage.check(table, Protocol())
-    rows = rating.evaluate(table, relations, raters)
+    raters, given = rating.get_raters(methods), gather(options)
+    given.vocabulary.warn_if_listed("semeval")
+    relations, case = load_semeval(data, split), given.protocol.case
+    table = given.vocabulary.for_pairs(given.load(vectors), rating.words_of(relations))
+    coverage = rating.coverage(table, relations, case)
+    coverage.check(table, given.protocol)
+    rows = rating.evaluate(table, relations, raters, case)
     mistyped = [entry for relation in relations for entry in relation.mistyped]
-    signature = sign(vectors=describe_vectors(table), data=rating.describe(relations, split))
+    signature = sign(
+        vectors=describe_vectors(table), data=rating.describe(relations, split), **given.signed
+    )
     files = [*table.origin.files, *(file for r in relations for file in r.files)]
     layout = _layout(size(table), split, rows, mistyped, coverage)
     return Report(signature, files, rows, layout, unused_paradigms=mistyped)

@@ -1,41 +1,37 @@
 """`similarity`: how well the cosines of word pairs follow people's ratings of them."""
 
-import os
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from typing import Any
+from collections.abc import Sequence
+from functools import partial
+from typing import Unpack
 
-from wordturn.casing import Case
-from wordturn.datasets import Ratings, RatingsLike, load_ratings
+from wordturn.datasets import Ratings
+from wordturn.datasets.several import RatingSetsLike, describe_ratings, load_rating_sets
 from wordturn.errors import ArgumentError
-from wordturn.protocol import Protocol, get_protocol
+from wordturn.protocol import Protocol
 from wordturn.report import similarity as tables
 from wordturn.report import table as show
 from wordturn.report.base import Report
 from wordturn.report.table import Layout
+from wordturn.scoring.keywords import explicit
+from wordturn.scoring.options import ProtocolOptions
 from wordturn.scoring.pairwise import PairRow, corrected, tests_made
+from wordturn.scoring.settings import gather
 from wordturn.scoring.similarity.cosines import Cosines, measure
 from wordturn.scoring.similarity.scores import MEASURES, SimilarityRow, pair_rows, score_row
 from wordturn.scoring.systems import SystemsLike, load_systems
 from wordturn.search import single_threaded_blas
-from wordturn.signature import describe_data, sign
-from wordturn.support.wording import distinct_names
+from wordturn.signature import sign
 
 _INTERVALS = "Intervals and p-values resample words, since pairs that share one are alike."
 
 
+@partial(explicit, hint=" For the cosine of two words, use vectors.similarity('cat', 'dog').")
 def similarity(
-    vectors: SystemsLike,
-    datasets: RatingsLike | Iterable[RatingsLike] = "simlex999",
-    *,
-    protocol: str | Protocol = "standard",
-    limit: int | None = None,
-    case: Case | None = None,
-    unknown_wrong: bool | None = None,
-    compose: bool = False,
-    skip_bad_lines: bool = False,
+    vectors: SystemsLike, datasets: RatingSetsLike = "simlex999", **options: Unpack[ProtocolOptions]
 ) -> "Similarity":
     """Correlate the cosines of word pairs with people's ratings of their similarity.
+
+    ``protocol="gensim"`` gives the figures of gensim's `evaluate_word_pairs`.
 
     Parameters
     ----------
@@ -44,18 +40,6 @@ def similarity(
     datasets : str, path or list of (word, word, rating), or a list of them
         `wordsim353`, `simlex999`, `men`, `rare-words`, `simverb`, or any table with two words and
         a rating in each row.
-    protocol : str or Protocol
-        How words are looked up. ``"gensim"`` gives the figures of `evaluate_word_pairs`.
-    limit : int, optional
-        Use only the first rows.
-    case : {"fold", "exact", "upper", "ascii-upper"}, optional
-        Another case rule than the protocol's.
-    unknown_wrong : bool, optional
-        Give a pair with an unknown word the cosine 0, instead of skipping it.
-    compose : bool
-        Build vectors for words that have no row.
-    skip_bad_lines : bool
-        Pass over the lines of a dataset that cannot be read, and count them.
 
     Returns
     -------
@@ -71,13 +55,13 @@ def similarity(
     >>> row["covered"], round(row["spearman"], 3)
     (3, 1.0)
     """
-    changes: dict[str, Any] = {"case": case, "unknown_wrong": unknown_wrong}
-    rules = get_protocol(protocol, limit, **{k: v for k, v in changes.items() if v is not None})
-    sets = load_sets(datasets, skip_bad_lines)
-    systems = load_systems(vectors, rules.limit, skip_bad_lines)
+    given = gather(options)
+    given.vocabulary.warn_if_listed("similarity")
+    rules, sets = given.protocol, load_rating_sets(datasets, given.loading.skip_bad_lines)
+    systems = load_systems(vectors, given.loading)
     if not (sets and systems):
         raise ArgumentError("Give at least one set of vectors and one similarity set.")
-    measured = [measure(system, sets, rules, compose) for system in systems]
+    measured = [measure(system, sets, rules, given.vocabulary) for system in systems]
     facts = [("Vectors", show.size(system)) for system in systems]
     with single_threaded_blas():
         return Similarity(list(zip(*measured, strict=True)), rules, facts)
@@ -108,7 +92,7 @@ class Similarity(Report[SimilarityRow]):
         facts.append(("Protocol", tables.describe_rules(protocol)))
         identities = "+".join(one.identity for one in by_set[0])
         super().__init__(
-            sign(vectors=identities, data=describe_sets(sets), rules=protocol),
+            sign(vectors=identities, data=describe_ratings(sets), rules=protocol),
             [file for one in measured for file in one.files],
             rows,
             Layout(facts, shown, [*tables.notes(measured), _INTERVALS]),
@@ -124,26 +108,6 @@ class Similarity(Report[SimilarityRow]):
     def pairwise(self) -> list[PairRow]:
         """The difference between every two sets of vectors, with Holm's p-value."""
         return list(self._extra()["pairwise"])
-
-
-def load_sets(given: RatingsLike | Iterable[RatingsLike], skip_bad_lines: bool) -> list[Ratings]:
-    """Each distinct similarity set once, under names that differ."""
-    several = isinstance(given, Iterable) and not isinstance(given, str | os.PathLike)
-    listed: list[Any] = list(given) if several else [given]  # type: ignore[arg-type]
-    if listed and _is_rated_pair(listed[0]):
-        listed = [listed]
-    loaded = [load_ratings(source, skip_bad_lines=skip_bad_lines) for source in listed]
-    sets = list({describe_sets([data]): data for data in loaded}.values())
-    names = distinct_names([data.name for data in sets])
-    return [replace(data, name=name) for data, name in zip(sets, names, strict=True)]
-
-
-def describe_sets(sets: Iterable[Ratings]) -> str:
-    return "+".join(describe_data(data.name, (data.pairs, data.ratings.tolist())) for data in sets)
-
-
-def _is_rated_pair(value: object) -> bool:
-    return isinstance(value, list | tuple) and bool(value) and isinstance(value[0], str)
 
 
 def _of(data: Ratings, rows: Sequence[show.Row]) -> list[show.Row]:

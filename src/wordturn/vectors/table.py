@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from wordturn.errors import ArgumentError, UnknownWordError, warn
 from wordturn.limits import MAX_DIMENSIONS, check_count
-from wordturn.support.arrays import Floats, Ints, read_only
+from wordturn.support.arrays import Floats, Ints, read_only, unit
 from wordturn.support.wording import counted, quoted, some, suggestion
 from wordturn.vectors.index import Lexicon
 from wordturn.vectors.origin import Origin
@@ -47,6 +47,8 @@ class Vectors:
     >>> vectors = Vectors(["king", "queen"], [[1, 0], [3, 4]])
     >>> vectors["queen"].tolist(), len(vectors), "king" in vectors
     ([3.0, 4.0], 2, True)
+    >>> vectors[["queen", "king"]].shape, vectors.similarity("king", "queen")
+    ((2, 2), 0.6)
     """
 
     _compute: Compute | None = None
@@ -101,12 +103,15 @@ class Vectors:
     def __contains__(self, word: object) -> bool:
         return self._row(word) is not None
 
-    def __getitem__(self, word: str) -> Floats:
-        """The vector of exactly this spelling, as stored."""
-        if (row := self._row(word)) is None:
-            raise unknown_word(self, word)
-        vector: Floats = self.matrix[row]
-        return vector
+    def __getitem__(self, words: str | Iterable[str]) -> Floats:
+        """The vector of exactly this spelling, as stored. A list of words gives a matrix."""
+        if isinstance(words, str) or not isinstance(words, Iterable):
+            return self.matrix[self._known_row(words)]  # type: ignore[no-any-return]
+        return self.matrix[np.fromiter(map(self._known_row, words), np.int64)]
+
+    def similarity(self, a: str, b: str) -> float:
+        """The cosine of two words, spelled exactly. It is NaN if either vector is zero."""
+        return float(np.vecdot(*unit(self[[a, b]])).clip(-1, 1))
 
     def __repr__(self) -> str:
         return f"<Vectors {self._name!r}: {len(self):,} words × {self.dimensions}>"
@@ -116,6 +121,11 @@ class Vectors:
 
     def _row(self, word: Any) -> int | None:
         return self._rows.get(word, self._rows.get((self.origin.aliases or {}).get(word, word)))
+
+    def _known_row(self, word: str) -> int:
+        if (row := self._row(word)) is None:
+            raise unknown_word(self, word)
+        return row
 
     @cached_property
     def _rows(self) -> dict[str, int]:
@@ -149,6 +159,11 @@ def adopted(owner: object, words: list[Any], matrix: ArrayLike, name: str) -> Ve
             finalize(owner, _lexicons.pop, id(owner), None)
         _lexicons[id(owner)] = vectors.lexicon
     return vectors
+
+
+def is_held(vectors: Vectors, source: object) -> bool:
+    """Whether these are the very words and rows that the caller holds in `source`, not a copy."""
+    return vectors is source or vectors.lexicon in _lexicons.values()
 
 
 def lazy(words: list[str], dimensions: int, compute: Compute, name: str, origin: Origin) -> Vectors:

@@ -77,6 +77,18 @@ class Questions(Report[QuestionRow]):
                 rows = _question_rows(run, evaluation.words, self._errors_only)
                 yield from (named | row for row in rows)
 
+    def _row_keys(self) -> Sequence[str]:
+        named = ["vectors"] * (len(self._evaluations) > 1)
+        return [
+            *named,
+            "dataset",
+            "category",
+            "method",
+            *"abcd",
+            "covered",
+            *Outcome.__annotations__,
+        ]
+
     def _layout(self, most: int | None = None) -> Layout:
         words = [
             *(["vectors"] if len(self._evaluations) > 1 else []),

@@ -1,37 +1,30 @@
-"""`evaluate`, and its result."""
+"""The result of scoring analogies."""
 
-from collections.abc import Iterable, Sequence
-from copy import copy
+from collections.abc import Collection, Sequence
 from functools import cached_property
-from typing import Any, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Any, TypedDict, TypeVar
 
 import numpy as np
 
-from wordturn.datasets import DatasetLike
 from wordturn.errors import ArgumentError, warn
-from wordturn.formats import Loading, VectorsLike, as_vectors
 from wordturn.limits import check_count
-from wordturn.methods.base import PAPER
-from wordturn.methods.names import MethodLike, MethodsLike, get_methods
-from wordturn.protocol import Protocol
-from wordturn.report.analogy import html, tables
+from wordturn.methods.names import MethodsLike, get_methods, label_of
+from wordturn.report import figures
+from wordturn.report.analogy import html, outcomes, tables
 from wordturn.report.analogy.listing import QuestionRow, Questions
-from wordturn.report.base import Report, write_lines
+from wordturn.report.base import Report
 from wordturn.report.table import Layout
 from wordturn.scoring.analogy import summary
 from wordturn.scoring.analogy.evaluation import (
     Evaluation,
-    look_up_all,
-    run,
     signature,
-    vocabulary_for,
 )
 from wordturn.scoring.analogy.lookup import Lookup
-from wordturn.scoring.analogy.plan import make_plan
 from wordturn.scoring.analogy.summary import ScoreRow
-from wordturn.scoring.vocabulary import CandidatesLike
-from wordturn.search import Machine
-from wordturn.support.files import PathLike
+from wordturn.support.files import PathLike, check_destination
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 Option = TypeVar("Option")
 
@@ -43,90 +36,10 @@ class MissingWord(TypedDict):
     questions: int
 
 
-def evaluate(
-    vectors: VectorsLike,
-    datasets: DatasetLike | Iterable[DatasetLike] = "google",
-    methods: MethodsLike = PAPER,
-    *,
-    protocol: str | Protocol = "standard",
-    baseline: MethodLike = "offset",
-    limit: int | None = None,
-    k: int = 10,
-    raw: bool = False,
-    compose: bool = False,
-    candidates: CandidatesLike = None,
-    sample: int | None = None,
-    skip_bad_lines: bool = False,
-    threads: int | None = None,
-    client: Any = None,
-    **rules: Any,
-) -> "Results":
-    """Score analogy methods on datasets, exactly, in one pass over the vocabulary.
-
-    Parameters
-    ----------
-    vectors : Vectors, path or model
-        Anything that `load` takes.
-    datasets : str, path, Dataset or mapping, or a list of them
-        Anything that `load_dataset` takes.
-    methods : str or Method, or a list of them
-        Names such as ``"rotation"`` or ``"damped:fraction=0.3"``. The default is the paper's four.
-    protocol : str or Protocol
-        The evaluation rules.
-    baseline : str or Method
-        The method that gains are measured against.
-    limit : int, optional
-        Use only the first rows, for questions and candidates alike.
-    k : int
-        Also report top-k accuracy, and keep this many words for each question.
-    raw : bool
-        Also measure predictions of the unnormalised vector.
-    compose : bool
-        Build vectors for the words that have no row, and let them be answers too.
-    candidates : path or list of str, optional
-        These words and the dataset's own are the whole vocabulary.
-    sample : int, optional
-        Take a seeded sample of this many questions from each category.
-    skip_bad_lines : bool
-        Go on past the lines of a file that cannot be read, and count them.
-    threads : int, optional
-        The default is every core.
-    client : distributed.Client, optional
-        Scan on this Dask cluster.
-    **rules
-        Changes to the protocol, named as `Protocol` names them, such as ``bar="none"``.
-
-    Returns
-    -------
-    Results
-        A row for each dataset, category and method.
-
-    Examples
-    --------
-    >>> toy = {"man": [1, 0, 0], "woman": [1, 1, 0], "king": [1, 0, 1], "queen": [1, 1, 1]}
-    >>> questions = {"family": [("man", "woman", "king", "queen")]}
-    >>> evaluate(toy, questions, ["offset", "rotation"]).accuracy(method="rotation")
-    1.0
-    """
-    machine = Machine(threads, client)
-    plan = make_plan(
-        datasets, methods, protocol, baseline, limit, k, raw,
-        compose=compose, candidates=candidates, sample=sample, skip_bad_lines=skip_bad_lines,
-        **rules,
-    )  # fmt: skip
-    mapped = client is not None
-    loaded = as_vectors(
-        vectors, Loading(plan.protocol.limit, skip_bad_lines=skip_bad_lines, mapped=mapped)
-    )
-    table = vocabulary_for(loaded, plan)
-    lookups = look_up_all(table, plan)
-    return Results([run(table, lookups, plan, machine)], [lookups])
-
-
 class Results(Report[ScoreRow]):
     """Scores by dataset, category and method, and every question behind them.
 
-    `evaluate` and `compare` return one. It is a `Report`, with the additions below.
+    `evaluate`, `compare` and `layers` return one. It is a `Report`, with the additions below.
     """
 
     def __init__(
@@ -155,12 +68,12 @@ class Results(Report[ScoreRow]):
     @cached_property
     def questions(self) -> Report[QuestionRow]:
         """A row for each method and question: prediction, top words, rank, similarity."""
-        return Questions(self.signature, self._inputs, self._evaluations)
+        return self._questions(errors_only=False)
 
     @cached_property
     def errors(self) -> Report[QuestionRow]:
         """The rows of `questions` that were covered and answered wrongly."""
-        return Questions(self.signature, self._inputs, self._evaluations, errors_only=True)
+        return self._questions(errors_only=True)
 
     def accuracy(
         self,
@@ -187,15 +100,32 @@ class Results(Report[ScoreRow]):
         """
         check_count("k", k)
         evaluation = _choose("vectors", vectors, {e.name: e for e in self._evaluations})
-        data = _choose("dataset", dataset, {d.name: d for d in evaluation.plan.datasets})
-        if dataset is None and len(evaluation.plan.datasets) > 1:
-            warn(
-                f"These results are for {len(evaluation.plan.datasets)} datasets, and accuracy() "
-                f"took the first. Name one, as in accuracy(dataset={data.name!r})."
-            )
-        one = _choose("method", method, {r.method.name: r for r in evaluation.runs_on(data)})
+        chosen = self._dataset_and_method(dataset, method)
+        one = next(r for r in evaluation.runs if (r.lookup.dataset.name, r.method.name) == chosen)
         asked = one.lookup.questions if evaluation.plan.protocol.unknown_wrong else one.scores.right
         return int(np.count_nonzero(one.scores.right_at(k))) / len(asked)
+
+    def plot(self, path: PathLike | None = None) -> "Figure":
+        """Draw the main chart of the report.
+
+        For `evaluate` that is each method's top-1 and kinds of error, and for `layers` top-1 by
+        layer. For `compare` it is `summary`, as lines if three names or more differ only in a
+        number, as ``epoch1``, ``epoch2`` and ``epoch10`` do.
+
+        Parameters
+        ----------
+        path : path, optional
+            Also write the figure as `.png`, `.svg` or `.pdf`.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+        """
+        figure = self._figure()
+        if path is not None:
+            check_destination(path, self._inputs)
+            figures.save(figure, path)
+        return figure
 
     def to_html(self) -> str:
         """One self-contained page, with charts and a searchable table of the questions."""
@@ -203,12 +133,25 @@ class Results(Report[ScoreRow]):
             self._evaluations, self._summary, self._layout(), self.missing_words, self.signature
         )
 
-    def save(self, path: PathLike) -> None:
-        """Write `.html`, `.json`, `.jsonl`, `.csv`, `.md`, `.tex` or `.txt`, as the name ends."""
-        if str(path).lower().endswith(".html"):
-            write_lines(self, path, [self.to_html()])
-        else:
-            super().save(path)
+    def _dataset_and_method(self, dataset: str | None, method: str | None) -> tuple[str, str]:
+        plan = self._evaluations[0].plan
+        data = _choose("dataset", dataset, {one.name: one.name for one in plan.datasets})
+        if dataset is None and len(plan.datasets) > 1:
+            warn(
+                f"These results are for {len(plan.datasets)} datasets, and accuracy() took the "
+                f"first. Name one, as in accuracy(dataset={data!r})."
+            )
+        labels = {one.name: one.name for one in plan.methods}
+        return data, _choose("method", method and label_of(method, labels), labels)
+
+    def _questions(self, errors_only: bool) -> Report[QuestionRow]:
+        return Questions(self.signature, self._inputs, self._evaluations, errors_only)
+
+    def _figure(self) -> "Figure":
+        return outcomes.draw(self._evaluations[0], tables.whole_rows(self._summary))
+
+    def _narrowed(self, methods: Collection[str]) -> "Results":
+        return Results([one.only(methods) for one in self._evaluations], self._own_lookups)
 
     @cached_property
     def _summary(self) -> list[ScoreRow]:
@@ -229,13 +172,7 @@ class Results(Report[ScoreRow]):
 
 def only_methods(results: Results, methods: MethodsLike) -> Results:
     """The same results, as if no other methods had been run."""
-    names = {method.name for method in get_methods(methods)}
-    fewer = copy(results)
-    fewer._evaluations = [evaluation.only(names) for evaluation in results._evaluations]
-    for name in list(vars(fewer)):
-        if isinstance(getattr(type(fewer), name, None), cached_property):
-            delattr(fewer, name)
-    return fewer
+    return results._narrowed({method.name for method in get_methods(methods)})
 
 
 def _choose(kind: str, name: str | None, options: dict[str, Option]) -> Option:

@@ -37,7 +37,7 @@ def answer(
     vectors: Vectors, lookups: Sequence[Lookup], plan: Plan, top: int, machine: Machine
 ) -> list[Run]:
     """A run for each dataset and method, with `top` rows in each top list."""
-    room = max(ENTRIES_PER_SCAN // _list_length(plan, top), 1)
+    room = max(ENTRIES_PER_SCAN // _list_length(lookups, plan, top), 1)
     batches = list(_batches(lookups, plan.methods, room))
     runs: dict[tuple[str, str], Run] = {}
     with progress.task("Answering in batches", len(batches), shown=len(batches) > 1) as advance:
@@ -49,8 +49,9 @@ def answer(
     return [runs[one.dataset.name, method.name] for one in lookups for method in plan.methods]
 
 
-def _list_length(plan: Plan, top: int) -> int:
-    return max(verdicts.rows_to_keep(top), depth(plan.methods))
+def _list_length(lookups: Sequence[Lookup], plan: Plan, top: int) -> int:
+    kept = (verdicts.rows_to_keep(lookup, plan.protocol, top) for lookup in lookups)
+    return max(*kept, depth(plan.methods), NEIGHBOURS + 1)
 
 
 def _batches(
@@ -90,12 +91,12 @@ def _scan(
         for part, lookup in zip(batch, lookups, strict=True):
             own = ask(vectors, lookup, part.methods, plan.baseline, plan.raw)
             answers = verdicts.answer_rows(lookup)
-            barred = verdicts.barred_rows(lookup, protocol.bar, protocol.skip_variants)
+            barred = Sets.from_table(lookup.barred(protocol.bar))
             asked.append((own, answers, barred))
             nothing = Sets.empty(len(own.around_c))
             searches.append((own.around_c, nothing, nothing))
             searches += [(queries, answers, barred) for queries, _ in own.by_method]
-    found = _search_together(vectors, searches, _list_length(plan, top), machine)
+    found = _search_together(vectors, searches, _list_length(lookups, plan, top), machine)
     for part, lookup, (own, answers, barred) in zip(batch, lookups, asked, strict=True):
         # The nearest word to c is c itself.
         neighbours = next(found).top_rows[own.c_of, : NEIGHBOURS + 1]

@@ -14,7 +14,6 @@ from wordturn.scoring.analogy.lookup import Lookup, asked_words, look_up
 from wordturn.scoring.analogy.plan import Plan
 from wordturn.scoring.analogy.verdicts import Run
 from wordturn.scoring.analogy.winners import check_winners
-from wordturn.scoring.vocabulary import vocabulary
 from wordturn.search import Machine
 from wordturn.signature import describe_datasets, describe_vectors, sign
 from wordturn.support.arrays import Floats
@@ -71,8 +70,7 @@ def signature(evaluations: Sequence[Evaluation], **more: str) -> str:
 
 def vocabulary_for(vectors: Vectors, plan: Plan) -> Vectors:
     """The vectors with the plan's composed words, and cut down to its candidates."""
-    words, case = asked_words(plan.datasets, plan.protocol), plan.protocol.case
-    return vocabulary(vectors, words, case, compose=plan.compose, candidates=plan.candidates)
+    return plan.vocabulary.for_search(vectors, asked_words(plan.datasets, plan.protocol))
 
 
 def look_up_all(vectors: Vectors, plan: Plan) -> list[Lookup]:
@@ -123,8 +121,8 @@ def _foreign_rows(
     They are no candidates for this one, so that its score is the same as when it is run alone.
     """
     own, case = asked_words([dataset], plan.protocol), plan.protocol.case
-    if plan.candidates is not None:
-        wanted = find_rows(vectors, own.union(plan.candidates.words), case)
+    if (listed := plan.vocabulary.candidates) is not None:
+        wanted = find_rows(vectors, own.union(listed.words), case)
         return sorted(set(range(len(vectors))).difference(wanted.values()))
     if not added:
         return []

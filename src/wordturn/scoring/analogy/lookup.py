@@ -10,6 +10,7 @@ import numpy as np
 
 from wordturn.protocol import Protocol, as_asked
 from wordturn.questions import Dataset, words_of
+from wordturn.scoring import barring
 from wordturn.scoring.coverage import Coverage
 from wordturn.search import NO_ROW, Sets
 from wordturn.support.arrays import Bools, Floats, Ints, unit
@@ -34,8 +35,9 @@ class Lookup:
     target_choice: list[int]
     """Which of the pair's targets that is."""
     answers: Sets
-    source_variants: Sets
-    target_variants: Sets
+    source_bars: Ints
+    target_bars: Ints
+    """The rows that each pair's two words bar, as inputs."""
     known: Bools
     composed: Bools
     """Whether one of the pair's two rows was composed."""
@@ -79,6 +81,13 @@ class Lookup:
         # NO_PAIR, being -1, picks the added line.
         rows: Ints = np.vstack([by_pair, [NO_ROW, NO_ROW]])[self.covered_questions]
         return rows.reshape(-1, 4)
+
+    def barred(self, bar: str, variants: bool = True) -> Ints:
+        """The rows that cannot answer each covered question."""
+        example, asked = self.covered_questions.T
+        width = 0 if self.per_pair else None if variants else 1
+        a, b = self.source_bars[example, :width], self.target_bars[example, :width]
+        return barring.barred(bar, a, b, self.source_bars[asked, : None if variants else 1])
 
     @cached_property
     def category_answers(self) -> Sets:
@@ -124,13 +133,18 @@ def look_up(vectors: Vectors, dataset: Dataset, protocol: Protocol) -> Lookup:
         return {word: found[spelled] for word, spelled in spelling.items() if spelled in found}
 
     row_of = as_in_dataset(find_rows(vectors, asked, case))
-    needs_variants = protocol.accept_variants or protocol.skip_variants
-    variants = as_in_dataset(find_variants(vectors, asked, case)) if needs_variants else {}
+    variants = (
+        as_in_dataset(find_variants(vectors, asked, case)) if protocol.accept_variants else {}
+    )
     missing = {spelling[word] for word in spelling.keys() - row_of.keys()}
     makeable = as_in_dataset(dict.fromkeys(composable(vectors, missing, case)))
     targets = [[word for word in pair.targets if word in row_of] for pair in pairs]
-    source_rows = np.array([row_of.get(pair.source, NO_ROW) for pair in pairs])
-    target_rows = np.array([row_of[known[0]] if known else NO_ROW for known in targets])
+    choice = [p.targets.index(own[0]) if own else 0 for p, own in zip(pairs, targets, strict=True)]
+    inputs = [p.source for p in pairs], [p.targets[n] for p, n in zip(pairs, choice, strict=True)]
+    bars = [
+        barring.rows_barred_by(vectors, [spelling[w] for w in side], protocol) for side in inputs
+    ]
+    source_rows, target_rows = (table[:, 0] for table in bars)
     if protocol.accept_variants:
         answers = [[row for word in known for row in variants[word]] for known in targets]
     else:
@@ -143,10 +157,10 @@ def look_up(vectors: Vectors, dataset: Dataset, protocol: Protocol) -> Lookup:
         dataset.category_of,
         source_rows,
         target_rows,
-        [p.targets.index(own[0]) if own else 0 for p, own in zip(pairs, targets, strict=True)],
+        choice,
         Sets.from_lists(answers),
-        Sets.from_lists([variants.get(pair.source, []) for pair in pairs]),
-        Sets.from_lists([variants.get(known[0], []) if known else [] for known in targets]),
+        bars[0],
+        bars[1],
         (source_rows != NO_ROW) & (target_rows != NO_ROW),
         np.isin(source_rows, made_rows) | np.isin(target_rows, made_rows),
         _known_among(dataset, row_of.keys() | makeable.keys()),

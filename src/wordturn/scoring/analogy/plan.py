@@ -1,16 +1,15 @@
 """What to measure, whichever the vectors."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
-from wordturn.datasets import DatasetLike, load_datasets
 from wordturn.limits import MAX_TOP, check_count
 from wordturn.methods.base import MethodRecord
-from wordturn.methods.names import MethodLike, MethodsLike, get_baseline, get_methods
-from wordturn.protocol import Protocol, get_protocol
+from wordturn.methods.names import MethodsLike, get_baseline, get_methods
+from wordturn.protocol import Protocol
 from wordturn.questions import Dataset
-from wordturn.scoring.vocabulary import CandidatesLike, WordList, read_candidates
+from wordturn.scoring.settings import Settings
+from wordturn.scoring.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True)
@@ -19,10 +18,9 @@ class Plan:
     methods: Sequence[MethodRecord]
     baseline: MethodRecord
     protocol: Protocol
-    top: int = 10
-    raw: bool = False
-    compose: bool = False
-    candidates: WordList | None = None
+    vocabulary: Vocabulary
+    top: int
+    raw: bool
 
     @property
     def ks(self) -> list[int]:
@@ -30,23 +28,8 @@ class Plan:
         return sorted({1, 10, self.top})
 
 
-def make_plan(
-    datasets: DatasetLike | Iterable[DatasetLike],
-    methods: MethodsLike,
-    protocol: str | Protocol,
-    baseline: MethodLike = "offset",
-    limit: int | None = None,
-    k: int = 10,
-    raw: bool = False,
-    *,
-    compose: bool = False,
-    candidates: CandidatesLike = None,
-    sample: int | None = None,
-    skip_bad_lines: bool = False,
-    **rules: Any,
-) -> Plan:
-    check_count("k", k, MAX_TOP)
-    changed, chosen = get_protocol(protocol, limit, **rules), get_methods(methods)
-    against = get_baseline(baseline, chosen)
-    loaded = load_datasets(datasets, sample=sample, skip_bad_lines=skip_bad_lines)
-    return Plan(loaded, chosen, against, changed, k, raw, compose, read_candidates(candidates))
+def make_plan(datasets: Sequence[Dataset], methods: MethodsLike, given: Settings) -> Plan:
+    check_count("k", given.k, MAX_TOP)
+    chosen = get_methods(methods)
+    baseline = get_baseline(given.baseline, chosen)
+    return Plan(datasets, chosen, baseline, given.protocol, given.vocabulary, given.k, given.raw)

@@ -37,9 +37,8 @@ def check_winners(vectors: Vectors, runs: Sequence[Run], protocol: Protocol) -> 
             f"{describe(errors.copy, 'exact copies')} Several words have one vector, which lowers "
             "the score. Keep one word of each, or load the original model."
         )
-    case = " --case fold" if protocol.case == "exact" else ""
-    if errors.case_variant.mean() >= _MANY_VARIANTS and (case or not protocol.skip_variants):
+    if errors.case_variant.mean() >= _MANY_VARIANTS and not protocol.skip_variants:
         warn(
             f"{describe(errors.case_variant, 'case variants')} "
-            f"--skip-variants{case} (skip_variants=True) passes over them."
+            "--skip-variants (skip_variants=True) passes over them."
         )

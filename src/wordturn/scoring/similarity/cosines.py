@@ -8,9 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from wordturn.datasets import Ratings
-from wordturn.encoders import composable, for_pairs
+from wordturn.encoders import composable
 from wordturn.protocol import Protocol, as_asked
 from wordturn.scoring.coverage import Coverage
+from wordturn.scoring.vocabulary import Vocabulary
 from wordturn.search import NO_ROW
 from wordturn.signature import describe_vectors
 from wordturn.support.arrays import Bools, Floats, Ints, unit
@@ -42,10 +43,10 @@ class Cosines:
 
 
 def measure(
-    vectors: Vectors, sets: Sequence[Ratings], protocol: Protocol, compose: bool
+    vectors: Vectors, sets: Sequence[Ratings], protocol: Protocol, vocabulary: Vocabulary
 ) -> list[Cosines]:
     words = {as_asked(protocol, word) for data in sets for pair in data.pairs for word in pair}
-    vectors = for_pairs(vectors, words, protocol.case, compose=compose)
+    vectors = vocabulary.for_pairs(vectors, words)
     identity = describe_vectors(vectors)
     measured = [_measure(vectors, data, protocol, identity) for data in sets]
     for one in measured:
@@ -93,7 +94,7 @@ def _both(by_word: list[bool]) -> Bools:
 def _cosines(vectors: Vectors, rows: Ints, protocol: Protocol) -> Floats:
     cosines = np.empty(len(rows))
     # gensim multiplies in float32. That can swap two near ties, which shows in the sixth decimal.
-    precision = np.float32 if protocol.case == "upper" else np.float64
+    precision = np.float32 if protocol.like_gensim else np.float64
     for start in range(0, len(rows), _BLOCK):
         sides = rows[start : start + _BLOCK].T
         first, second = (unit(vectors.matrix[side]).astype(precision) for side in sides)

@@ -1,22 +1,26 @@
 """`align`: mapping one vocabulary into another's space (§6)."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from dataclasses import replace
+from typing import Any, Unpack
 
 import numpy as np
 
 from wordturn.datasets import DictionaryLike, load_dictionary
+from wordturn.datasets.memory import rows_of
 from wordturn.errors import ArgumentError
-from wordturn.formats import Loading, VectorsLike, as_vectors
+from wordturn.formats import VectorsLike
+from wordturn.report.expansion import Expansion
 from wordturn.report.table import Column, Layout, Table, label, percent, size
-from wordturn.scoring.vocabulary import CandidatesLike, vocabulary
-from wordturn.search import Machine, single_threaded_blas
+from wordturn.scoring.keywords import explicit
+from wordturn.scoring.options import SearchOptions
+from wordturn.scoring.settings import gather
+from wordturn.search import single_threaded_blas
 from wordturn.signature import describe_data, describe_vectors, sign
 from wordturn.support.arrays import Floats
 from wordturn.support.wording import counted
 from wordturn.tasks.align import mapping
 from wordturn.tasks.align.mapping import PrecisionRow
-from wordturn.tasks.expand import Expansion
 from wordturn.vectors import Vectors
 
 
@@ -36,6 +40,7 @@ class Alignment(Expansion[PrecisionRow]):
         self.matrix = matrix
 
 
+@explicit
 def align(
     source: VectorsLike,
     target: VectorsLike,
@@ -44,12 +49,11 @@ def align(
     test: DictionaryLike | float = 0.2,
     prefix: str = "src:",
     csls: bool = True,
-    compose: bool = False,
-    candidates: CandidatesLike = None,
-    skip_bad_lines: bool = False,
-    threads: int | None = None,
+    **options: Unpack[SearchOptions],
 ) -> Alignment:
     """Rotate `source` into `target`'s space, by the orthogonal map that fits a dictionary.
+
+    `candidates` limits the target's vocabulary. The other options apply to both sides.
 
     Parameters
     ----------
@@ -63,14 +67,6 @@ def align(
         Source words are added as ``prefix + word``.
     csls : bool
         Also retrieve by CSLS, which takes time in the product of the two vocabularies' sizes.
-    compose : bool
-        Make vectors for the dictionaries' words that have no row. They join their vocabularies.
-    candidates : path or iterable of str, optional
-        The target's vocabulary is only these words and the dictionaries' translations.
-    skip_bad_lines : bool
-        Go on past the lines of a dictionary that cannot be read.
-    threads : int, optional
-        The default is every core.
 
     Returns
     -------
@@ -85,29 +81,28 @@ def align(
     >>> float(result.vectors["src:oben"][1].round(6))
     1.0
     """
-    machine = Machine(threads)
+    given = gather(options)
+    case, skip = given.protocol.case, given.loading.skip_bad_lines
     if isinstance(test, int | float) and not 0 < test < 1:
         raise ArgumentError(f"The share to hold out must be between 0 and 1; got {test}.")
-    given = [dictionary] if isinstance(test, int | float) else [dictionary, test]
-    dictionaries = [load_dictionary(one, skip_bad_lines=skip_bad_lines) for one in given]
+    named = [dictionary] if isinstance(test, int | float) else [dictionary, test]
+    dictionaries = [load_dictionary(rows_of(one), skip_bad_lines=skip) for one in named]
     pairs = [pair for one in dictionaries for pair in one.pairs]
     sources, targets = mapping.sides(pairs)
-    left = vocabulary(as_vectors(source, Loading()), sources, compose=compose)
-    right = vocabulary(
-        as_vectors(target, Loading()), targets, compose=compose, candidates=candidates
-    )
+    left = replace(given.vocabulary, candidates=None).for_search(given.load(source), sources)
+    right = given.vectors_for(target, targets)
     mapping.check_prefix(left, right, prefix)
-    rows = mapping.pair_rows(left, right, dictionaries[0])
+    rows = mapping.pair_rows(left, right, dictionaries[0], case)
     if isinstance(test, int | float):
         training, held, split = *mapping.split(rows, test), f"{test:g}"
     else:
-        held = mapping.pair_rows(left, right, dictionaries[1])
+        held = mapping.pair_rows(left, right, dictionaries[1], case)
         split = describe_data(dictionaries[1].name, list(dictionaries[1].pairs))
         training = mapping.without_sources(rows, held)
     usable = np.concatenate([training, held])
     with single_threaded_blas():
         trial = mapping.fit(left, right, training)
-        scores = mapping.precision(left, right, trial, held, csls, machine)
+        scores = mapping.precision(left, right, trial, held, csls, given.machine)
         matrix = mapping.fit(left, right, usable)
         added = mapping.carry_over(left, matrix, prefix)
     counts = {"pairs": len(pairs), "usable_pairs": len(usable), "training_pairs": len(training)}
@@ -115,11 +110,17 @@ def align(
     about = {**counts, "test_pairs": len(held), "skipped_lines": skipped, "prefix": prefix}
     data = describe_data(dictionaries[0].name, pairs)
     signature = sign(
-        source=describe_vectors(left), target=describe_vectors(right), data=data, test=split
+        source=describe_vectors(left),
+        target=describe_vectors(right),
+        data=data,
+        test=split,
+        **given.signed,
     )
     files = [*left.origin.files, *right.origin.files]
     files += [file for one in dictionaries for file in one.files]
-    layout = _layout(left, right, scores, about, mapping.gained_by_composing(left, right, pairs))
+    layout = _layout(
+        left, right, scores, about, mapping.gained_by_composing(left, right, pairs, case)
+    )
     return Alignment(matrix, right, added, signature, files, scores, layout, **about)
 
 

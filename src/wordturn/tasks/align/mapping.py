@@ -5,6 +5,7 @@ from typing import TypedDict
 
 import numpy as np
 
+from wordturn.casing import Case
 from wordturn.datasets import Dictionary
 from wordturn.encoders import are_composed
 from wordturn.errors import ArgumentError, CoverageError, warn
@@ -38,19 +39,19 @@ class PrecisionRow(TypedDict):
     precision_at_10: float
 
 
-def pair_rows(source: Vectors, target: Vectors, dictionary: Dictionary) -> Ints:
+def pair_rows(source: Vectors, target: Vectors, dictionary: Dictionary, case: Case) -> Ints:
     """The distinct (source row, target row) of the pairs whose words are both usable."""
-    rows = _known_pairs(source, target, dictionary.pairs, if_composed=False)
+    rows = _known_pairs(source, target, dictionary.pairs, case, if_composed=False)
     usable = has_direction(lengths(source.matrix[rows[:, 0]])) & has_direction(
         lengths(target.matrix[rows[:, 1]])
     )
     if not usable.any():
-        gained = gained_by_composing(source, target, dictionary.pairs)
+        gained = gained_by_composing(source, target, dictionary.pairs, case)
         remedy = f" --compose (compose=True) would make {gained:,} usable." if gained else ""
         lacking = [
             describe_missing(vectors, words)
             for vectors, words in zip((source, target), sides(dictionary.pairs), strict=True)
-            if not find_rows(vectors, words)
+            if not find_rows(vectors, words, case)
         ]
         raise CoverageError(
             f"None of the {counted(len(dictionary.pairs), 'pair')} in {dictionary.name} has its "
@@ -65,15 +66,18 @@ def sides(pairs: Pairs) -> tuple[list[str], list[str]]:
     return list(dict.fromkeys(x for x, _ in pairs)), list(dict.fromkeys(y for _, y in pairs))
 
 
-def gained_by_composing(source: Vectors, target: Vectors, pairs: Pairs) -> int:
+def gained_by_composing(source: Vectors, target: Vectors, pairs: Pairs, case: Case) -> int:
     """How many more distinct pairs would have both words with `compose=True`."""
-    now, then = (len(_known_pairs(source, target, pairs, way)) for way in (False, True))
+    now, then = (len(_known_pairs(source, target, pairs, case, way)) for way in (False, True))
     return then - now
 
 
-def _known_pairs(source: Vectors, target: Vectors, pairs: Pairs, if_composed: bool) -> Ints:
+def _known_pairs(
+    source: Vectors, target: Vectors, pairs: Pairs, case: Case, if_composed: bool
+) -> Ints:
     left, right = (
-        find_rows(vectors, words) | (rows_if_composed(vectors, words) if if_composed else {})
+        find_rows(vectors, words, case)
+        | (rows_if_composed(vectors, words, case) if if_composed else {})
         for vectors, words in zip((source, target), sides(pairs), strict=True)
     )
     known = [(left[x], right[y]) for x, y in pairs if x in left and y in right]

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from wordturn.report import line_chart
-from wordturn.report.figures import COLOURS, font_families
+from wordturn.report.figures import COLOURS, drawing
 from wordturn.report.table import Row
 from wordturn.support.wording import visible
 from wordturn.tasks.compare.standings import Standing
@@ -69,19 +69,12 @@ def _lines(blocks: Sequence[Sequence[Standing]], pattern: str, numbers: list[str
 
 def _points(blocks: Sequence[Sequence[Standing]], names: Sequence[str]) -> "Figure":
     """A panel for each column of the table, and in each a line for each set of vectors."""
-    import matplotlib
-
-    from wordturn.report.canvas import new_figure
-
     columns = [one for block in blocks for one in block]
     down = math.ceil(len(columns) / _PANELS_ACROSS)
     across = math.ceil(len(columns) / down)
-    text = visible("".join([*names, *(one.name for one in columns)]))
-    settings = {"font.family": font_families(text), "text.parse_math": False, "text.usetex": False}
+    text = [*names, *(one.name for one in columns)]
     width = 0.8 + 0.08 * max(map(len, names)) + max(2 * across, 4)
-    with matplotlib.rc_context(settings):  # type: ignore[arg-type]
-        figure = new_figure(width, 0.4 + (1.1 + 0.26 * len(names)) * down)
-        figure.set_layout_engine("constrained")
+    with drawing(text, width, 0.4 + (1.1 + 0.26 * len(names)) * down) as figure:
         for place, one in enumerate(columns):
             axes = figure.add_subplot(down, across, place + 1)
             for line, (row, colour) in enumerate(zip(one.rows, cycle(COLOURS))):

@@ -72,9 +72,9 @@ def _conditions(
     yield f"Scores are on what all cover: {listed(list(dict.fromkeys(shares)))}{rest}."
     rules = [f"Protocol: {plan.protocol.name}"]
     rules += [f"first {plan.protocol.limit:,} rows"] if plan.protocol.limit else []
-    rules += ["missing words composed"] if plan.compose else []
+    rules += ["missing words composed"] if plan.vocabulary.compose else []
     if plan.datasets:
-        own = "the word list" if plan.candidates else "each vocabulary"
+        own = "the word list" if plan.vocabulary.candidates else "each vocabulary"
         rules.append(f"answers from {f'the {common:,} words that all have' if common else own}")
     yield ", ".join(rules) + "."
 

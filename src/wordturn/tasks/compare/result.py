@@ -1,12 +1,12 @@
 """The result of `compare`."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
 
+from wordturn.datasets.several import describe_ratings
 from wordturn.methods.names import MethodsLike
-from wordturn.report import figures
 from wordturn.report.analogy.results import MissingWord, Results, only_methods
 from wordturn.report.base import Report
 from wordturn.report.table import Layout, Row, Table
@@ -18,10 +18,8 @@ from wordturn.scoring.similarity.cosines import Cosines
 from wordturn.scoring.similarity.scores import pair_rows
 from wordturn.search import single_threaded_blas
 from wordturn.signature import describe_data
-from wordturn.support.files import PathLike, check_destination
 from wordturn.tasks.compare import chart, rows, standings, tables
 from wordturn.tasks.compare.leading_table import leading_table
-from wordturn.tasks.similarity import describe_sets
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -46,7 +44,7 @@ class Comparison(Results):
         if cosines:
             # These vectors can have other rows than those that answered the analogies.
             scored = describe_data("vectors", [one.identity for one in cosines[0]])
-            signed["ratings"] = f"{describe_sets(rivals[0].data for rivals in cosines)}@{scored}"
+            signed["ratings"] = f"{describe_ratings(rivals[0].data for rivals in cosines)}@{scored}"
         super().__init__(evaluations, own, **signed)
         self._inputs = [*self._inputs, *(file for rivals in cosines for file in rivals[0].files)]
         self._cosines, self._sizes, self._common = cosines, sizes, common
@@ -77,26 +75,12 @@ class Comparison(Results):
             for word, count in one.missing.items()
         ]
 
-    def plot(self, path: PathLike | None = None) -> "Figure":
-        """Draw `summary` with its intervals.
+    def _figure(self) -> "Figure":
+        return chart.draw(self._standings)
 
-        Three or more names that differ only in a number, such as ``epoch1``, ``epoch2`` and
-        ``epoch10``, are drawn as lines.
-
-        Parameters
-        ----------
-        path : str or Path, optional
-            Also write the figure as `.png`, `.svg` or `.pdf`.
-
-        Returns
-        -------
-        matplotlib.figure.Figure
-        """
-        figure = chart.draw(self._standings)
-        if path is not None:
-            check_destination(path, self._inputs)
-            figures.save(figure, path)
-        return figure
+    def _narrowed(self, methods: Collection[str]) -> "Comparison":
+        fewer = [one.only(methods) for one in self._evaluations]
+        return Comparison(fewer, self._own_lookups, self._cosines, self._sizes, self._common)
 
     @cached_property
     def _summary(self) -> list[ScoreRow]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from wordturn.report import similarity as similarity
 from wordturn.report import table as show
 from wordturn.report.analogy.facts import Fact, shared_facts
 from wordturn.report.analogy.tables import by_scope, undefined_notes, whole_rows
@@ -14,7 +15,6 @@ from wordturn.scoring.pairwise import PairRow, tests_made
 from wordturn.scoring.similarity.cosines import Cosines
 from wordturn.support.wording import counted, listed
 from wordturn.tasks.compare.rows import on_shared_pairs
-from wordturn.tasks.similarity import tables as similarity
 
 INTERVALS = (
     "Intervals and p-values resample the word pairs of analogies and the words of similarity "

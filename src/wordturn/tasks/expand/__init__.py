@@ -1,25 +1,27 @@
 """`expand` adds new words to a vocabulary, and `holdout` tests how well that works (§6)."""
 
-from collections.abc import Iterable, Sequence
-from typing import TypedDict
+from collections.abc import Sequence
+from typing import TypedDict, Unpack
 
 import numpy as np
 
-from wordturn.datasets import DatasetLike, load_datasets
+from wordturn.datasets import DatasetsLike
 from wordturn.errors import UndefinedError, warn
-from wordturn.formats import Loading, VectorsLike, as_vectors
-from wordturn.methods.names import MethodLike, get_method, predicting
+from wordturn.formats import VectorsLike
+from wordturn.methods.names import MethodLike, one_method, predicting
 from wordturn.report.expansion import Expansion
 from wordturn.report.table import Column, Layout, Table, decimal, label, size
-from wordturn.scoring.vocabulary import CandidatesLike, vocabulary
-from wordturn.search import Machine, Queries, nearest_rows
+from wordturn.scoring.keywords import explicit
+from wordturn.scoring.options import SampleOptions
+from wordturn.scoring.settings import gather
+from wordturn.search import Queries, nearest_rows
 from wordturn.support.arrays import unit
 from wordturn.support.wording import counted, some
-from wordturn.tasks.expand.clues import build, gather, given_words, provenance
+from wordturn.tasks.expand.clues import build, collect, given_words, provenance
 from wordturn.tasks.expand.held_out import HELD_OUT, holdout
 from wordturn.vectors import Vectors
 
-__all__ = ["HELD_OUT", "Expansion", "expand", "holdout"]
+__all__ = ["HELD_OUT", "expand", "holdout"]
 
 _MOST_WORDS_SHOWN = 20
 
@@ -34,18 +36,16 @@ class NewWordRow(TypedDict):
     nearest: str
 
 
+@explicit
 def expand(
     vectors: VectorsLike,
-    analogies: DatasetLike | Iterable[DatasetLike],
+    analogies: DatasetsLike,
     method: MethodLike = "offset",
-    *,
-    compose: bool = False,
-    candidates: CandidatesLike = None,
-    sample: int | None = None,
-    skip_bad_lines: bool = False,
-    threads: int | None = None,
+    **options: Unpack[SampleOptions],
 ) -> Expansion[NewWordRow]:
     """Add the words that come fourth in `analogies` and that the vectors lack.
+
+    `compose` makes vectors for an analogy's first three words, but never for one to be built.
 
     Parameters
     ----------
@@ -55,17 +55,6 @@ def expand(
         Questions with three known words and then a new one.
     method : str or Method
         A method that predicts a vector from one example pair.
-    compose : bool
-        Make vectors for the first three words where they have no row. These join the vocabulary.
-        A word that is to be built is never composed.
-    candidates : path or iterable of str, optional
-        The vocabulary to enlarge is only these words and the analogies' own.
-    sample : int, optional
-        Take a seeded `sample` analogies from each category.
-    skip_bad_lines : bool
-        Go on past the lines of an analogy file that cannot be read.
-    threads : int, optional
-        The default is every core.
 
     Returns
     -------
@@ -78,11 +67,10 @@ def expand(
     >>> expand(toy, {"family": [("man", "woman", "king", "queen")]}).vectors.words
     ['man', 'woman', 'king', 'queen']
     """
-    chosen, machine = predicting(get_method(method), "expand"), Machine(threads)
-    datasets = load_datasets(analogies, sample=sample, skip_bad_lines=skip_bad_lines)
-    table = as_vectors(vectors, Loading())
-    table = vocabulary(table, given_words(table, datasets), compose=compose, candidates=candidates)
-    clues = gather(table, datasets, held_out=False)
+    chosen, given = predicting(one_method(method, "expand"), "expand"), gather(options)
+    datasets, table, case = given.datasets(analogies), given.load(vectors), given.protocol.case
+    table = given.vocabulary.for_search(table, given_words(table, datasets, case))
+    clues = collect(table, datasets, case, held_out=False)
     built = build(table, clues, chosen)
     made = ~np.isnan(built.vectors[:, 0])
     if not made.all():
@@ -97,7 +85,9 @@ def expand(
     added = Vectors(
         [clues.words[n] for n in kept], built.vectors[kept].astype(np.float32), name="new words"
     )
-    closest = nearest_rows(table, Queries.toward(unit(added.matrix)), 1, machine).top_rows[:, 0]
+    closest = nearest_rows(table, Queries.toward(unit(added.matrix)), 1, given.machine).top_rows[
+        :, 0
+    ]
     rows: list[NewWordRow] = [
         {
             "word": clues.words[index],
@@ -111,7 +101,7 @@ def expand(
     ]
     layout = Layout([("Vectors", size(table)), *clues.facts], [_new_words_table(rows)])
     return Expansion(
-        table, added, *provenance(table, datasets), rows, layout, skipped=dict(clues.skipped)
+        table, added, *provenance(table, datasets, given), rows, layout, skipped=dict(clues.skipped)
     )
 
 

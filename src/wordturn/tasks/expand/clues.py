@@ -7,11 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from wordturn.casing import KEYS
+from wordturn.casing import KEYS, Case
 from wordturn.encoders import are_composed
 from wordturn.errors import CoverageError
 from wordturn.methods.base import MethodRecord, predict
 from wordturn.questions import Dataset, words_of
+from wordturn.scoring.settings import Settings
 from wordturn.signature import describe_datasets, describe_vectors, sign
 from wordturn.support.arrays import Floats, Ints, lengths, unit
 from wordturn.support.wording import counted
@@ -42,22 +43,22 @@ class Built:
     """The length of the mean of a word's unit predictions: 1 if they all coincide."""
 
 
-def given_words(vectors: Vectors, datasets: Sequence[Dataset]) -> set[str]:
+def given_words(vectors: Vectors, datasets: Sequence[Dataset], case: Case) -> set[str]:
     """The analogies' words, less those that are to be built."""
-    words, fold = set().union(*map(words_of, datasets)), KEYS["fold"]
-    known = find_rows(vectors, words).keys()
+    words, fold = set().union(*map(words_of, datasets)), KEYS[case]
+    known = find_rows(vectors, words, case).keys()
     asked = [data.pairs[index] for data in datasets for index in np.unique(data.questions[:, 1])]
     new = {fold(word) for pair in asked if known.isdisjoint(pair.targets) for word in pair.targets}
     return {word for word in words if fold(word) not in new}
 
 
-def gather(vectors: Vectors, datasets: Sequence[Dataset], *, held_out: bool) -> Clues:
+def collect(vectors: Vectors, datasets: Sequence[Dataset], case: Case, *, held_out: bool) -> Clues:
     """The analogies for unknown fourth words, or with `held_out` for known ones."""
     words = set().union(*map(words_of, datasets))
-    row_of = find_rows(vectors, words)
+    row_of = find_rows(vectors, words, case)
     rows, skipped = _sort(datasets, row_of, held_out)
-    given, gained = words if held_out else given_words(vectors, datasets), 0
-    if more := rows_if_composed(vectors, given):
+    given, gained = words if held_out else given_words(vectors, datasets, case), 0
+    if more := rows_if_composed(vectors, given, case):
         gained = skipped.total() - _sort(datasets, row_of | more, held_out)[1].total()
     remedy = f"would make use of {counted(gained, 'more question')}" if gained > 0 else ""
     if not rows:
@@ -128,7 +129,11 @@ def build(vectors: Vectors, clues: Clues, method: MethodRecord) -> Built:
     return Built(made, counts, composed, agreement)
 
 
-def provenance(vectors: Vectors, datasets: Sequence[Dataset]) -> tuple[str, list[Path]]:
+def provenance(
+    vectors: Vectors, datasets: Sequence[Dataset], given: Settings
+) -> tuple[str, list[Path]]:
     """A report's signature and input files."""
     files = [*vectors.origin.files, *(file for dataset in datasets for file in dataset.files)]
-    return sign(vectors=describe_vectors(vectors), data=describe_datasets(datasets)), files
+    return sign(
+        vectors=describe_vectors(vectors), data=describe_datasets(datasets), **given.signed
+    ), files

@@ -1,23 +1,25 @@
 """`holdout`: how well known words are rebuilt from analogies."""
 
-from collections.abc import Iterable, Sequence
-from typing import TypedDict
+from collections.abc import Sequence
+from typing import TypedDict, Unpack
 
 import numpy as np
 
-from wordturn.datasets import DatasetLike, load_datasets
+from wordturn.datasets import DatasetsLike
 from wordturn.encoders import are_composed
-from wordturn.formats import Loading, VectorsLike, as_vectors
+from wordturn.formats import VectorsLike
 from wordturn.methods.base import PAPER, MethodRecord
 from wordturn.methods.names import MethodsLike, get_methods, predicting
 from wordturn.questions import words_of
 from wordturn.report.base import Report
 from wordturn.report.table import Column, Layout, Table, decimal, label, percent, size
-from wordturn.scoring.vocabulary import CandidatesLike, vocabulary
-from wordturn.search import Machine, Queries, Sets, rank_answers
+from wordturn.scoring.keywords import explicit
+from wordturn.scoring.options import SampleOptions
+from wordturn.scoring.settings import Settings, gather
+from wordturn.search import Queries, Sets, rank_answers
 from wordturn.support.arrays import has_direction, lengths, mean_or_none, unit
 from wordturn.support.wording import counted
-from wordturn.tasks.expand.clues import Clues, build, gather, provenance
+from wordturn.tasks.expand.clues import Clues, build, collect, provenance
 from wordturn.vectors import Vectors, find_rows
 
 HELD_OUT = (*PAPER, "damped", "only-c")
@@ -36,29 +38,21 @@ class HoldoutRow(TypedDict):
     mrr: float
 
 
+@explicit
 def holdout(
     vectors: VectorsLike,
-    analogies: DatasetLike | Iterable[DatasetLike] = "google",
+    analogies: DatasetsLike = "google",
     methods: MethodsLike = HELD_OUT,
-    *,
-    compose: bool = False,
-    candidates: CandidatesLike = None,
-    sample: int | None = None,
-    skip_bad_lines: bool = False,
-    threads: int | None = None,
+    **options: Unpack[SampleOptions],
 ) -> Report[HoldoutRow]:
     """Test `expand`: rebuild each known fourth word, and report how near each method lands.
 
     Parameters
     ----------
-    vectors, analogies, sample, skip_bad_lines, threads
+    vectors, analogies
         As for `expand`.
     methods : str or Method, or a list of them
         The default is the paper's four and two controls.
-    compose : bool
-        Make vectors for the analogies' words that have no row, fourth words included.
-    candidates : path or iterable of str, optional
-        The true vector is ranked among only these words and the analogies' own.
 
     Returns
     -------
@@ -72,22 +66,20 @@ def holdout(
     1.0
     """
     chosen = [predicting(method, "expand") for method in get_methods(methods)]
-    datasets = load_datasets(analogies, sample=sample, skip_bad_lines=skip_bad_lines)
-    words = set().union(*map(words_of, datasets))
-    table = vocabulary(
-        as_vectors(vectors, Loading()), words, compose=compose, candidates=candidates
-    )
-    clues = gather(table, datasets, held_out=True)
-    rows = _hold_out(table, clues, chosen, Machine(threads))
+    given = gather(options)
+    datasets = given.datasets(analogies)
+    table = given.vectors_for(vectors, set().union(*map(words_of, datasets)))
+    clues = collect(table, datasets, given.protocol.case, held_out=True)
+    rows = _hold_out(table, clues, chosen, given)
     layout = Layout([("Vectors", size(table)), *clues.facts], [_holdout_table(rows)])
-    return Report(*provenance(table, datasets), rows, layout, skipped=dict(clues.skipped))
+    return Report(*provenance(table, datasets, given), rows, layout, skipped=dict(clues.skipped))
 
 
 def _hold_out(
-    vectors: Vectors, clues: Clues, methods: Sequence[MethodRecord], machine: Machine
+    vectors: Vectors, clues: Clues, methods: Sequence[MethodRecord], given: Settings
 ) -> list[HoldoutRow]:
     """Rebuild each known word without its own vector, and see how near each method lands."""
-    row_of = find_rows(vectors, clues.words)
+    row_of = find_rows(vectors, clues.words, given.protocol.case)
     rows = np.array([row_of[word] for word in clues.words])
     truth = vectors.matrix[rows].astype(np.float64)
     truth[~has_direction(lengths(truth))] = np.nan
@@ -100,7 +92,7 @@ def _hold_out(
         Sets.join([Sets.from_table(rows[:, None])] * len(methods)),
         Sets.join([barred] * len(methods)),
         1,
-        machine,
+        given.machine,
     )
     return [
         {

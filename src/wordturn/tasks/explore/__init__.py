@@ -3,12 +3,15 @@
 import html
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Unpack
 
 import numpy as np
 
-from wordturn.errors import ArgumentError, CoverageError, warn
-from wordturn.formats import Loading, VectorsLike, as_vectors
-from wordturn.scoring.vocabulary import CandidatesLike, vocabulary
+from wordturn.errors import CoverageError, warn
+from wordturn.formats import VectorsLike
+from wordturn.scoring.keywords import explicit
+from wordturn.scoring.options import VocabularyOptions
+from wordturn.scoring.settings import gather
 from wordturn.support.arrays import has_direction, lengths
 from wordturn.support.files import PathLike, atomic_write, check_destination
 from wordturn.support.wording import counted, some
@@ -50,25 +53,16 @@ class Explorer:
         )
 
 
-def explore(
-    vectors: VectorsLike,
-    *,
-    limit: int | None = None,
-    candidates: CandidatesLike = None,
-    compose: bool = False,
-) -> Explorer:
+@explicit
+def explore(vectors: VectorsLike, **options: Unpack[VocabularyOptions]) -> Explorer:
     """Make a page on which to type analogies and watch the methods answer them.
+
+    It holds the `candidates`, or else the first 30,000 words unless `limit` gives another number.
 
     Parameters
     ----------
     vectors : Vectors, path or model
         Anything that `load` takes.
-    limit : int, optional
-        Use only this many rows. The default is 30,000, or all of them with `candidates`.
-    candidates : path or iterable of str, optional
-        The words that the page holds, instead of the first ones.
-    compose : bool
-        Make vectors for the candidates that have none.
 
     Returns
     -------
@@ -81,28 +75,17 @@ def explore(
     >>> explore(toy)
     <Explorer: 4 words of dict, 0.1 MB>
     """
-    limit = rows_needed(limit, candidates, compose)
-    table = vocabulary(
-        as_vectors(vectors, Loading(limit)), [], compose=compose, candidates=candidates
+    whole = options.get("candidates") is None
+    given = gather(
+        {**options, "limit": DEFAULT_WORDS} if whole and options.get("limit") is None else options
     )
+    table = given.listed(vectors)
     check_size(table)
     usable = _with_direction(table)
-    holds = counted(len(usable), "word" if candidates is None else "chosen word")
-    first = "the first " if candidates is None and len(usable) == limit else ""
+    holds = counted(len(usable), "word" if whole else "chosen word")
+    first = "the first " if whole and len(usable) == given.loading.limit else ""
     holds = f"{first}{holds} of {table.name}"
     return Explorer(write_page(usable, holds), holds, table.origin.files)
-
-
-def rows_needed(limit: int | None, candidates: CandidatesLike, compose: bool) -> int | None:
-    """How many rows to load for a page, or None for all."""
-    if candidates is not None:
-        return limit
-    if compose:
-        raise ArgumentError(
-            "A page cannot compose the words that are typed into it. "
-            "List the ones to compose with --candidates (candidates=)."
-        )
-    return DEFAULT_WORDS if limit is None else limit
 
 
 def _with_direction(vectors: Vectors) -> Vectors:

@@ -1,67 +1,47 @@
 """`layers`: the analogies in every hidden state of a transformer."""
 
 import os
-import warnings
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from typing import Any
+from typing import Unpack
 
-from wordturn.datasets import DatasetLike
+from wordturn.datasets import DatasetsLike
 from wordturn.encoders import transformer
-from wordturn.errors import ArgumentError, WordturnWarning
-from wordturn.formats import Loading, as_vectors
+from wordturn.errors import ArgumentError, Site, new_warnings_only
 from wordturn.methods.base import PAPER
-from wordturn.methods.names import MethodLike, MethodsLike
-from wordturn.protocol import Protocol
+from wordturn.methods.names import MethodsLike
 from wordturn.scoring.analogy.evaluation import look_up_all, run, vocabulary_for
 from wordturn.scoring.analogy.plan import make_plan
-from wordturn.scoring.vocabulary import CandidatesLike
-from wordturn.search import Machine
+from wordturn.scoring.keywords import explicit
+from wordturn.scoring.options import EvaluationOptions
+from wordturn.scoring.settings import gather
 from wordturn.support import progress
 from wordturn.support.files import PathLike
 from wordturn.tasks.layers.results import Layer, Layers
 from wordturn.vectors import amended
 
 
+@explicit
 def layers(
     model: PathLike,
-    datasets: DatasetLike | Iterable[DatasetLike] = "google",
+    datasets: DatasetsLike = "google",
     methods: MethodsLike = PAPER,
     *,
-    protocol: str | Protocol = "standard",
-    baseline: MethodLike = "offset",
-    limit: int | None = None,
-    k: int = 10,
-    raw: bool = False,
-    candidates: CandidatesLike = None,
-    sample: int | None = None,
-    skip_bad_lines: bool = False,
     questions: bool = False,
-    device: str | None = None,
-    cache: bool = True,
-    threads: int | None = None,
-    client: Any = None,
-    **rules: Any,
+    **rules: Unpack[EvaluationOptions],
 ) -> Layers:
     """Score analogy methods in every layer of a transformer, from one pass through the model.
 
     Each layer's vectors are those of ``load("MODEL::layer=N")``. They go to disk as they are
-    made, and are scanned one layer at a time.
+    made, and are scanned one layer at a time. A transformer encodes any word, so `compose` is
+    always on. `threads` is for the scans: PyTorch chooses its own.
 
     Parameters
     ----------
     model : str or path
         `hf:OWNER/MODEL`, or a model's folder.
-    datasets, methods, protocol, baseline, k, raw, candidates, sample, skip_bad_lines
+    datasets, methods
         As for `evaluate`.
-    limit : int, optional
-        Use only the first words of the token table, and the datasets' own.
     questions : bool
         Keep each question's result in each layer. The memory for that grows with the depth.
-    device, cache
-        As for `load`.
-    threads, client, **rules
-        As for `evaluate`. `threads` is for the scans: PyTorch chooses its own.
 
     Returns
     -------
@@ -72,37 +52,21 @@ def layers(
     --------
     >>> layers("hf:google-t5/t5-small", methods="offset").plot("t5.png")  # doctest: +SKIP
     """
-    machine = Machine(threads, client)
-    plan = make_plan(
-        datasets, methods, protocol, baseline, limit, k, raw,
-        candidates=candidates, sample=sample, skip_bad_lines=skip_bad_lines, **rules,
-    )  # fmt: skip
-    first = as_vectors(_first_layer(model), Loading(plan.protocol.limit, cache, device))
+    given = gather(rules)
+    plan = make_plan(given.datasets(datasets), methods, given)
+    first = given.load(_first_layer(model))
     name = first.name.rpartition("::")[0]
     scored: list[Layer] = []
-    given: set[str] = set()
+    warned: set[Site] = set()
     with progress.task("Scoring layers", transformer.depth(first) + 1) as advance:
         for number, table in enumerate(transformer.every_layer(first, name)):
-            with _new_advice_only(given):
+            with new_warnings_only(warned):
                 table = vocabulary_for(table, plan)
                 lookups = look_up_all(table, plan)
                 table = amended(table, name=f"{name}::layer={number}")
-                scored.append(Layer.summarised(run(table, lookups, plan, machine), questions))
+                scored.append(Layer.summarised(run(table, lookups, plan, given.machine), questions))
             advance(1)
     return Layers(name, scored)
-
-
-@contextmanager
-def _new_advice_only(given: set[str]) -> Iterator[None]:
-    """Drop each warning whose remedy, its last sentence, was given for an earlier layer."""
-    with warnings.catch_warnings(record=True, action="always", category=WordturnWarning) as caught:
-        yield
-    earlier = given.copy()
-    for one in caught:
-        remedy = str(one.message).rpartition(". ")[2]
-        given.add(remedy)
-        if remedy not in earlier:
-            warnings.warn_explicit(one.message, one.category, one.filename, one.lineno)
 
 
 def _first_layer(model: PathLike) -> str:

@@ -9,22 +9,17 @@ from typing import TYPE_CHECKING, Any
 from wordturn.errors import ArgumentError
 from wordturn.report import figures, line_chart
 from wordturn.report.analogy.listing import Questions
-from wordturn.report.analogy.results import MissingWord
-from wordturn.report.base import Report, inputs_of, write_lines
+from wordturn.report.analogy.results import Results
+from wordturn.report.base import Report, inputs_of
 from wordturn.report.markup import render
 from wordturn.report.table import Layout
-from wordturn.scoring.analogy.evaluation import Evaluation, signature
+from wordturn.scoring.analogy.evaluation import Evaluation
 from wordturn.scoring.analogy.summary import ScoreRow, summarise
 from wordturn.signature import describe_data
-from wordturn.support.files import PathLike, check_destination
 from wordturn.tasks.layers import tables
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-
-class LayerRow(ScoreRow):
-    layer: int
 
 
 @dataclass(frozen=True)
@@ -39,72 +34,53 @@ class Layer:
         return Layer(evaluation if keep_runs else replace(evaluation, runs=()), rows)
 
 
-class Layers(Report[LayerRow]):
-    """Scores by layer, dataset, category and method. It is a `Report`, with the additions below."""
+class Layers(Results):
+    """What `layers` returns: `Results` whose rows have a `layer`."""
 
     def __init__(self, name: str, layers: Sequence[Layer]) -> None:
-        self._name, self._evaluations = name, [layer.evaluation for layer in layers]
-        self._summary: list[LayerRow] = [
-            {"layer": number, **row} for number, layer in enumerate(layers) for row in layer.rows
-        ]
-        first = self._evaluations[0]
+        evaluations = [layer.evaluation for layer in layers]
+        first = evaluations[0]
         # Each layer's hash is folded into one, to keep the signature on a line or two.
         identity = describe_data(
             f"{name}[{len(layers)}x{len(first.words)}x{first.dimensions}]",
-            [evaluation.identity for evaluation in self._evaluations],
+            [evaluation.identity for evaluation in evaluations],
         )
-        super().__init__(signature([replace(first, identity=identity)]), first.files)
-
-    @property
-    def groups(self) -> list[LayerRow]:
-        """Rows for groups of categories, such as Google's `semantic` and `syntactic`."""
-        return [row for row in self._summary if "group" in row]
-
-    @property
-    def missing_words(self) -> list[MissingWord]:
-        """The words that the model cannot read, and how many questions each is in."""
-        return [
-            MissingWord(vectors=self._name, dataset=lookup.dataset.name, word=word, questions=count)
-            for lookup in self._evaluations[0].lookups
-            for word, count in lookup.missing_words().items()
+        super().__init__([replace(first, name=name, identity=identity)], [first.lookups])
+        self._name, self._layers = name, evaluations
+        self._summary: list[Any] = [
+            {"layer": number, **row} for number, layer in enumerate(layers) for row in layer.rows
         ]
 
-    @property
-    def questions(self) -> Report[Any]:
-        """A row for each layer, method and question, if `layers` was asked to keep them."""
-        return self._listed(errors_only=False)
+    def accuracy(
+        self,
+        k: int = 1,
+        *,
+        method: str | None = None,
+        dataset: str | None = None,
+        vectors: str | None = None,
+    ) -> float:
+        """Top-k in the best layer, or in the one that `vectors` names, as ``"layer=2"``."""
+        data, label = self._dataset_and_method(dataset, method)
+        rows = tables.by_method(self._summary, data)[label]
+        rows = [row for row in rows if vectors in (None, f"layer={row['layer']}")]
+        if not rows or f"accuracy_at_{k}" not in rows[0]:
+            raise ArgumentError(
+                f"These results have k = {', '.join(map(str, self._layers[0].plan.ks))}, and "
+                f"vectors from 'layer=0' to 'layer={len(self._layers) - 1}'."
+            )
+        return float(max(row[f"accuracy_at_{k}"] for row in rows))
 
-    @property
-    def errors(self) -> Report[Any]:
-        """The rows of `questions` that were covered and answered wrongly."""
-        return self._listed(errors_only=True)
-
-    def plot(self, path: PathLike | None = None) -> "Figure":
-        """Draw top-1 accuracy by layer, with a line for each method and a panel for each dataset.
-
-        Parameters
-        ----------
-        path : path, optional
-            Save the figure as PNG, SVG or PDF.
-
-        Returns
-        -------
-        matplotlib.figure.Figure
-        """
-        steps = [str(layer) for layer in range(len(self._evaluations))]
+    def _figure(self) -> "Figure":
+        steps = [str(layer) for layer in range(len(self._layers))]
         panels = [
             line_chart.Panel(
                 f"{self._name.rpartition('/')[2]} on {dataset.name}",
                 steps,
                 tables.by_method(self._summary, dataset.name),
             )
-            for dataset in self._evaluations[0].plan.datasets
+            for dataset in self._layers[0].plan.datasets
         ]
-        figure = line_chart.draw(panels, "layer")
-        if path is not None:
-            check_destination(path, inputs_of(self))
-            figures.save(figure, path)
-        return figure
+        return line_chart.draw(panels, "layer")
 
     def to_html(self) -> str:
         """One self-contained page, with the figure and the tables."""
@@ -120,32 +96,22 @@ class Layers(Report[LayerRow]):
             signature=self.signature,
         )
 
-    def save(self, path: PathLike) -> None:
-        """Write `.html`, `.json`, `.jsonl`, `.csv`, `.md`, `.tex` or `.txt`, as the name ends."""
-        if str(path).lower().endswith(".html"):
-            write_lines(self, path, [self.to_html()])
-        else:
-            super().save(path)
-
-    def _listed(self, errors_only: bool) -> Report[Any]:
-        if not self._evaluations[0].runs:
+    def _questions(self, errors_only: bool) -> Report[Any]:
+        if not self._layers[0].runs:
             raise ArgumentError("No question's result was kept. Call layers with questions=True.")
-        return _LayerQuestions(self.signature, inputs_of(self), self._evaluations, errors_only)
-
-    def _rows(self) -> list[LayerRow]:
-        return [row for row in self._summary if "group" not in row]
+        return _LayerQuestions(self.signature, inputs_of(self), self._layers, errors_only)
 
     def _layout(self) -> Layout:
-        return tables.layout(self._name, self._evaluations, self._summary)
+        return tables.layout(self._name, self._layers, self._summary)
 
     def _brief(self) -> Layout:
-        return tables.first_screen(self._name, self._evaluations, self._summary)
-
-    def _extra(self) -> dict[str, Any]:
-        return {"groups": self.groups, "missing_words": self.missing_words}
+        return tables.first_screen(self._name, self._layers, self._summary)
 
 
 class _LayerQuestions(Questions):
     def _rows(self) -> Iterator[Any]:
         layer_of = {one.name: layer for layer, one in enumerate(self._evaluations)}
         return ({"layer": layer_of[row["vectors"]], **row} for row in super()._rows())
+
+    def _row_keys(self) -> Sequence[str]:
+        return ["layer", *super()._row_keys()]

@@ -2,28 +2,22 @@
 
 from collections.abc import Iterable, Sequence
 from numbers import Number
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from wordturn.casing import Case
 from wordturn.errors import ArgumentError, UndefinedError, UnknownWordError
-from wordturn.formats import Loading, VectorsLike, as_vectors
+from wordturn.formats import VectorsLike
 from wordturn.limits import MAX_TOP, check_count
 from wordturn.methods.offsets import NEGLIGIBLE
-from wordturn.report.answers import (
-    AnswerRow,
-    Answers,
-    Neighbour,
-    as_list,
-    as_report,
-    composed_note,
-    rankings,
-    with_variants,
-)
-from wordturn.report.base import Report
-from wordturn.scoring.vocabulary import CandidatesLike, vocabulary
-from wordturn.search import Machine, Queries, nearest_rows
+from wordturn.report.answers import Neighbours
+from wordturn.scoring import barring
+from wordturn.scoring.answers import Answers, composed_note, nearest_to
+from wordturn.scoring.keywords import GET_VECTORS, explicit
+from wordturn.scoring.options import VariantOptions
+from wordturn.scoring.settings import Settings, gather
 from wordturn.support.arrays import Floats, Ints, as_array, has_direction, lengths, unit
 from wordturn.tasks.nearest.expression import Term, parse, spell
 from wordturn.vectors import Vectors, find_rows, require_rows
@@ -48,19 +42,7 @@ class Sum(NamedTuple):
         return spell([*self.terms, *(Term(1, "a vector") for _ in self.arrays)])
 
 
-class Barring(NamedTuple):
-    """Which words cannot be answers."""
-
-    exclude: Iterable[str]
-    keep_inputs: bool
-    skip_variants: bool
-
-    def __str__(self) -> str:
-        excluded = [f"exclude={word}" for word in self.exclude]
-        bar = f"bar={'none' if self.keep_inputs else 'inputs'}"
-        return ",".join([bar, *excluded, *["skip-variants"] * self.skip_variants])
-
-
+@explicit
 def nearest(
     vectors: VectorsLike,
     query: str | ArrayLike | None = None,
@@ -70,11 +52,8 @@ def nearest(
     negative: TermsLike = (),
     exclude: Iterable[str] = (),
     keep_inputs: bool = False,
-    skip_variants: bool = False,
-    compose: bool = False,
-    candidates: CandidatesLike = None,
-    threads: int | None = None,
-) -> list[Neighbour]:
+    **options: Unpack[VariantOptions],
+) -> Neighbours:
     """The `k` words with the highest cosine to a word, a sum of words or a vector.
 
     Every term is scaled to length 1 before it is added.
@@ -94,19 +73,11 @@ def nearest(
         Further words to leave out.
     keep_inputs : bool
         Let the query's own words be answers. By default they are left out.
-    skip_variants : bool
-        Also leave out the case variants of every word that is left out.
-    compose : bool
-        Make a vector for a word that has no row, from its tokens, n-grams or words.
-    candidates : path or iterable of str, optional
-        The only words, besides the query's own, that can be answers.
-    threads : int, optional
-        The default is every core.
 
     Returns
     -------
     list of Neighbour
-        The nearest first. A notebook shows the list as a table.
+        The nearest first. It is also a `Report`.
 
     Examples
     --------
@@ -118,85 +89,75 @@ def nearest(
     >>> nearest(toy, [5, 0, 4], k=1)[0].word
     'king'
     """
-    table = as_vectors(vectors, Loading())
-    terms = _read_expression(table, query, compose) if isinstance(query, str) else []
+    check_count("k", k, MAX_TOP)
     signed = [(1, x) for x in _listed(positive)] + [(-1, x) for x in _listed(negative)]
+    if query is None and not signed:
+        example = vectors if isinstance(vectors, str) and " " in vectors else "king - man + woman"
+        raise ArgumentError(
+            "Expected the vectors, and then a word, an expression, a vector or positive=, as in "
+            f"wt.nearest(vectors, {example!r}). {GET_VECTORS}"
+        )
+    given = gather(options)
+    table = given.load(vectors)
+    terms = _read_expression(table, query, given) if isinstance(query, str) else []
     signed += [] if query is None or isinstance(query, str) else [(1, query)]
     total = Sum(
         terms + [Term(sign, x) for sign, x in signed if isinstance(x, str)],
         [sign * _direction(x, table.dimensions) for sign, x in signed if not isinstance(x, str)],
     )
-    if not total.terms and not total.arrays:
-        raise ArgumentError("Expected a word, an expression or a vector, or words for positive=.")
-    table = vocabulary(table, total.words, compose=compose, candidates=candidates)
-    barring = Barring(_listed(exclude), keep_inputs, skip_variants)
-    return as_list(_search(table, total, k, barring, Machine(threads)))
-
-
-def nearest_report(
-    vectors: Vectors,
-    expression: str,
-    k: int,
-    barring: Barring,
-    *,
-    compose: bool,
-    candidates: CandidatesLike,
-    threads: int | None,
-) -> Report[AnswerRow]:
-    """What the command shows: the same words, with a signature."""
-    total = Sum(_read_expression(vectors, expression, compose))
-    table = vocabulary(vectors, total.words, compose=compose, candidates=candidates)
-    return as_report(
+    table, excluded = given.vocabulary.for_search(table, total.words), _listed(exclude)
+    rules = [f"bar={'none' if keep_inputs else 'inputs'}", *(f"exclude={w}" for w in excluded)]
+    rules += ["skip-variants"] * given.protocol.skip_variants
+    rules += [f"case={case}" for case in given.signed.values()]
+    return Neighbours(
+        vectors,
         table,
-        _search(table, total, k, barring, Machine(threads)),
-        barring,
+        _search(table, total, k, excluded, keep_inputs, given),
+        ",".join(rules),
         positive=[word for sign, word in total.terms if sign > 0],
         negative=[word for sign, word in total.terms if sign < 0],
     )
 
 
-def _search(vectors: Vectors, total: Sum, k: int, barring: Barring, machine: Machine) -> Answers:
-    check_count("k", k, MAX_TOP)
-    rows = _rows_of(vectors, total.words)
+def _search(
+    vectors: Vectors, total: Sum, k: int, excluded: list[str], keep_inputs: bool, given: Settings
+) -> Answers:
+    rows = _rows_of(vectors, total.words, given.protocol.case)
     signs = np.array([term.sign for term in total.terms])
     direction = signs @ unit(vectors.matrix[rows]) + sum(total.arrays)
     if direction @ direction < NEGLIGIBLE:
         raise UndefinedError(f"The terms of {total} cancel out, so no word is nearest to it.")
-    barred = set(find_rows(vectors, barring.exclude).values())
-    barred |= set() if barring.keep_inputs else set(rows.tolist())
-    if barring.skip_variants:
-        barred = with_variants(vectors, barred)
-    queries = Queries.toward(unit(direction[None]))
-    found = nearest_rows(vectors, queries, min(k + len(barred), len(vectors)), machine)
-    (ranking,) = rankings(vectors, found, k, barred)
+    left_out = excluded if keep_inputs else excluded + total.words
+    barred = barring.rows_barred_by(vectors, left_out, given.protocol)
+    ranking = nearest_to(vectors, direction, k, barred, given.machine)
     notes = composed_note(vectors, rows.tolist())
-    if ranking.passed_over and len(rows) > 1 and not barring.keep_inputs:
+    if ranking.passed_over and len(rows) > 1 and not keep_inputs:
         word, score = ranking.passed_over
         notes.append(
             f"{word!r} is nearer, at {score:.3f}, but is left out. "
             "--keep-inputs (keep_inputs=True) lists the expression's own words."
         )
-    return Answers(f"Nearest to {total}", {_METHOD: ranking}, notes, {})
+    return Answers(f"Nearest to {total}", {_METHOD: ranking}, notes)
 
 
-def _rows_of(vectors: Vectors, words: Sequence[str]) -> Ints:
+def _rows_of(vectors: Vectors, words: Sequence[str], case: Case) -> Ints:
     try:
-        return require_rows(vectors, words).astype(np.int64)
+        return require_rows(vectors, words, case).astype(np.int64)
     except UnknownWordError as error:
-        if "-" not in next(word for word in words if not find_rows(vectors, [word])):
+        if "-" not in next(word for word in words if not find_rows(vectors, [word], case)):
             raise
         raise UnknownWordError(f"{error} To subtract, put spaces around the minus.") from None
 
 
-def _read_expression(vectors: Vectors, text: str, compose: bool) -> list[Term]:
-    composer = vectors.origin.composer
-    composing = compose or bool(composer and composer.always)
+def _read_expression(vectors: Vectors, text: str, given: Settings) -> list[Term]:
+    composer, case = vectors.origin.composer, given.protocol.case
+    composing = given.vocabulary.compose or bool(composer and composer.always)
     # A lookup first checks that the word list has not changed, so the likely words share one.
     likely = {text, *text.split()}
-    found = find_rows(vectors, likely)
+    found = find_rows(vectors, likely, case)
 
     def known(word: str) -> bool:
-        return word in (found if word in likely else find_rows(vectors, [word]))
+        return word in (found if word in likely else find_rows(vectors, [word], case))
 
     return parse(text, known, composing)
 

@@ -1,15 +1,15 @@
 """`plot`: one analogy on the unit sphere, as in the paper's figures."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
-from wordturn.formats import Loading, VectorsLike, as_vectors
+from wordturn.formats import VectorsLike
 from wordturn.methods.base import PAPER
 from wordturn.methods.names import MethodsLike, get_methods, predicting
-from wordturn.protocol import Protocol
 from wordturn.report import figures
+from wordturn.scoring.keywords import explicit
+from wordturn.scoring.options import BarringOptions
 from wordturn.scoring.question import Question, answer
-from wordturn.scoring.vocabulary import CandidatesLike, vocabulary
-from wordturn.search import Machine
+from wordturn.scoring.settings import gather
 from wordturn.support.arrays import unit
 from wordturn.support.files import PathLike, check_destination
 from wordturn.vectors import require_rows
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
+@explicit
 def plot(
     vectors: VectorsLike,
     a: str,
@@ -28,12 +29,11 @@ def plot(
     methods: MethodsLike | None = None,
     circle: bool = False,
     path: PathLike | None = None,
-    bar: str = "abc",
-    skip_variants: bool = False,
-    compose: bool = False,
-    candidates: CandidatesLike = None,
+    **options: Unpack[BarringOptions],
 ) -> "Figure":
     """Draw a : b :: c : d on the unit sphere of span(a, b, c), a panel for each method.
+
+    A panel says when a barred input was nearer than its answer.
 
     Parameters
     ----------
@@ -50,8 +50,6 @@ def plot(
         Draw the flat picture of the paper's Figure 1 instead.
     path : path, optional
         Save the figure as PNG, SVG or PDF.
-    bar, skip_variants, compose, candidates
-        As for `solve`. A panel says when a barred input was nearer than its answer.
 
     Returns
     -------
@@ -67,24 +65,26 @@ def plot(
     if methods is None:
         methods = ("offset", "rotation") if circle else PAPER
     chosen = [predicting(method, "a figure") for method in get_methods(methods)]
-    rules = Protocol(bar=bar, skip_variants=skip_variants)
+    given = gather(options)
     if path is not None:
         figures.format_of(path)
-    given = [a, b, c] if d is None else [a, b, c, d]
-    table = vocabulary(
-        as_vectors(vectors, Loading()), given, compose=compose, candidates=candidates
-    )
+    asked = [a, b, c] if d is None else [a, b, c, d]
+    table = given.vectors_for(vectors, asked)
     if path is not None:
         check_destination(path, table.origin.files)
 
     def look_up(word: str) -> slide.Word:
-        return slide.Word(word, unit(table.matrix[require_rows(table, [word])[0]]))
+        (row,) = require_rows(table, [word], given.protocol.case)
+        return slide.Word(word, unit(table.matrix[row]))
 
-    words = [look_up(word) for word in given]
-    rankings = answer(table, Question([(a, b)], c), chosen, 1, rules, Machine()).rankings
+    words = [look_up(word) for word in asked]
+    rankings = answer(table, Question([(a, b)], c), chosen, 1, given).rankings
     outcomes = []
     for method, ranking in zip(chosen, rankings.values(), strict=True):
-        answered = [look_up(best.word) for best in ranking.best] if ranking else []
+        answered = [
+            slide.Word(table.words[row], unit(table.matrix[row]))
+            for row in (ranking.rows if ranking else [])
+        ]
         outcomes.append(slide.Outcome(method, ranking, next(iter(words[3:] or answered), None)))
     figure = slide.draw(words, outcomes, circle)
     if path is not None:

@@ -8,9 +8,9 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from wordturn.methods.base import MethodRecord, predict
-from wordturn.report.answers import Ranking
 from wordturn.report.canvas import new_figure
 from wordturn.report.figures import COLOURS, font_families, quiet_about_glyphs
+from wordturn.scoring.answers import Ranking
 from wordturn.support.arrays import Floats, lengths, unit
 from wordturn.support.wording import visible
 from wordturn.tasks.plot import camera, panel, scene

@@ -1,20 +1,21 @@
 """`regularity`: how consistent each category's relation is, with no analogy test."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence, Set
-from typing import TypedDict
+from collections.abc import Mapping, Sequence, Set
+from typing import TypedDict, Unpack
 
 import numpy as np
 
-from wordturn.casing import Case
-from wordturn.datasets import DatasetLike, load_datasets
-from wordturn.encoders import are_composed, for_pairs
+from wordturn.datasets import DatasetsLike
+from wordturn.encoders import are_composed
 from wordturn.errors import CoverageError
-from wordturn.formats import Loading, VectorsLike, as_vectors
-from wordturn.protocol import Protocol
+from wordturn.formats import VectorsLike
 from wordturn.questions import Dataset
 from wordturn.report.base import Report
 from wordturn.scoring.coverage import Coverage
+from wordturn.scoring.keywords import explicit
+from wordturn.scoring.options import VocabularyOptions
+from wordturn.scoring.settings import gather
 from wordturn.signature import describe_datasets, describe_vectors, sign
 from wordturn.support import progress
 from wordturn.support.arrays import has_direction, lengths
@@ -44,14 +45,9 @@ class RegularityRow(TypedDict):
     """Why a measure is missing or misleads, or that the pairs were sampled."""
 
 
+@explicit
 def regularity(
-    vectors: VectorsLike,
-    datasets: DatasetLike | Iterable[DatasetLike] = "google",
-    *,
-    case: Case = "fold",
-    limit: int | None = None,
-    compose: bool = False,
-    skip_bad_lines: bool = False,
+    vectors: VectorsLike, datasets: DatasetsLike = "google", **options: Unpack[VocabularyOptions]
 ) -> Report[RegularityRow]:
     """Measure how alike each category's pairs are (Fournier, Dunbar and Dupoux 2020).
 
@@ -64,14 +60,6 @@ def regularity(
     vectors : Vectors, path or model
         Anything that `load` takes.
     datasets : name, path or Dataset, or a list of them
-    case : {"fold", "exact", "upper", "ascii-upper"}
-        How a word finds its row.
-    limit : int, optional
-        Use only the first rows of the vectors.
-    compose : bool
-        Make a vector for a word that has no row, from its tokens, n-grams or words.
-    skip_bad_lines : bool
-        Go on past the lines of a file that cannot be read, with a warning.
 
     Returns
     -------
@@ -85,12 +73,12 @@ def regularity(
     >>> row["ocs"], row["pcs"]
     (1.0, 1.0)
     """
-    rules = Protocol(case=case, limit=limit)
-    loaded = load_datasets(datasets, skip_bad_lines=skip_bad_lines)
+    given = gather(options)
+    given.vocabulary.warn_if_listed("regularity")
+    rules, loaded = given.protocol, given.datasets(datasets)
     categories = {(d.name, name): pairs for d in loaded for name, pairs in _pairs_of(d).items()}
     words = {word for pairs in categories.values() for pair in pairs for word in pair}
-    table = as_vectors(vectors, Loading(limit, skip_bad_lines=skip_bad_lines))
-    table = for_pairs(table, words, rules.case, compose=compose)
+    table = given.vocabulary.for_pairs(given.load(vectors), words)
     row_of = find_rows(table, words, rules.case)
     rows = []
     with progress.task("Measuring categories", len(categories)) as advance:

@@ -4,14 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Unpack
 
 from wordturn.datasets import load_dataset, load_semeval
-from wordturn.encoders import for_pairs
 from wordturn.errors import CoverageError, WordturnError
-from wordturn.formats import Loading, VectorsLike, as_vectors
+from wordturn.formats import VectorsLike
 from wordturn.methods.base import PAPER
-from wordturn.protocol import PROTOCOLS
 from wordturn.report.base import Report
 from wordturn.report.table import Row, size
 from wordturn.scoring import semeval as rating
@@ -20,37 +18,26 @@ from wordturn.scoring.analogy.lookup import Lookup, look_up
 from wordturn.scoring.analogy.plan import make_plan
 from wordturn.scoring.analogy.summary import summarise
 from wordturn.scoring.coverage import Coverage
-from wordturn.scoring.vocabulary import CandidatesLike, WordList, read_candidates
-from wordturn.search import Machine
+from wordturn.scoring.keywords import explicit
+from wordturn.scoring.options import SearchOptions
+from wordturn.scoring.settings import Settings, gather
 from wordturn.signature import describe_datasets, describe_vectors, sign
 from wordturn.support.wording import counted
 from wordturn.tasks.reproduce import tables
 from wordturn.tasks.reproduce.tables import Cell
 from wordturn.vectors import Vectors
 
-_PROTOCOL = PROTOCOLS["pitis2016"]
 _CLOSENESS = ("mean_gain", "win_rate")
 
 
-def reproduce(
-    vectors: VectorsLike,
-    *,
-    compose: bool = False,
-    candidates: CandidatesLike = None,
-    threads: int | None = None,
-) -> Report[Cell]:
+@explicit
+def reproduce(vectors: VectorsLike, **options: Unpack[SearchOptions]) -> Report[Cell]:
     """Tables 1 to 4 and the SemEval table of Pitis (2016), with its figures beside ours.
 
     Parameters
     ----------
     vectors : Vectors, path or model
         Anything that `load` takes. The paper used ``"google-news"``.
-    compose : bool
-        Make vectors for the words that have no row, which the paper did not.
-    candidates : path or iterable of str, optional
-        These words and a dataset's own are the only possible answers.
-    threads : int, optional
-        The default is every core.
 
     Returns
     -------
@@ -61,11 +48,8 @@ def reproduce(
     --------
     >>> print(reproduce("google-news"))  # doctest: +SKIP
     """
-    machine, listed, table = (
-        Machine(threads),
-        read_candidates(candidates),
-        as_vectors(vectors, Loading()),
-    )
+    given = gather({**options, "protocol": "pitis2016"})
+    table = given.load(vectors)
     differences = []
     if (len(table), table.dimensions) != tables.SHAPE:
         differences.append(
@@ -73,15 +57,12 @@ def reproduce(
             f"{table.name} has {len(table):,} × {table.dimensions}. Figures will differ; "
             "accuracy, above all, depends on the size of the vocabulary."
         )
-    if listed:
+    if listed := given.vocabulary.candidates:
         differences.append(
             f"Answers come from {counted(len(listed.words), 'candidate')} and the questions' "
             "words. The paper searched its whole vocabulary."
         )
-    parts = [
-        *_analogies(table, compose, listed, machine, differences),
-        *_semeval(table, compose, differences),
-    ]
+    parts = [*_analogies(table, given, differences), *_semeval(table, given, differences)]
     if not parts:
         raise CoverageError(
             f"{table.name} covers no question of the paper's datasets, so there is no score. "
@@ -91,7 +72,7 @@ def reproduce(
     signature = sign(
         vectors="+".join(dict.fromkeys(part.vectors for part in parts)),
         data="+".join(part.data for part in parts),
-        rules=_PROTOCOL,
+        rules=given.protocol,
     )
     files = [*table.origin.files, *(file for part in parts for file in part.files)]
     layout = tables.layout(size(table), cells, differences)
@@ -107,39 +88,35 @@ class _Part(NamedTuple):
     files: Sequence[Path]
 
 
-def _analogies(
-    vectors: Vectors,
-    compose: bool,
-    candidates: WordList | None,
-    machine: Machine,
-    differences: list[str],
-) -> Iterator[_Part]:
+def _analogies(vectors: Vectors, given: Settings, differences: list[str]) -> Iterator[_Part]:
     datasets, lookups = [], []
     for name in tables.COVERED:
         with _or_left_out(f"The {name} dataset", differences):
             datasets.append(load_dataset(name))
-    plan = make_plan(datasets, PAPER, _PROTOCOL, compose=compose, candidates=candidates)
+    plan = make_plan(datasets, PAPER, given)
     vectors = vocabulary_for(vectors, plan)
     for dataset in datasets:
         with _or_left_out(f"The {dataset.name} dataset", differences):
-            lookup = look_up(vectors, dataset, _PROTOCOL)
-            lookup.coverage().require(vectors, _PROTOCOL)
+            lookup = look_up(vectors, dataset, given.protocol)
+            lookup.coverage().require(vectors, given.protocol)
             differences += _coverage_notes(lookup)
             lookups.append(lookup)
     if lookups:
         plan = replace(plan, datasets=[lookup.dataset for lookup in lookups])
-        done = run(vectors, lookups, plan, machine)
+        done = run(vectors, lookups, plan, given.machine)
         cells = list(_analogy_cells(done))
         yield _Part(cells, done.identity, describe_datasets(plan.datasets), done.files)
 
 
-def _semeval(vectors: Vectors, compose: bool, differences: list[str]) -> Iterator[_Part]:
+def _semeval(vectors: Vectors, given: Settings, differences: list[str]) -> Iterator[_Part]:
     with _or_left_out("SemEval", differences):
         relations = load_semeval(None, "all")
-        vectors = for_pairs(vectors, rating.words_of(relations), compose=compose)
-        coverage = rating.coverage(vectors, relations)
-        coverage.require(vectors, _PROTOCOL)
-        rated = rating.evaluate(vectors, relations, rating.get_raters(rating.METHODS))
+        vectors = given.vocabulary.for_pairs(vectors, rating.words_of(relations))
+        coverage = rating.coverage(vectors, relations, given.protocol.case)
+        coverage.require(vectors, given.protocol)
+        rated = rating.evaluate(
+            vectors, relations, rating.get_raters(rating.METHODS), given.protocol.case
+        )
         differences += _if_composed(coverage)
         cells = []
         for row in rated[: len(rating.METHODS)]:

@@ -1,0 +1,43 @@
+"""Which rows cannot answer a question.
+
+The rule: each input that `bar` names bars its own row, and with `skip_variants` the rows of the
+words that differ from it only in case. The answer is the best row that is left.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from wordturn.protocol import Protocol, barred_positions
+from wordturn.search import NO_ROW, Found
+from wordturn.support.arrays import Floats, Ints
+from wordturn.vectors import Vectors, find_rows, find_variants
+
+
+def rows_barred_by(vectors: Vectors, words: Sequence[str], protocol: Protocol) -> Ints:
+    """A line for each word, padded with NO_ROW. Its own row comes first."""
+    row_of = find_rows(vectors, words, protocol.case)
+    # Under `exact` no two words are variants, which would leave the option without an effect.
+    case = "fold" if protocol.case == "exact" else protocol.case
+    variants = find_variants(vectors, words, case) if protocol.skip_variants else {}
+    lines = [list(dict.fromkeys([row_of.get(w, NO_ROW), *variants.get(w, ())])) for w in words]
+    table = np.full((len(lines), max(map(len, lines), default=1)), NO_ROW)
+    for line, rows in zip(table, lines, strict=True):
+        line[: len(rows)] = rows
+    return table
+
+
+def barred(bar: str, a: Ints, b: Ints, c: Ints) -> Ints:
+    """Each question's barred rows, from a line for each of its three inputs."""
+    return np.hstack([c[:, :0], *((a, b, c)[position] for position in barred_positions(bar))])
+
+
+def allowed(found: Found, barred_rows: Ints, k: int) -> tuple[Ints, Floats]:
+    """The first `k` rows of each top list that are not barred, and their scores."""
+    dropped = found.top_rows == NO_ROW
+    for column in barred_rows.T:
+        dropped |= found.top_rows == column[:, None]
+    order = np.argsort(dropped, axis=1, kind="stable")[:, :k]
+    kept = np.arange(len(order))[:, None], order
+    rows, scores, gone = found.top_rows[kept], found.top_scores[kept], dropped[kept]
+    return np.where(gone, NO_ROW, rows), np.where(gone, -np.inf, scores)

@@ -1,0 +1,71 @@
+"""The options of one call, gathered into the records that the lower layers take."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+from wordturn.datasets import DatasetsLike, load_datasets
+from wordturn.errors import ArgumentError
+from wordturn.formats import Loading, VectorsLike, as_vectors
+from wordturn.methods.names import MethodLike
+from wordturn.protocol import Protocol, get_protocol
+from wordturn.questions import Dataset
+from wordturn.scoring.options import EvaluationOptions, declared
+from wordturn.scoring.vocabulary import Vocabulary, read_candidates
+from wordturn.search import Machine
+from wordturn.vectors import Vectors
+
+_DEFAULTS = {name: option.default for name, option in declared(EvaluationOptions).items()}
+
+
+@dataclass(frozen=True)
+class Settings:
+    loading: Loading
+    vocabulary: Vocabulary
+    protocol: Protocol
+    machine: Machine
+    sample: int | None
+    baseline: MethodLike
+    k: int
+    raw: bool
+
+    def load(self, source: VectorsLike) -> Vectors:
+        return as_vectors(source, self.loading)
+
+    def vectors_for(self, source: VectorsLike, words: Iterable[str]) -> Vectors:
+        """The vectors in which to look up `words`, and among which to find the answers."""
+        return self.vocabulary.for_search(self.load(source), words)
+
+    def listed(self, source: VectorsLike) -> Vectors:
+        """The vectors for a task that is asked about no word but the candidates."""
+        chosen = self.vocabulary
+        if chosen.candidates is None and (chosen.compose or chosen.case != "fold"):
+            raise ArgumentError(
+                f"There are no words to {'compose' if chosen.compose else 'look up'}. "
+                "List them with --candidates FILE (candidates=)."
+            )
+        return self.vectors_for(source, ())
+
+    def datasets(self, given: DatasetsLike) -> list[Dataset]:
+        return load_datasets(given, sample=self.sample, skip_bad_lines=self.loading.skip_bad_lines)
+
+    @property
+    def signed(self) -> dict[str, str]:
+        """What a signature with no protocol in it must add."""
+        return {} if self.protocol.case == "fold" else {"case": self.protocol.case}
+
+
+def gather(options: Mapping[str, Any]) -> Settings:
+    """Check the options and read any word list, so that a slip shows before a long load."""
+    given = {**_DEFAULTS, **options}
+
+    def of(record: type) -> dict[str, Any]:
+        return {field.name: given[field.name] for field in fields(record) if field.name in given}
+
+    changes = {rule: value for rule, value in of(Protocol).items() if value is not None}
+    given["protocol"] = protocol = get_protocol(given["protocol"], changes)
+    given |= {"limit": protocol.limit, "case": protocol.case, "mapped": given["client"] is not None}
+    given["machine"], given["loading"] = Machine(**of(Machine)), Loading(**of(Loading))
+    given["candidates"] = read_candidates(given["candidates"])
+    given["vocabulary"] = Vocabulary(**of(Vocabulary))
+    return Settings(**of(Settings))

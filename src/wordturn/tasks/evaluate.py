@@ -1,0 +1,51 @@
+"""`evaluate`: scoring analogy methods on datasets."""
+
+from typing import Unpack
+
+from wordturn.datasets import DatasetsLike
+from wordturn.formats import VectorsLike
+from wordturn.methods.base import PAPER
+from wordturn.methods.names import MethodsLike
+from wordturn.report.analogy.results import Results
+from wordturn.scoring.analogy.evaluation import look_up_all, run, vocabulary_for
+from wordturn.scoring.analogy.plan import make_plan
+from wordturn.scoring.keywords import explicit
+from wordturn.scoring.options import EvaluationOptions
+from wordturn.scoring.settings import gather
+
+
+@explicit
+def evaluate(
+    vectors: VectorsLike,
+    datasets: DatasetsLike = "google",
+    methods: MethodsLike = PAPER,
+    **rules: Unpack[EvaluationOptions],
+) -> Results:
+    """Score analogy methods on datasets, exactly, in one pass over the vocabulary.
+
+    Parameters
+    ----------
+    vectors : Vectors, path or model
+        Anything that `load` takes.
+    datasets : dataset, or a list of them
+        Anything that `load_dataset` takes.
+    methods : str or Method, or a list of them
+        Names such as ``"rotation"`` or ``"damped:fraction=0.3"``. The default is the paper's four.
+
+    Returns
+    -------
+    Results
+        A row for each dataset, category and method.
+
+    Examples
+    --------
+    >>> toy = {"man": [1, 0, 0], "woman": [1, 1, 0], "king": [1, 0, 1], "queen": [1, 1, 1]}
+    >>> questions = {"family": [("man", "woman", "king", "queen")]}
+    >>> evaluate(toy, questions, ["offset", "rotation"]).accuracy(method="rotation")
+    1.0
+    """
+    given = gather(rules)
+    plan = make_plan(given.datasets(datasets), methods, given)
+    table = vocabulary_for(given.load(vectors), plan)
+    lookups = look_up_all(table, plan)
+    return Results([run(table, lookups, plan, given.machine)], [lookups])

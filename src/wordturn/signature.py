@@ -21,18 +21,23 @@ def sign(**parts: object) -> str:
 
 def describe_vectors(vectors: Vectors) -> str:
     """Name, shape and hash, followed by anything else that decides which words have a vector."""
-    # An encoder learns its digest when it computes its matrix, so the matrix is asked for first.
-    matrix, origin, words = vectors.matrix, vectors.origin, vectors.words
+    origin, words = vectors.origin, vectors.words
     stored = len(words) - len(origin.composed)
-    digest = origin.digest or content_hash(words[:stored], matrix)
+    # The last digits of a fitted space differ between machines, so its source is hashed.
+    source = origin.space.untransformed(vectors) if origin.space else vectors
+    # An encoder learns its digest when it computes its matrix, so the matrix is asked for first.
+    matrix = source.matrix
+    digest = source.origin.digest or content_hash(words[:stored], matrix)
     parts = [f"{vectors.name}[{stored}x{vectors.dimensions}]#{digest[:8]}"]
     if origin.aliases:
         parts.append(f"aliases[{len(origin.aliases)}]#{vectors.lexicon.alias_hash[:8]}")
     if origin.composed:
-        composed = content_hash(words[stored:], matrix[stored:])
+        composed = content_hash(words[stored:], vectors.matrix[stored:])
         parts.append(f"composed[{len(origin.composed)}]#{composed[:8]}")
     if origin.candidates is not None:
         parts.append(f"candidates[{origin.candidates}]")
+    if origin.space:
+        parts.append(str(origin.space))
     return "&".join(parts)
 
 

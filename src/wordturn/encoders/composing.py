@@ -12,7 +12,7 @@ from wordturn.errors import CoverageError, warn
 from wordturn.support.arrays import Bools, Floats, Ints, has_direction, lengths
 from wordturn.support.stacked import Stacked
 from wordturn.support.wording import counted, some
-from wordturn.vectors import Vectors, amended, find_rows, subset, trusted
+from wordturn.vectors import Composer, Vectors, amended, find_rows, subset, trusted
 
 
 def with_words(
@@ -27,22 +27,18 @@ def with_words(
 
     With `compose`, or from an encoder, each word that has no row under the case rule gets one at
     the end, if it can be composed. With `candidates`, those and `words` are the whole vocabulary.
+    A space is then fitted again, on the candidates alone.
     """
-    composer = vectors.origin.composer or PhraseComposer(vectors, case)
-    compose = compose or composer.always
-    if not compose and candidates is None:
-        return vectors
-    # The task's own words come first, so that their spelling is the one that is composed.
-    wanted = [*sorted(set(words)), *(candidates or ())]
-    row_of = find_rows(vectors, wanted, case)
-    missing = _distinct([word for word in wanted if word not in row_of], case)
-    if candidates is not None:
-        vectors = amended(_only(vectors, row_of), candidates=len(candidates))
-    if compose and missing:
-        vectors = _extended(vectors, missing, composer(missing))
-    if candidates is not None:
-        _check_candidates(vectors, candidates, case, compose)
-    return vectors
+    compose = compose or bool((composer := vectors.origin.composer) and composer.always)
+    if candidates is None:
+        return _composed(vectors, words, case) if compose else vectors
+    space = vectors.origin.space
+    source = space.untransformed(vectors) if space else vectors
+    chosen = amended(_chosen(source, words, candidates, case, compose), candidates=len(candidates))
+    _check_candidates(chosen, candidates, case, compose)
+    if space is None:
+        return chosen
+    return space.refitted(chosen, _chosen(source, (), candidates, case, compose))
 
 
 def for_pairs(
@@ -59,19 +55,47 @@ def are_composed(vectors: Vectors, rows: Ints) -> Bools:
     return rows >= len(vectors) - len(vectors.origin.composed)
 
 
+def _composed(vectors: Vectors, words: Iterable[str], case: Case) -> Vectors:
+    wanted = sorted(set(words))
+    missing = _missing(wanted, find_rows(vectors, wanted, case), case)
+    return _extended(vectors, missing, _composer(vectors, case))
+
+
+def _chosen(
+    vectors: Vectors, words: Iterable[str], candidates: Sequence[str], case: Case, compose: bool
+) -> Vectors:
+    # The task's own words come first, so that their spelling is the one that is composed.
+    wanted = [*sorted(set(words)), *candidates]
+    row_of = find_rows(vectors, wanted, case)
+    missing = _missing(wanted, row_of, case) if compose else []
+    return _extended(_only(vectors, row_of), missing, _composer(vectors, case))
+
+
+def _composer(vectors: Vectors, case: Case) -> Composer:
+    if composer := vectors.origin.composer:
+        return composer
+    if space := vectors.origin.space:
+        return space.composing(PhraseComposer(space.untransformed(vectors), case))
+    return PhraseComposer(vectors, case)
+
+
 def _only(vectors: Vectors, row_of: Mapping[str, int]) -> Vectors:
     return subset(vectors, np.array(sorted(set(row_of.values())), np.int64))
 
 
-def _distinct(words: list[str], case: Case) -> list[str]:
-    """The first spelling of each word."""
+def _missing(words: list[str], row_of: Mapping[str, int], case: Case) -> list[str]:
+    """The first spelling of each word that has no row."""
     first: dict[str, str] = {}
     for word in words:
-        first.setdefault(KEYS[case](word), word)
+        if word not in row_of:
+            first.setdefault(KEYS[case](word), word)
     return list(first.values())
 
 
-def _extended(vectors: Vectors, words: list[str], rows: Floats) -> Vectors:
+def _extended(vectors: Vectors, words: list[str], composer: Composer) -> Vectors:
+    if not words:
+        return vectors
+    rows = composer(words)
     made = has_direction(lengths(rows))
     added = [word for word, ok in zip(words, made, strict=True) if ok]
     if not added:

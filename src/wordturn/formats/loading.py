@@ -15,7 +15,9 @@ from wordturn.formats.caching import Loader
 from wordturn.formats.detect import read_path
 from wordturn.formats.reading import Block, Reading
 from wordturn.formats.repositories import Folder, HubModel
+from wordturn.formats.spec import Spec, parse_spec
 from wordturn.limits import check_count
+from wordturn.spaces import transformed
 from wordturn.support.wording import suggestion
 from wordturn.vectors import Attachments, Vectors, head
 
@@ -44,10 +46,12 @@ class Loading:
 def as_vectors(given: VectorsLike, options: Loading) -> Vectors:
     """What `load` does."""
     if not isinstance(given, str | os.PathLike):
-        vectors = head(memory.adapt(given), options.limit)
+        vectors, steps = memory.adapt(given), []
     else:
-        fetch = partial(_whole_attachments, spec := os.fspath(given), options)
-        vectors = attachments.restored(_load(spec, options), fetch)
+        spec = parse_spec(os.fspath(given))
+        fetch = partial(_whole_attachments, spec, options)
+        vectors, steps = attachments.restored(_load(spec, options), fetch), spec.steps
+    vectors = transformed(vectors, steps, options.limit, mapped=options.mapped)
     composer = vectors.origin.composer
     if options.device is not None and not (composer and composer.always):
         warn(
@@ -57,31 +61,32 @@ def as_vectors(given: VectorsLike, options: Loading) -> Vectors:
     return vectors
 
 
-def _whole_attachments(spec: str, options: Loading) -> Attachments:
+def _whole_attachments(spec: Spec, options: Loading) -> Attachments:
     return _load(spec, replace(options, limit=None)).origin.attachments
 
 
-def _load(spec: str, options: Loading) -> Vectors:
-    if os.path.lexists(spec):
-        return _load_path(Path(spec), [], options)
-    if spec in published.MODELS:
-        with published.fetched(spec, options.cache) as (path, lasting):
-            return _load_path(path, [], replace(options, cache=options.cache and lasting), spec)
-    if spec.startswith("spacy:"):
-        name = spec.removeprefix("spacy:")
+def _load(spec: Spec, options: Loading) -> Vectors:
+    source, choices = spec.source, spec.choices
+    is_file = os.path.lexists(source)
+    if not is_file and source in published.MODELS:
+        with published.fetched(source, options.cache) as (path, lasting):
+            options = replace(options, cache=options.cache and lasting)
+            return _load_path(path, choices, options, spec.name)
+    if not is_file and source.startswith("spacy:"):
+        name = source.removeprefix("spacy:")
         folder = Path(name) if os.path.isdir(name) else spacy.installed(name)
-        return _load_path(folder, [], options, spec)
-    first, *choices = spec.removeprefix("hf:").split("::")
+        return _load_path(folder, choices, options, spec.name)
+    first = source if is_file else source.removeprefix("hf:")
     path = Path(os.path.expanduser(first))
-    on_hub = spec.startswith("hf:") and not os.path.isdir(path if first else "")
-    if not on_hub and not (first and os.path.exists(path)):
-        raise _not_found(spec, path)
+    on_hub = first != source and not os.path.isdir(path if first else "")
+    if not on_hub and not (first and os.path.lexists(path)):
+        raise _not_found(source, path)
     is_model = on_hub or path.is_dir()
     if is_model and len(choices) == 1 and transformer.is_choice(choices[0]):
-        name = spec if on_hub else f"{path.absolute().name}::{choices[0]}"
+        name = spec.name if on_hub else f"{path.absolute().name}::{choices[0]}"
         return _load_encoder(first if on_hub else path, choices[0], name, options)
     if on_hub:
-        return _load_from_hub(spec, first, choices, options)
+        return _load_from_hub(spec.name, first, choices, options)
     return _load_path(path, choices, options)
 
 

@@ -3,11 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from numpy.typing import NDArray
 
 from wordturn.support.arrays import Floats, Ints
+
+if TYPE_CHECKING:
+    from wordturn.vectors.table import Vectors
 
 Attachments = Mapping[str, bytes | NDArray[Any]]
 
@@ -28,6 +31,19 @@ class OptionalComposer(Composer, Protocol):
 
     def knows(self, words: Sequence[str]) -> list[bool]:
         """Whether each word would get a vector. This is cheap, as it makes none."""
+
+
+class Space(Protocol):
+    """The steps, such as centring, that vectors went through. `str` gives it for a signature."""
+
+    def untransformed(self, vectors: "Vectors") -> "Vectors":
+        """These vectors' words as they were before the steps, less any composed since."""
+
+    def refitted(self, source: "Vectors", basis: "Vectors") -> "Vectors":
+        """`source` after the same steps, fitted on `basis`. Both are untransformed."""
+
+    def composing(self, composer: Composer) -> Composer:
+        """A composer of untransformed rows, followed by the fitted steps."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,3 +80,4 @@ class Origin:
     candidates: int | None = None
     """The length of the word list to which the vocabulary was restricted, if it was."""
     skipped_lines: int = 0
+    space: Space | None = field(default=None, repr=False)

@@ -36,13 +36,21 @@ def test_every_reference_line(data, glove, hub):
                 assert row[key] == pytest.approx(line[key], abs=allowed), (line, key)
 
 
-def test_table_3(data):
-    results = wt.evaluate(data / "google-news-capitals.bin", methods=["rotation", "midpoint"])
-    rows = [row for row in results.rows if row["category"] == "capital-common-countries"]
-    assert [(round(r["mean_gain"], 3), round(r["win_rate"], 3)) for r in rows] == [
-        (0.023, 0.617),
-        (0.022, 0.838),
-    ]
+@pytest.mark.parametrize(
+    ("file", "category", "questions", "rotation", "midpoint"),
+    [
+        ("capitals", "capital-common-countries", 506, (0.023, 0.617), (0.022, 0.838)),
+        ("questions", "gram1-adjective-to-adverb", 992, (0.067, 0.850), (0.019, 0.761)),
+        ("questions", "gram3-comparative", 1332, (-0.007, 0.400), (0.006, 0.625)),
+        ("questions", "gram7-past-tense", 1560, (0.063, 0.872), (0.044, 0.941)),
+    ],
+)
+def test_table_3(data, file, category, questions, rotation, midpoint):
+    results = wt.evaluate(data / f"google-news-{file}.bin", methods=["rotation", "midpoint"])
+    rows = [row for row in results.rows if row["category"] == category]
+    assert [row["covered"] for row in rows] == [questions] * 2
+    gains = [(round(row["mean_gain"], 3), round(row["win_rate"], 3)) for row in rows]
+    assert gains == [rotation, midpoint]
 
 
 def test_the_default_command(cli, hub):

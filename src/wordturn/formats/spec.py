@@ -1,6 +1,7 @@
 """What a user writes to name vectors: a source, and then options, each after `::`."""
 
 import os
+import re
 import zipfile
 from typing import NamedTuple
 
@@ -23,7 +24,8 @@ class Spec(NamedTuple):
 
 
 def parse_spec(text: str) -> Spec:
-    parts = text.split("::")
+    # Of three colons the first belongs to what comes before, such as a template that ends in one.
+    parts = re.split("::(?!:)", text)
     # A file's own name may hold `::`, so the source is the longest beginning that names one.
     end = next((n for n in range(len(parts), 1, -1) if _exists("::".join(parts[:n]))), 1)
     spec = Spec("::".join(parts[:end]), [], [])

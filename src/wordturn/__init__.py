@@ -44,6 +44,7 @@ from wordturn.tasks.reproduce import reproduce
 from wordturn.tasks.semeval import semeval
 from wordturn.tasks.similarity import Similarity, similarity
 from wordturn.tasks.solve import solve
+from wordturn.tasks.transform import transform
 from wordturn.vectors import Vectors
 
 __all__ = [
@@ -91,4 +92,5 @@ __all__ = [
     "semeval",
     "similarity",
     "solve",
+    "transform",
 ]

@@ -15,7 +15,6 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import wordturn as wt
 from wordturn.spaces import transformed
-from wordturn.tasks.transform import transform
 
 STEPS = ["centre", "standardise", "abtt=1", "whiten", "dimensions=5", "int8", "binary"]
 WORDS = [f"w{row}" for row in range(60)]
@@ -59,16 +58,16 @@ def cosine(x, y):
 def test_steps_follow_their_definitions_in_the_order_written(steps):
     # Whitened rows have no first principal component.
     assume(not {"whiten", "abtt=1"} <= set(steps) or steps[0] == "abtt=1" not in steps[1:])
-    found = transform(TABLE, *steps)
+    found = wt.transform(TABLE, *steps)
     assert_allclose(found.matrix, fitted(MATRIX, MATRIX, *steps), atol=1e-7)
     assert found.name == "::".join(["vectors", *steps])
-    assert_array_equal(transform(transform(TABLE, steps[0]), *steps[1:]).matrix, found.matrix)
+    assert_array_equal(wt.transform(wt.transform(TABLE, steps[0]), *steps[1:]).matrix, found.matrix)
 
 
 @pytest.mark.parametrize("step", STEPS)
 def test_unusable_rows_take_no_part_and_stay_unusable(step):
     broken = np.array([[0] * 7, [1] * 6 + [np.nan], [1] * 6 + [np.inf]])
-    found = transform((["zero", "nan", "inf", *WORDS], np.concatenate([broken, MATRIX])), step)
+    found = wt.transform((["zero", "nan", "inf", *WORDS], np.concatenate([broken, MATRIX])), step)
     assert_allclose(found.matrix[3:], fitted(MATRIX, MATRIX, step), atol=1e-9)
     assert not found["zero"].any()
     assert np.isnan(found.matrix[1:3]).all()
@@ -77,10 +76,12 @@ def test_unusable_rows_take_no_part_and_stay_unusable(step):
 def test_directions_with_no_variance_are_left_out():
     # Layer normalisation leaves such a direction, and float32 fills it with rounding errors.
     flat = (MATRIX - MATRIX.mean(axis=1, keepdims=True) + 30).astype(np.float32)
-    variances = np.linalg.eigvalsh(np.cov(transform((WORDS, flat), "whiten").matrix.T, bias=True))
+    variances = np.linalg.eigvalsh(
+        np.cov(wt.transform((WORDS, flat), "whiten").matrix.T, bias=True)
+    )
     assert_allclose(variances, [0, 1, 1, 1, 1, 1, 1], atol=1e-5)
     constant = np.column_stack([MATRIX[:, 0], np.full(60, 0.1)])
-    assert_allclose(transform((WORDS, constant), "standardise").matrix.std(axis=0), [1, 0])
+    assert_allclose(wt.transform((WORDS, constant), "standardise").matrix.std(axis=0), [1, 0])
 
 
 def test_a_limit_decides_the_fit_whenever_it_is_given(tmp_path):
@@ -88,7 +89,7 @@ def test_a_limit_decides_the_fit_whenever_it_is_given(tmp_path):
     expected = fitted(MATRIX[:20], MATRIX[:20], "whiten")
     used = wt.load(f"{path}::whiten")
     assert len(used.matrix) == 60
-    for source in (f"{path}::whiten", used, transform(TABLE, "whiten")):
+    for source in (f"{path}::whiten", used, wt.transform(TABLE, "whiten")):
         assert_allclose(wt.load(source, limit=20).matrix, expected, atol=1e-5)
 
 
@@ -97,7 +98,7 @@ def test_candidates_decide_the_fit_and_other_words_get_the_map(step):
     candidates = [*WORDS[10:30], "w40 w41"]
     basis = np.vstack([MATRIX[10:30], MATRIX[40:42].mean(axis=0)])
     (query,) = fitted(basis, MATRIX[:2].mean(axis=0, keepdims=True), step)
-    found = wt.nearest(transform(TABLE, step), positive="w0 w1", k=30, compose=True,
+    found = wt.nearest(wt.transform(TABLE, step), positive="w0 w1", k=30, compose=True,
                        candidates=candidates)  # fmt: skip
     expected = [cosine(query, row) for row in fitted(basis, basis, step)]
     assert dict(found) == pytest.approx(dict(zip(candidates, expected, strict=True)), abs=1e-6)
@@ -123,7 +124,7 @@ def test_a_saved_store_does_not_compose_in_the_old_space(gensim_data, tmp_path):
 
 
 def test_they_pickle_before_and_after_use():
-    vectors = transform(TABLE, *STEPS)
+    vectors = wt.transform(TABLE, *STEPS)
     early = pickle.dumps(vectors)
     answer = wt.nearest(vectors, positive="w0 w1", compose=True)
     for copy in (early, pickle.dumps(vectors)):
@@ -133,7 +134,8 @@ def test_they_pickle_before_and_after_use():
 def test_the_signature_has_the_source_and_the_steps_whatever_the_name():
     plain = wt.info(TABLE).signature.partition("#")[2]
     assert (
-        f"#{plain}&space[centre,int8;60]#" in wt.info(transform(TABLE, "center", "int8")).signature
+        f"#{plain}&space[centre,int8;60]#"
+        in wt.info(wt.transform(TABLE, "center", "int8")).signature
     )
 
 
@@ -152,7 +154,7 @@ def test_workers_map_a_file_that_goes_with_the_vectors(cache):
     from distributed import Client
 
     questions = {"c": [tuple(WORDS[row : row + 4]) for row in range(40)]}
-    vectors = transform((WORDS, MATRIX.astype(np.float32)), "whiten", "dimensions=4")
+    vectors = wt.transform((WORDS, MATRIX.astype(np.float32)), "whiten", "dimensions=4")
     loopback = {"protocol": "tcp", "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with Client(processes=False, n_workers=1, **loopback) as client:
         for options in ({}, {"candidates": WORDS[5:50]}):
@@ -171,7 +173,7 @@ def test_workers_map_a_file_that_goes_with_the_vectors(cache):
 
 @pytest.mark.parametrize(("step", "right"), [("centre", 7454), ("whiten", 5603)])
 def test_glove_counts_equal_an_independent_computation(glove, step, right):
-    whole = wt.evaluate(transform(glove, step), methods="offset", limit=30_000).rows[0]
+    whole = wt.evaluate(wt.transform(glove, step), methods="offset", limit=30_000).rows[0]
     assert whole["covered"] == 14_877
     assert whole["correct_at_1"] == pytest.approx(right, abs=2)
 
@@ -216,4 +218,4 @@ def test_a_bad_step_is_explained(tmp_path, step, message):
 
 def test_nothing_to_fit_on_is_explained():
     with pytest.raises(wt.UndefinedError, match="::whiten would be fitted on is zero"):
-        wt.info(transform({"alone": [1, 2]}, "centre", "whiten"))
+        wt.info(wt.transform({"alone": [1, 2]}, "centre", "whiten"))

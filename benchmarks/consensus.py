@@ -1,4 +1,4 @@
-"""The speed and accuracy of `consensus`, for docs/consensus.md.
+"""The speed and accuracy of `consensus`, for docs/findings/consensus.md.
 
     python -m benchmarks.consensus speed
     python -m benchmarks.consensus accuracy

@@ -1,4 +1,4 @@
-"""Run the benchmarks on an idle Linux machine, and print the tables of docs/performance.md.
+"""Run the benchmarks of docs/internals/performance.md on an idle Linux machine.
 
 They need the dev extra, about 10 GB of memory and 6 GB of disk, and spaCy's en_core_web_lg: either
 installed, or in the folder that SPACY_LG names.

@@ -12,9 +12,9 @@ import pytest
 import wordturn as wt
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 EXAMPLES = [
-    pytest.param(language, code, id=f"{page.stem}-{number}")
+    pytest.param(language, code, id=f"{page.parent.name}/{page.stem}-{number}")
     for page in PAGES
     for number, (language, code) in enumerate(
         re.findall(r"(?s)```(\w+)\n(.*?)```", page.read_text("utf-8"))

@@ -1,1 +1,1 @@
-"""Fitting and studying the network of the method `consensus`. See docs/consensus.md."""
+"""Fitting and studying the network of the method `consensus`. See docs/findings/consensus.md."""

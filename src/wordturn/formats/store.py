@@ -1,6 +1,7 @@
 """wordturn's own format: one file that is memory-mapped, and so opens at once.
 
-docs/cache.md gives the layout. A change to it needs a new VERSION, and a reader for this one.
+docs/internals/store.md gives the layout. A change to it needs a new VERSION, and a reader for
+this one.
 """
 
 import json

@@ -9,7 +9,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import wordturn as wt
-from wordturn.tasks.regularity import measures
+from wordturn.scoring.regularity import measures
 
 
 def offset(a, b):
@@ -121,7 +121,7 @@ def test_composing():
 
 
 def test_a_huge_category_is_sampled_and_says_so(monkeypatch):
-    monkeypatch.setattr("wordturn.tasks.regularity.MOST_PAIRS", 2)
+    monkeypatch.setattr("wordturn.scoring.regularity.categories.MOST_PAIRS", 2)
     vectors = random_vectors(list("abcxyz"))
     (row,) = wt.regularity(vectors, category(["ax", "by", "cz"])).rows
     assert "sample of 2 pairs" in row["note"]

@@ -1,0 +1,1 @@
+"""How consistent the relation of each category is, with no analogy test."""

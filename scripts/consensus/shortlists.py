@@ -7,7 +7,8 @@ import numpy as np
 from wordturn.methods.base import weigh_vectors
 from wordturn.methods.consensus import SHORTLIST
 from wordturn.methods.consensus.features import Features, is_input
-from wordturn.methods.consensus.reranking import in_batches, surroundings
+from wordturn.methods.consensus.reranking import in_batches
+from wordturn.methods.consensus.surroundings import surroundings
 from wordturn.methods.names import get_method
 from wordturn.search import NO_ROW, Machine, Queries, Sets, nearest_rows, rank_answers
 from wordturn.support.arrays import unit

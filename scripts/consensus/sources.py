@@ -12,7 +12,7 @@ from wordturn.datasets import load_datasets
 
 BENCHMARKS = ("google", "msr", "bats")
 VECTORS = {
-    "en_core_web_lg": os.environ.get("SPACY_LG", "spacy:en_core_web_lg"),
+    "en_core_web_lg": os.environ.get("SPACY_LG") or "spacy:en_core_web_lg",
     "GloVe 50d": None,
     "bert-base-cased": "hf:google-bert/bert-base-cased",
     "MiniLM-L6": "hf:sentence-transformers/all-MiniLM-L6-v2",

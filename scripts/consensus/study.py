@@ -13,7 +13,7 @@ from scripts.consensus.shortlists import MACHINE, shortlists_of
 from scripts.consensus.training import train
 from scripts.consensus.validate import ABLATIONS
 from wordturn.datasets import load_datasets
-from wordturn.methods.consensus.reranking import surroundings
+from wordturn.methods.consensus.surroundings import surroundings
 from wordturn.methods.similar_pairs import BEST_PAIRS, EXAMPLE_WEIGHT, match_pairs
 from wordturn.scoring.analogy.lookup import look_up
 from wordturn.scoring.analogy.verdicts import answer_rows

@@ -4,15 +4,14 @@ Every product is taken for one question at a time, in arrays of one shape. BLAS 
 differently as its shape changes, so this keeps an answer the same alone and within a dataset.
 """
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from wordturn.methods.similar_pairs import SAME_DIRECTION, Matches, match_pairs
+from wordturn.methods.consensus.surroundings import Surroundings
+from wordturn.methods.similar_pairs import SAME_DIRECTION
 from wordturn.search import NO_ROW
-from wordturn.support.arrays import Bools, Floats, Ints, has_direction
-from wordturn.support.stacked import Matrix
+from wordturn.support.arrays import Bools, Floats, Ints
 
 _ABOVE_ONE = 1.002
 """Added to a cosine, it gives a number that has a logarithm."""
@@ -38,64 +37,6 @@ class Features(NamedTuple):
     """Shape (questions, shortlist, word features), less each feature's mean over the shortlist."""
     questions: Floats
     """The question features, and then those means."""
-
-
-@dataclass(frozen=True)
-class Surroundings:
-    """The parts of a vocabulary that bear on some questions."""
-
-    matrix: Matrix
-    words: Ints
-    """The rows of every a, b and c, sorted."""
-    nearest: Ints
-    """The rows nearest to each of those words, padded with NO_ROW."""
-    centre: Floats
-
-    def directions(self, rows: Ints) -> Floats:
-        """The rows' directions from the centre, as unit vectors in float32.
-
-        In some models every word points nearly the same way. Seen from the centre, their cosines
-        spread as those of any other model do.
-        """
-        return _unit(_unit(self.matrix[rows].astype(np.float64)) - self.centre)
-
-    def neighbours(self, word: int, *but: int) -> Ints:
-        rows = self.nearest[np.searchsorted(self.words, word)]
-        kept: Ints = rows[(rows[:, None] != [NO_ROW, word, *but]).all(axis=1)]
-        return kept
-
-    def mean_neighbour(self, word: int) -> Floats:
-        near = self.directions(self.neighbours(word))
-        mean: Floats = near.sum(axis=0) / max(len(near), 1)
-        return mean
-
-    def sides(self, a: int, b: int) -> list[Floats]:
-        """The example pair, the words that may be sources, and those that may be targets."""
-        rows = (np.array([a, b]), self.neighbours(a, b), self.neighbours(b, a))
-        return [self.directions(side) for side in rows]
-
-    def similar_pairs(self, a: int, b: int) -> Matches:
-        example, sources, targets = self.sides(a, b)
-        return match_pairs(example, sources, targets)
-
-
-def _unit(vectors: Floats) -> Floats:
-    """Unit vectors in float32, or zero where there is no direction."""
-    length = np.sqrt(np.vecdot(vectors, vectors))[..., None]
-    units = np.zeros(vectors.shape, np.float32)
-    np.divide(vectors, length, out=units, where=has_direction(length))
-    return units
-
-
-def sum_of_directions(block: Floats) -> tuple[Floats, int]:
-    """The sum of the rows as unit vectors, and how many of them have a direction."""
-    block = block.astype(np.result_type(block, np.float32), copy=False)
-    with np.errstate(over="ignore", invalid="ignore"):
-        length = np.sqrt(np.vecdot(block, block))
-    usable = has_direction(length)
-    if not usable.all():
-        block, length = block[usable], length[usable]
-    return (1 / length) @ block, len(block)
 
 
 def describe(surroundings: Surroundings, inputs: Ints, shortlists: Ints) -> Features:

@@ -1,25 +1,22 @@
 """The second stage of `consensus`: putting the shortlist that a scan found in a better order."""
 
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 import numpy as np
 
 from wordturn.methods.base import MethodRecord
-from wordturn.methods.consensus import NEIGHBOURS, SHORTLIST
-from wordturn.methods.consensus.features import Features, Surroundings, describe, sum_of_directions
+from wordturn.methods.consensus import SHORTLIST
+from wordturn.methods.consensus.features import Features, describe
 from wordturn.methods.consensus.network import fitted
+from wordturn.methods.consensus.surroundings import Surroundings, batches, in_threads, surroundings
 from wordturn.methods.similar_pairs import SAME_DIRECTION
 from wordturn.search import (
     NO_ROW,
     Found,
     Machine,
-    Queries,
     Sets,
-    nearest_rows,
     paired_dots,
-    single_threaded_blas,
 )
 from wordturn.support import progress
 from wordturn.support.arrays import Bools, Floats, Ints, unit
@@ -27,8 +24,6 @@ from wordturn.vectors import Vectors
 
 Part = TypeVar("Part")
 
-_BATCH_VALUES = 2**19
-"""Questions or rows, times dimensions, in a batch, which bounds the memory of each thread."""
 _LEAST_LOGIT = -500.0
 """Keeps every probability above zero, which the rule `positive_only` asks of an answer."""
 
@@ -82,14 +77,6 @@ def reranked(
     return Found(rows, scores, rank, answer_score)
 
 
-def surroundings(vectors: Vectors, inputs: Ints, machine: Machine) -> Surroundings:
-    """Scan for the neighbours of every a, b and c."""
-    words = np.unique(inputs)
-    queries = Queries.toward(unit(vectors.matrix[words]))
-    nearest = nearest_rows(vectors, queries, min(NEIGHBOURS, len(vectors)), machine).top_rows
-    return Surroundings(vectors.matrix, words, nearest, _centre(vectors, machine))
-
-
 def in_batches(
     use: Callable[[Features], Part],
     around: Surroundings,
@@ -105,7 +92,7 @@ def in_batches(
         return part
 
     with progress.task("Reordering shortlists", len(inputs), shown=len(inputs) > 1) as advance:
-        return _map_batches(work, len(inputs), len(around.centre), machine)
+        return in_threads(work, batches(len(inputs), len(around.centre)), machine)
 
 
 def _trivial(vectors: Vectors, inputs: Ints) -> Bools:
@@ -118,34 +105,6 @@ def _trivial(vectors: Vectors, inputs: Ints) -> Bools:
     units, (a, b, c) = unit(vectors.matrix[rows]), slots.T
     nearer = np.maximum(paired_dots(units, a, b), paired_dots(units, a, c))
     return np.asarray(2 - 2 * nearer <= SAME_DIRECTION)
-
-
-def _centre(vectors: Vectors, machine: Machine) -> Floats:
-    """The mean direction of the vocabulary."""
-    # Composed rows come last. They depend on what else is asked, so they are left out.
-    count = len(vectors) - len(vectors.origin.composed) or len(vectors)
-    parts = _map_batches(
-        lambda batch: sum_of_directions(np.asarray(vectors.matrix[batch])),
-        count,
-        vectors.dimensions,
-        machine,
-    )
-    sums, counts = zip(*parts, strict=True)
-    return np.asarray(np.sum(sums, axis=0, dtype=np.float64) / max(sum(counts), 1), np.float32)
-
-
-def _map_batches(
-    work: Callable[[slice], Part], count: int, dimensions: int, machine: Machine
-) -> list[Part]:
-    """The work on each batch of `count` items. The threads do not change how they are cut."""
-    size = max(_BATCH_VALUES // max(dimensions, 256), 1)
-
-    def run(start: int) -> Part:
-        with single_threaded_blas():
-            return work(slice(start, min(start + size, count)))
-
-    with single_threaded_blas(), ThreadPoolExecutor(machine.workers, "wordturn") as pool:
-        return list(pool.map(run, range(0, count, size)))
 
 
 def _probabilities(logits: Floats, shortlists: Ints) -> Floats:

@@ -1,0 +1,1 @@
+"""Fitting and validating the judge, with which `consensus` learns from any number of examples."""

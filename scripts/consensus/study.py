@@ -43,7 +43,7 @@ def _averaged(vectors, inputs, shortlists):
     around, scores = surroundings(vectors, inputs, MACHINE), {}
     for a, b in np.unique(inputs[:, :2], axis=0):
         own = np.flatnonzero((inputs[:, :2] == (a, b)).all(axis=1))
-        example, starts, ends = around.sides(a, b)
+        example, starts, ends = (side[0] for side in around.sides(np.array([[a, b]])))
         found = match_pairs(example, starts, ends)
         starts = np.vstack([example[0], starts[found.sources[:BEST_PAIRS]]])
         ends = np.vstack([example[1], ends[found.targets[:BEST_PAIRS]]])

@@ -8,7 +8,7 @@ from scripts.consensus import sources
 from wordturn.methods.consensus.learned.clues import Clues
 from wordturn.methods.consensus.learned.lessons import study
 from wordturn.methods.consensus.learned.shortlists import Questions, Search
-from wordturn.search import Machine, Sets
+from wordturn.search import Machine, Sets, single_threaded_blas
 from wordturn.vectors import find_rows, find_variants, head, subset
 
 MACHINE = Machine(1)
@@ -77,7 +77,8 @@ def draw(relations, sets=SETS, seed=0):
             episodes = [
                 _episode(len(vectors), known, chances, random) for _ in range(round(sets * share))
             ]
-            parts += _ask_all(vectors, name, episodes)
+            with single_threaded_blas():  # Setting the limit anew for each small search is slow.
+                parts += _ask_all(vectors, name, episodes)
     return Drawn.join(parts)
 
 

@@ -30,38 +30,49 @@ class Matches(NamedTuple):
 
 
 def match_pairs(example: Floats, sources: Floats, targets: Floats) -> Matches:
-    """Pair each source s with a target t, where each is the other's best. All vectors are unit.
+    """The pairs that `match_stacks` finds for one example, without the padding."""
+    if not len(sources) or not len(targets):
+        none = np.empty(0, np.int64)
+        return Matches(none, none, np.empty(0, example.dtype), *example)
+    left, right, scores, *means = (x[0] for x in match_stacks(example[None], sources, targets))
+    return Matches(left[scores > 0], right[scores > 0], scores[scores > 0], *means)
+
+
+def match_stacks(examples: Floats, sources: Floats, targets: Floats) -> Matches:
+    """For each example, pair each source s with a target t, where each is the other's best.
 
     The score is cos(t − s, step), scaled down if s and t are less alike than the example's a and b.
     The step is b − a at first. One example is noisy, so the next round takes the mean step of the
     best pairs found.
+
+    Vectors are unit, or zero as padding. Pairs that score 0 pad the result.
     """
-    (a, b), none = example, np.empty(0, np.int64)
-    matches = Matches(none, none, np.empty(0, example.dtype), a, b)
-    if not len(sources) or not len(targets) or (b - a) @ (b - a) <= SAME_DIRECTION:
-        return matches
-    cosines = sources @ targets.T
+    a, b = source, target = examples.swapaxes(0, 1)
+    sources, targets = (np.broadcast_to(x, (len(a), *x.shape[-2:])) for x in (sources, targets))
+    cosines, line = sources @ targets.mT, np.arange(len(a))[:, None]
     squared = 2 - 2 * cosines
-    scale = np.clip(cosines / max(a @ b, _LEAST_COSINE), 0, 1) * (squared > SAME_DIRECTION)
+    alike = np.maximum(np.vecdot(a, b), _LEAST_COSINE)[:, None, None]
+    scale = np.clip(cosines / alike, 0, 1) * (squared > SAME_DIRECTION)
     scale /= np.sqrt(np.maximum(squared, SAME_DIRECTION))
+    scale[np.vecdot(b - a, b - a) <= SAME_DIRECTION] = 0
     for _ in range(_ROUNDS):
-        step = matches.mean_target - matches.mean_source
-        step /= np.sqrt(step @ step)
-        scores = (targets @ step - (sources @ step)[:, None]) * scale
-        left, right = _mutually_best(scores)
-        found = np.minimum(scores[left, right], 1)
-        weights = found[:BEST_PAIRS] ** 2
-        total = weights.sum() + EXAMPLE_WEIGHT
-        mean_source = (weights @ sources[left[:BEST_PAIRS]] + EXAMPLE_WEIGHT * a) / total
-        mean_target = (weights @ targets[right[:BEST_PAIRS]] + EXAMPLE_WEIGHT * b) / total
-        matches = Matches(left, right, found, mean_source, mean_target)
-    return matches
+        step = (target - source)[:, None]
+        step /= np.maximum(np.sqrt(np.vecdot(step, step)), 1e-9)[..., None]
+        left, right, found = _mutually_best((step @ targets.mT - sources @ step.mT) * scale)
+        weights = found[:, None, :BEST_PAIRS] ** 2
+        total = weights.sum(axis=2) + EXAMPLE_WEIGHT
+        source, target = (
+            ((weights @ side[line, places[:, :BEST_PAIRS]])[:, 0] + EXAMPLE_WEIGHT * own) / total
+            for side, places, own in ((sources, left, a), (targets, right, b))
+        )
+    return Matches(left, right, found, source, target)
 
 
-def _mutually_best(scores: Floats) -> tuple[Ints, Ints]:
+def _mutually_best(scores: Floats) -> tuple[Ints, Ints, Floats]:
     """The positive cells that lead both their row and their column, the highest first."""
-    rows, columns = np.arange(len(scores)), scores.argmax(axis=1)
-    best = scores[rows, columns]
-    kept = np.flatnonzero((scores.argmax(axis=0)[columns] == rows) & (best > 0))
-    kept = kept[np.argsort(-best[kept], kind="stable")]
-    return kept, columns[kept]
+    line, rows = np.arange(len(scores))[:, None], np.arange(scores.shape[1])
+    columns = scores.argmax(axis=2)
+    leads = scores.argmax(axis=1)[line, columns] == rows
+    best = np.maximum(scores[line, rows, columns], 0) * leads
+    order = np.argsort(-best, axis=1, kind="stable")
+    return order, columns[line, order], np.minimum(best[line, order], 1)

@@ -4,6 +4,7 @@ Every product is taken for one question at a time, in arrays of one shape. BLAS 
 differently as its shape changes, so this keeps an answer the same alone and within a dataset.
 """
 
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -41,15 +42,11 @@ class Features(NamedTuple):
 
 def describe(surroundings: Surroundings, inputs: Ints, shortlists: Ints) -> Features:
     """The features of questions with these rows of a, b and c. NO_ROW pads a shortlist."""
-    probes, support = _probes(surroundings, inputs)
-    rows, places = np.unique(np.maximum(shortlists, 0), return_inverse=True)
-    units = surroundings.directions(rows)
-    columns = np.ascontiguousarray(probes.swapaxes(1, 2))
-    dots = np.stack([units[own] @ probe for own, probe in zip(places, columns, strict=True)])
-    wa, wb, wc, w_source, w_step, *w_near, w_centre = np.moveaxis(dots, -1, 0)
-
-    a, b, c, _, step, *near, centre = probes.swapaxes(0, 1)
-    length, c_step = np.sqrt(np.vecdot(step, step)), np.vecdot(c, step)
+    dots, length, support = _products(surroundings, inputs, shortlists)
+    wa, wb, wc, w_source, w_step, *w_near, w_centre = np.moveaxis(dots[:, 3:], -1, 0)
+    # Each of these has one input's products with the probes.
+    a, b, c = np.moveaxis(dots[:, :3], 0, -1)
+    c_step, c_centre = c[4], c[8]
     distance = np.sqrt(np.maximum(2 - 2 * wc, SAME_DIRECTION))
     cosmul = np.log((_ABOVE_ONE + wb) * (_ABOVE_ONE + wc) / (_ABOVE_ONE + wa))
     words = np.stack(
@@ -58,18 +55,13 @@ def describe(surroundings: Surroundings, inputs: Ints, shortlists: Ints) -> Feat
             w_source, w_step,
             (w_step - c_step[:, None]) / distance / np.maximum(length, 1e-3)[:, None],
             *w_near,
-            w_centre - np.vecdot(c, centre)[:, None],
+            w_centre - c_centre[:, None],
         ],
         axis=-1,
     )  # fmt: skip
     questions = np.column_stack(
-        [
-            np.vecdot(a, b), np.vecdot(a, c), np.vecdot(b, c),
-            length, c_step, support,
-            *map(np.vecdot, (a, b, c), near),
-            np.vecdot(b - a, centre), np.vecdot(c - a, centre),
-        ]
-    )  # fmt: skip
+        [a[1], a[2], b[2], length, c_step, support, a[5], b[6], c[7], b[8] - a[8], c_centre - a[8]]
+    )
     others = (shortlists != NO_ROW) & ~is_input(inputs, shortlists)
     shares = (others / np.maximum(others.sum(axis=1, keepdims=True), 1)).astype(np.float32)
     means = shares[:, None] @ words
@@ -80,19 +72,32 @@ def is_input(inputs: Ints, shortlists: Ints) -> Bools:
     return np.asarray((shortlists[:, :, None] == inputs[:, None]).any(axis=2))
 
 
-def _probes(surroundings: Surroundings, inputs: Ints) -> tuple[Floats, Floats]:
-    """Each question's a, b, c, source, step, three mean neighbours and centre; and its support."""
+def _products(
+    surroundings: Surroundings, inputs: Ints, shortlists: Ints
+) -> tuple[Floats, Floats, Floats]:
+    """The products of a, b, c and the shortlist with nine probes; and |step|, and the support.
+
+    The probes are a, b, c, source, step, the three mean neighbours and the centre.
+    """
     words, word_of = np.unique(inputs, return_inverse=True)
-    examples, example_of = np.unique(inputs[:, :2], axis=0, return_inverse=True)
-    found = [surroundings.similar_pairs(a, b) for a, b in examples]
-    means = np.array(
-        [(pairs.mean_source, pairs.mean_target - pairs.mean_source) for pairs in found]
+    _, first, example_of = np.unique(
+        word_of[:, 0] * len(words) + word_of[:, 1], return_index=True, return_inverse=True
     )
-    support = np.array([np.sqrt(pairs.scores @ pairs.scores) for pairs in found])
-    probes = [
-        surroundings.directions(words)[word_of],
-        means[example_of.ravel()],
-        np.array([surroundings.mean_neighbour(word) for word in words])[word_of],
-        np.tile(surroundings.centre, (len(inputs), 1, 1)),
+    rows = np.hstack([inputs, shortlists])
+    around = surroundings.narrowed(words, shortlists)
+    sources, targets, support = around.similar_pairs(inputs[first, :2])
+    steps = targets - sources
+    kinds = [
+        (around.directions(words), word_of),
+        (sources, example_of),
+        (steps, example_of),
+        (around.mean_neighbours(words), word_of),
+        (around.centre[None], np.zeros(len(inputs), np.int64)),
     ]
-    return np.concatenate(probes, axis=1), support[example_of.ravel()]
+    probes = np.concatenate([vectors for vectors, _ in kinds])
+    starts = accumulate((len(vectors) for vectors, _ in kinds), initial=0)
+    slots = np.column_stack([own + start for (_, own), start in zip(kinds, starts, strict=False)])
+    dots = np.empty((*rows.shape, slots.shape[1]), np.float32)
+    for few in around.in_cache(*rows.shape):
+        np.matmul(around.directions(rows[few]), probes[slots[few]].mT, out=dots[few])
+    return dots, np.sqrt(np.vecdot(steps, steps))[example_of], support[example_of]

@@ -26,12 +26,17 @@ class Network(NamedTuple):
     def layers(self, features: Features) -> tuple[Floats, Floats, Floats]:
         """Both hidden layers, and the logits, of shape (questions, shortlist)."""
         shared = features.questions[:, None] @ self.from_question + self.first_bias
-        first = np.maximum(features.words @ self.from_word + shared, 0)
-        second = np.maximum(first @ self.middle + self.second_bias, 0)
+        first = _rectified(features.words @ self.from_word, shared)
+        second = _rectified(first @ self.middle, self.second_bias)
         return first, second, second @ self.output + features.words @ self.linear
 
     def logits(self, features: Features) -> Floats:
         return self.layers(features)[-1]
+
+
+def _rectified(sums: Floats, bias: Floats) -> Floats:
+    sums += bias
+    return np.maximum(sums, 0, out=sums)
 
 
 @cache

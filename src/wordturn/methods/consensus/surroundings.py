@@ -1,14 +1,14 @@
 """What the vocabulary says about a question's words: its centre, and their neighbours."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from threading import Event
 from typing import TypeVar
 
 import numpy as np
 
 from wordturn.methods.consensus import NEIGHBOURS
-from wordturn.methods.similar_pairs import Matches, match_pairs
+from wordturn.methods.similar_pairs import match_stacks
 from wordturn.search import NO_ROW, Machine, Queries, nearest_rows, single_threaded_blas
 from wordturn.support.arrays import Floats, Ints, has_direction, unit
 from wordturn.support.stacked import Matrix
@@ -19,6 +19,8 @@ Part = TypeVar("Part")
 
 _BATCH_VALUES = 2**19
 """Questions or rows, times dimensions, in a batch, which bounds the memory of each thread."""
+_CACHED_VALUES = 2**18
+"""So many values, with their temporary copies, stay in the processor's cache."""
 
 
 @dataclass(frozen=True)
@@ -31,33 +33,62 @@ class Surroundings:
     nearest: Ints
     """The rows nearest to each of those words, padded with NO_ROW."""
     centre: Floats
+    ready: tuple[Ints, Floats] | None = None
+    """If narrowed, each row's place in a table of directions, and that table."""
+
+    def narrowed(self, words: Ints, *others: Ints) -> "Surroundings":
+        """The same for some words, their neighbours and other rows, each direction found once."""
+        wanted = np.zeros(len(self.matrix) + 1, bool)
+        for rows in (words, self.neighbours(words), *others):
+            wanted[rows] = True
+        rows = np.append(np.flatnonzero(wanted[:-1]), NO_ROW)
+        places = np.empty(len(wanted), np.int32)
+        places[rows] = np.arange(len(rows))
+        units = np.empty((len(rows), len(self.centre)), np.float32)
+        for few in self.in_cache(len(rows), 8):
+            units[few] = self.directions(rows[few])
+        return replace(self, ready=(places, units))
+
+    def in_cache(self, count: int, vectors_each: int) -> list[slice]:
+        return batches(count, len(self.centre), _CACHED_VALUES // vectors_each)
 
     def directions(self, rows: Ints) -> Floats:
-        """The rows' directions from the centre, as unit vectors in float32.
+        """The rows' directions from the centre, as unit vectors in float32. NO_ROW's is zero.
 
         In some models every word points nearly the same way. Seen from the centre, their cosines
         spread as those of any other model do.
         """
-        return unit_or_zero(unit_or_zero(self.matrix[rows].astype(np.float64)) - self.centre)
+        if self.ready:
+            places, units = self.ready
+            return units.take(places[rows], axis=0)
+        units = unit_or_zero(unit_or_zero(self.matrix[rows].astype(np.float64)) - self.centre)
+        units[rows == NO_ROW] = 0
+        return units
 
-    def neighbours(self, word: int, *but: int) -> Ints:
-        rows = self.nearest[np.searchsorted(self.words, word)]
-        kept: Ints = rows[(rows[:, None] != [NO_ROW, word, *but]).all(axis=1)]
-        return kept
+    def neighbours(self, words: Ints, but: Ints | None = None) -> Ints:
+        """The rows nearest to each word, with NO_ROW in place of its own and of its `but`."""
+        rows = self.nearest[np.searchsorted(self.words, words)]
+        but = words if but is None else but
+        return np.where((rows == words[..., None]) | (rows == but[..., None]), NO_ROW, rows)
 
-    def mean_neighbour(self, word: int) -> Floats:
-        near = self.directions(self.neighbours(word))
-        mean: Floats = near.sum(axis=0) / max(len(near), 1)
-        return mean
+    def mean_neighbours(self, words: Ints) -> Floats:
+        rows = self.neighbours(words)
+        listed = (rows != NO_ROW)[:, None]
+        shares = (listed / np.maximum(listed.sum(axis=2, keepdims=True), 1)).astype(np.float32)
+        parts = [shares[few] @ self.directions(rows[few]) for few in self.in_cache(*rows.shape)]
+        return np.concatenate(parts)[:, 0]
 
-    def sides(self, a: int, b: int) -> list[Floats]:
-        """The example pair, the words that may be sources, and those that may be targets."""
-        rows = (np.array([a, b]), self.neighbours(a, b), self.neighbours(b, a))
-        return [self.directions(side) for side in rows]
+    def sides(self, examples: Ints) -> list[Floats]:
+        """The example pairs, the words that may be sources, and those that may be targets."""
+        a, b = examples.T
+        return [*map(self.directions, (examples, self.neighbours(a, b), self.neighbours(b, a)))]
 
-    def similar_pairs(self, a: int, b: int) -> Matches:
-        example, sources, targets = self.sides(a, b)
-        return match_pairs(example, sources, targets)
+    def similar_pairs(self, examples: Ints) -> tuple[Floats, Floats, Floats]:
+        """For each example, the mean source and target of the pairs found, and their support."""
+        fews = self.in_cache(len(examples), NEIGHBOURS)
+        found = [match_stacks(*self.sides(examples[few]))[2:] for few in fews]
+        scores, sources, targets = map(np.concatenate, zip(*found, strict=True))
+        return sources, targets, np.sqrt(np.vecdot(scores, scores))
 
 
 def unit_or_zero(vectors: Floats) -> Floats:
@@ -65,7 +96,7 @@ def unit_or_zero(vectors: Floats) -> Floats:
     units = np.empty(vectors.shape, np.float32)
     with np.errstate(all="ignore"):
         length = np.sqrt(np.vecdot(vectors, vectors))
-        np.divide(vectors, length[..., None], out=units)
+        np.multiply(vectors, 1 / length[..., None], out=units)
     units[~has_direction(length)] = 0
     return units
 
@@ -73,12 +104,15 @@ def unit_or_zero(vectors: Floats) -> Floats:
 def _sum_of_directions(block: Floats) -> tuple[Floats, int]:
     """The sum of the rows as unit vectors, and how many of them have a direction."""
     block = block.astype(np.result_type(block, np.float32), copy=False)
-    with np.errstate(over="ignore", invalid="ignore"):
+    with np.errstate(all="ignore"):
         length = np.sqrt(np.vecdot(block, block))
-    usable = has_direction(length)
-    if not usable.all():
-        block, length = block[usable], length[usable]
-    return (1 / length) @ block, len(block)
+    # The squares of other lengths are beyond float32.
+    usual = (length > 1e-15) & (length < 1e15)
+    if usual.all():
+        return (1 / length) @ block, len(block)
+    units = unit_or_zero(block[~usual].astype(np.float64))
+    total = (1 / length[usual]) @ block[usual] + units.sum(axis=0)
+    return total, int(usual.sum() + units.any(axis=1).sum())
 
 
 def surroundings(

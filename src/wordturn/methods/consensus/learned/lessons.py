@@ -8,12 +8,13 @@ import numpy as np
 from wordturn.methods.consensus import NEIGHBOURS
 from wordturn.methods.consensus.surroundings import (
     Surroundings,
+    batches,
     in_threads,
     own_rows,
     surroundings,
     unit_or_zero,
 )
-from wordturn.search import Machine, single_threaded_blas
+from wordturn.search import NO_ROW, Machine, single_threaded_blas
 from wordturn.support.arrays import Floats, Ints
 from wordturn.vectors import Vectors
 
@@ -23,6 +24,7 @@ _SAMPLE = 4096
 _CLASSIFIED = 64
 """The most pairs that the classifiers learn from. Their cost grows with its cube."""
 _RIDGE = 1.0
+_STUDIED_VALUES = 2**15
 
 PROBES = (
     "sources", "targets", "found sources", "found targets", "near sources", "near targets",
@@ -112,24 +114,28 @@ def study(vectors: Vectors, examples: Ints, machine: Machine) -> Study:
     around = surroundings(vectors, pairs, machine, among=own)
     sides = np.empty((6, len(pairs), vectors.dimensions), np.float32)
 
-    def look(place: int) -> list[float]:
-        a, b = pairs[place]
-        found = around.similar_pairs(a, b)
-        sides[:2, place] = around.directions(pairs[place])
-        sides[2:4, place] = found.mean_source, found.mean_target
-        sides[4:, place] = [around.mean_neighbour(word) for word in pairs[place]]
-        return [np.sqrt(found.scores @ found.scores), _place(around, a, b), _place(around, b, a)]
+    def look(batch: slice) -> Floats:
+        (a, b), near = pairs[batch].T, around.narrowed(pairs[batch])
+        *found, support = near.similar_pairs(pairs[batch])
+        sides[:, batch] = [
+            *map(near.directions, (a, b)),
+            *found,
+            *map(near.mean_neighbours, (a, b)),
+        ]
+        return np.column_stack([support, _places(near, a, b), _places(near, b, a)])
 
-    marks = np.array(in_threads(look, range(len(pairs)), machine))
+    parts = batches(len(pairs), vectors.dimensions, _STUDIED_VALUES)
+    marks = np.concatenate(in_threads(look, parts, machine))
     sample = around.directions(np.arange(0, len(own), -(-len(own) // _SAMPLE)))
     with single_threaded_blas():
         return Study(around, *_dominant_axes(sample), len(own), pairs, sides, marks)
 
 
-def _place(around: Surroundings, word: int, other: int) -> float:
-    """The log of the other's rank among the word's neighbours. All past them count alike."""
-    places = np.flatnonzero(around.neighbours(word) == other)
-    return float(np.log1p(places.min(initial=NEIGHBOURS)))
+def _places(around: Surroundings, words: Ints, others: Ints) -> Floats:
+    """The log of each other's rank among its word's neighbours. All past them count alike."""
+    rows = around.neighbours(words)
+    ranks = np.where(rows == others[:, None], (rows != NO_ROW).cumsum(axis=1), NEIGHBOURS + 1)
+    return np.asarray(np.log(ranks.min(axis=1)))
 
 
 def _dominant_axes(sample: Floats) -> tuple[Floats, float]:

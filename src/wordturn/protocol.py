@@ -71,7 +71,13 @@ class Protocol:
                 f"There is no protocol {name!r}.{suggestion(str(name), list(PROTOCOLS))} "
                 f"The protocols are {', '.join(PROTOCOLS)}."
             )
-        return _changed(PROTOCOLS[name], changes)
+        rules = [rule.name for rule in fields(cls)]
+        for rule in changes.keys() - rules:
+            raise ArgumentError(
+                f"There is no rule {rule!r}.{suggestion(rule, rules)} "
+                f"The rules are {', '.join(rules)}."
+            )
+        return replace(PROTOCOLS[name], **changes)
 
     @property
     def name(self) -> str:
@@ -88,13 +94,6 @@ class Protocol:
         return f"{self.name}({','.join(shown)})"
 
 
-def get_protocol(protocol: str | Protocol, changes: dict[str, Any]) -> Protocol:
-    """A protocol, or its name, with some rules changed."""
-    return _changed(
-        protocol if isinstance(protocol, Protocol) else Protocol.named(protocol), changes
-    )
-
-
 def as_asked(protocol: Protocol, word: str) -> str:
     """The spelling under which a dataset's word is looked up."""
     return word.lower() if protocol.lowercase else word
@@ -103,15 +102,6 @@ def as_asked(protocol: Protocol, word: str) -> str:
 def barred_positions(bar: str) -> list[int]:
     """The places in (a, b, c) that a `bar` rule names."""
     return [position for position, letter in enumerate("abc") if letter in bar]
-
-
-def _changed(protocol: Protocol, changes: dict[str, Any]) -> Protocol:
-    rules = [rule.name for rule in fields(protocol)]
-    for name in changes.keys() - rules:
-        raise ArgumentError(
-            f"There is no rule {name!r}.{suggestion(name, rules)} The rules are {', '.join(rules)}."
-        )
-    return replace(protocol, **changes)
 
 
 def _letters(bar: str) -> str:

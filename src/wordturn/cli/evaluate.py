@@ -1,4 +1,4 @@
-"""`evaluate`."""
+"""`evaluate` and `regularity`, which score one set of vectors on analogies."""
 
 from typing import Annotated, NoReturn, Unpack
 
@@ -7,7 +7,7 @@ from typer import Exit, Option
 import wordturn as wt
 from wordturn.cli import arguments as a
 from wordturn.cli.console import tell
-from wordturn.cli.outputs import PageOutputs
+from wordturn.cli.outputs import Outputs, PageOutputs
 from wordturn.report.analogy.results import only_methods
 from wordturn.report.analogy.thresholds import shortfalls
 from wordturn.scoring import options as o
@@ -48,6 +48,18 @@ def evaluate(
     outputs.deliver(shown, page=results)
     if missed := shortfalls(shown, fail_under, min_coverage):
         _fall_short(missed)
+
+
+def regularity(
+    vectors: a.OptionalVectors = None,
+    *,
+    dataset: a.Datasets = None,
+    outputs: Outputs,
+    **options: Unpack[o.VocabularyOptions],
+) -> None:
+    """Measure how alike each category's pairs are."""
+    outputs.check([vectors, *(dataset or [])], options)
+    outputs.deliver(wt.regularity(a.or_default(vectors), dataset or "google", **options))
 
 
 def _fall_short(reasons: list[str]) -> NoReturn:

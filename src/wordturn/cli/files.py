@@ -1,8 +1,7 @@
 """`info`, `convert`, `datasets` and `cache`."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Unpack
+from typing import Annotated, Literal, Unpack
 
 from typer import Argument, Option
 
@@ -17,17 +16,6 @@ from wordturn.scoring.settings import gather
 from wordturn.support.cache import root
 from wordturn.support.wording import counted, visible
 from wordturn.tasks.datasets import list_datasets
-
-
-class Format(StrEnum):
-    TEXT = "text"
-    BINARY = "binary"
-    STORE = "store"
-
-
-class Action(StrEnum):
-    LIST = "list"
-    CLEAR = "clear"
 
 
 def info(
@@ -54,7 +42,9 @@ def convert(
             ".gz.",
         ),
     ],
-    to: Annotated[Format | None, Option(help="The format, whatever the name.")] = None,
+    to: Annotated[
+        Literal["text", "binary", "store"] | None, Option(help="The format, whatever the name.")
+    ] = None,
     underscores: Annotated[
         bool, Option("--underscores", help="Replace spaces inside words.")
     ] = False,
@@ -62,7 +52,7 @@ def convert(
 ) -> None:
     """Write word2vec text, binary, or a store."""
     Outputs().check([vectors], options, output)
-    form = choose_format(output, to.value if to else None)
+    form = choose_format(output, to)
     table = gather(options).listed(vectors)
     wt.save(table, output, format=form, underscores=underscores)
     tell(f"Wrote {output} ({form}): {counted(len(table), 'word')} × {table.dimensions}")
@@ -73,15 +63,13 @@ def datasets(outputs: Outputs) -> None:
     outputs.deliver(list_datasets())
 
 
-def cache(
-    action: Annotated[Action, Argument(help="List what is there, or remove it all.")] = Action.LIST,
-) -> None:
-    """List or clear the cache."""
-    if action is Action.LIST:
+def cache(action: Annotated[Literal["list", "clear"], Argument()] = "list") -> None:
+    """List what is in the cache, or remove it all."""
+    if action == "list":
         caching.prune()
     entries = caching.entries()
     total = f"{counted(len(entries), 'item')}, {sum(entry.size for entry in entries) / 1e6:,.1f} MB"
-    if action is Action.CLEAR:
+    if action == "clear":
         for entry in entries:
             caching.remove(entry)
         print(visible(f"Removed {total}, from {root()}"))

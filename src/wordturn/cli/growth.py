@@ -41,13 +41,11 @@ def expand(
     """
     if holdout == (output is not None):
         raise BadParameter("give either -o FILE, to write new words, or --holdout.")
-    if not holdout and len(method or []) > 1:
-        raise BadParameter("one method builds the new words.", param_hint="--method")
     _check(outputs, output, [vectors, analogies], options)
     if holdout:
         outputs.deliver(wt.holdout(vectors, analogies, method or HELD_OUT, **options))
     else:
-        _deliver(outputs, output, wt.expand(vectors, analogies, *(method or []), **options))
+        _deliver(outputs, output, wt.expand(vectors, analogies, method or "offset", **options))
 
 
 def align(

@@ -67,7 +67,7 @@ class Outputs:
 
     def _write(self, report: Any, page: Report[Any], saved: Report[Any]) -> None:
         for path in self.save or []:
-            (page if _is_page(path) else saved).save(path)
+            (page if path.suffix.lower() == ".html" else saved).save(path)
         if self.json and self.json != _PIPE:
             base.write(report, self.json, ".json")
 
@@ -97,9 +97,7 @@ class PageOutputs(Outputs):
     errors_only: Annotated[
         bool, Option("--errors-only", help="Keep only the wrong answers in --questions.")
     ] = False
-    details: Annotated[bool, Option("--details", help="Print every table, not only the first.")] = (
-        False
-    )
+    details: Annotated[bool, Option("--details", help="Print every table.")] = False
 
     def __post_init__(self) -> None:
         if self.errors_only and not self.questions:
@@ -113,7 +111,7 @@ class PageOutputs(Outputs):
 
     @property
     def has_page(self) -> bool:
-        return bool(self.html) or any(map(_is_page, self.save or []))
+        return bool(self.html) or any(path.suffix.lower() == ".html" for path in self.save or [])
 
     def _files(self) -> list[Path]:
         page = None if str(self.html) == _PIPE else self.html
@@ -133,7 +131,3 @@ class PageOutputs(Outputs):
             print(page.to_html(), end="")
         else:
             super()._print(report, page, self.details)
-
-
-def _is_page(path: Path) -> bool:
-    return path.suffix.lower() == ".html"

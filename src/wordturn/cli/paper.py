@@ -1,8 +1,7 @@
 """`semeval` and `reproduce`."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Unpack
+from typing import Annotated, Literal, Unpack
 
 from typer import Option
 
@@ -13,19 +12,14 @@ from wordturn.scoring import options as o
 from wordturn.scoring.semeval import METHODS
 
 
-class Split(StrEnum):
-    ALL = "all"
-    TEST = "test"
-
-
 def semeval(
     vectors: a.VectorsArgument,
     data: Annotated[
         Path | None, Option(metavar="DIR", help="The official data package; else it is downloaded.")
     ] = None,
     split: Annotated[
-        Split, Option(help="All 79 categories, or the 69 of the test set.")
-    ] = Split.ALL,
+        Literal["all", "test"], Option(help="All 79 categories, or the 69 of the test set.")
+    ] = "all",
     method: a.Methods = None,
     *,
     outputs: Outputs,
@@ -36,7 +30,7 @@ def semeval(
     The default methods are the paper's four, direction and plane-angle.
     """
     outputs.check([vectors], options)
-    outputs.deliver(wt.semeval(vectors, method or METHODS, data=data, split=split.value, **options))
+    outputs.deliver(wt.semeval(vectors, method or METHODS, data=data, split=split, **options))
 
 
 def reproduce(

@@ -1,4 +1,4 @@
-"""`solve` and `nearest`."""
+"""`solve`, `nearest` and `pairs`, which ask about a few words."""
 
 from typing import Annotated, Any, Unpack
 
@@ -7,7 +7,6 @@ from typer.core import TyperCommand
 
 import wordturn as wt
 from wordturn.cli import arguments as a
-from wordturn.cli.asking import Count, split_vectors
 from wordturn.cli.outputs import Outputs
 from wordturn.methods.base import PAPER
 from wordturn.scoring import options as o
@@ -40,7 +39,7 @@ def solve(
         Option(metavar="A B", help="An example pair. Repeatable; C may then be the only word."),
     ] = None,
     method: a.Methods = None,
-    k: Count = 10,
+    k: a.Count = 10,
     *,
     outputs: Outputs,
     **options: Unpack[o.BarringOptions],
@@ -50,7 +49,7 @@ def solve(
     For example: wordturn solve man woman king
     """
     usage = "[VECTORS] C, or [VECTORS] A B C" if pair else "[VECTORS] A B C"
-    vectors, (*examples, c) = split_vectors(words, (1, 3) if pair else (3,), usage)
+    vectors, (*examples, c) = a.split_vectors(words, (1, 3) if pair else (3,), usage)
     examples += pair or []
     if len(examples) % 2:
         raise BadParameter("it takes two words.", param_hint="--pair")
@@ -62,7 +61,7 @@ def solve(
 
 def nearest(
     words: Annotated[list[str], a.words_after_vectors("EXPRESSION")],
-    k: Count = 10,
+    k: a.Count = 10,
     keep_inputs: Annotated[
         bool, Option("--keep-inputs", help="Let the expression's own words be answers.")
     ] = False,
@@ -77,12 +76,28 @@ def nearest(
 
     For example: wordturn nearest "king - man + woman"
     """
-    vectors, (expression,) = split_vectors(_rejoined(words), (1,), '[VECTORS] "EXPRESSION"')
+    vectors, (expression,) = a.split_vectors(_rejoined(words), (1,), '[VECTORS] "EXPRESSION"')
     outputs.check([vectors], options)
     source, left_out = a.or_default(vectors), exclude or []
     outputs.deliver(
         wt.nearest(source, expression, k, exclude=left_out, keep_inputs=keep_inputs, **options)
     )
+
+
+def pairs(
+    words: Annotated[list[str], a.words_after_vectors("A B")],
+    k: a.Count = 30,
+    *,
+    outputs: Outputs,
+    **options: Unpack[o.SearchOptions],
+) -> None:
+    """Find other pairs of words that are related as A is to B.
+
+    For example: wordturn pairs man woman
+    """
+    vectors, (source, target) = a.split_vectors(words, (2,), "[VECTORS] A B")
+    outputs.check([vectors], options)
+    outputs.deliver(wt.pairs(a.or_default(vectors), source, target, k, **options))
 
 
 def _rejoined(arguments: list[str]) -> list[str]:

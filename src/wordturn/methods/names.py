@@ -76,22 +76,16 @@ def get_baseline(spec: MethodLike, methods: Iterable[MethodRecord]) -> MethodRec
     return baseline
 
 
-def from_one_pair(method: MethodRecord, task: str) -> MethodRecord:
-    """Refuse a learned method for a task that has no category to learn from."""
-    if method.is_learned:
-        raise ArgumentError(
-            f"{method.name} learns from a whole category of pairs, so {task} cannot use it. "
-            "Choose a method such as offset or rotation."
-        )
-    return method
-
-
 def predicting(method: MethodRecord, task: str) -> MethodRecord:
     """Refuse a method that does not predict a vector from one example pair."""
-    method = from_one_pair(method, task)
-    if not method.predicts_vector:
+    if method.is_learned or not method.predicts_vector:
+        how = (
+            "learns from a whole category of pairs"
+            if method.is_learned
+            else "scores words without predicting a vector"
+        )
         raise ArgumentError(
-            f"{method.name} scores words without predicting a vector, so {task} cannot use it. "
+            f"{method.name} {how}, so {task} cannot use it. "
             "Choose a method such as offset or rotation."
         )
     return method

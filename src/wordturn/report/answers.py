@@ -29,7 +29,7 @@ class Neighbours(list[Neighbour], Report[AnswerRow]):
     Of several methods the list has the first one's words, and the rows and tables have them all.
     """
 
-    __str__ = list.__repr__
+    _row_keys = tuple(AnswerRow.__annotations__)
 
     def __init__(
         self, source: object, vectors: Vectors, answers: Answers, rules: object, **extra: Any
@@ -62,9 +62,6 @@ class Neighbours(list[Neighbour], Report[AnswerRow]):
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_signature": self.signature, "_sign": None}
-
-    def _row_keys(self) -> Sequence[str]:
-        return list(AnswerRow.__annotations__)
 
     def _repr_html_(self) -> str:
         return Report[AnswerRow]("", [], layout=self._layout())._repr_html_()

@@ -29,6 +29,9 @@ class Report(Generic[RowType]):
     2
     """
 
+    _row_keys: Sequence[str] = ()
+    """A result that can be empty sets this, so that its table still has a header."""
+
     def __init__(
         self,
         signature: str,
@@ -52,10 +55,6 @@ class Report(Generic[RowType]):
     def _extra(self) -> Mapping[str, Any]:
         return self._parts[2]
 
-    def _row_keys(self) -> Sequence[str]:
-        """A result that can be empty overrides this, so that its table still has a header."""
-        return ()
-
     def _brief(self) -> Layout:
         """What is printed unless details are asked for. A long result overrides this."""
         return self._layout()
@@ -76,7 +75,7 @@ class Report(Generic[RowType]):
     def to_pandas(self) -> Any:
         """`rows` as a data frame, with the signature in its `attrs`."""
         frame = import_extra("pandas", "pandas", "A data frame").DataFrame(
-            self.rows, columns=None if self.rows else self._row_keys()
+            self.rows, columns=None if self.rows else self._row_keys
         )
         frame.attrs["signature"] = self.signature
         return frame
@@ -104,11 +103,8 @@ class Report(Generic[RowType]):
         """Write `.json`, `.jsonl`, `.csv`, `.md`, `.tex`, `.txt` or, of a page, `.html`."""
         write(self, path, suffix_of(path, page=hasattr(self, "to_html")))
 
-    def __str__(self) -> str:
-        return as_text(self)
-
     def __repr__(self) -> str:
-        return str(self)
+        return as_text(self)
 
     def _repr_html_(self) -> str:
         return markup.render("notebook.html", layout=self._brief(), signature=self.signature)
@@ -134,7 +130,7 @@ def write(report: Report[Any], path: PathLike, suffix: str) -> None:
     writers: dict[str, Callable[[], Iterable[str]]] = {
         ".json": lambda: [report.to_json()],
         ".jsonl": lambda: records.json_lines(signature, rows()),
-        ".csv": lambda: records.csv_lines(signature, rows(), report._row_keys()),
+        ".csv": lambda: records.csv_lines(signature, rows(), report._row_keys),
         ".md": lambda: [report.to_markdown()],
         ".tex": lambda: [report.to_latex()],
         ".txt": lambda: [f"{report.to_text()}\n"],

@@ -60,16 +60,6 @@ def read_pairs(given: PairsLike) -> list[tuple[str, str]]:
     return pairs
 
 
-def refuse_learned(methods: Iterable[MethodRecord]) -> None:
-    """For a question that is given as three words, and so has no list of examples."""
-    for method in methods:
-        if method.is_learned:
-            raise ArgumentError(
-                f"{method.name} learns from a whole category of pairs. Give several: repeat "
-                "--pair A B, or in Python pass a list of pairs."
-            )
-
-
 def barred_for(vectors: Vectors, question: Question, rules: Protocol) -> Ints:
     """One line of distinct rows. The letter a bars every pair's source, and b every target."""
     lines = barring.rows_barred_by(vectors, question.words, rules)
@@ -83,10 +73,8 @@ def answer(
     """Each method's best `k` words. Raises `UndefinedError` if no method has any."""
     check_count("k", k, MAX_TOP)
     rows, machine = require_rows(vectors, question.words, given.protocol.case), given.machine
-    inputs, barred = (
-        (rows[:-1:2], rows[1::2], rows[-1:]),
-        barred_for(vectors, question, given.protocol),
-    )
+    inputs = rows[:-1:2], rows[1::2], rows[-1:]
+    barred = barred_for(vectors, question, given.protocol)
     queries = Queries.join([_query(vectors, method, *inputs) for method in methods])
     if not queries.defined.any():
         raise UndefinedError(

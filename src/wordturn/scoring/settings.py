@@ -1,14 +1,14 @@
 """The options of one call, gathered into the records that the lower layers take."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from wordturn.datasets import DatasetsLike, load_datasets
 from wordturn.errors import ArgumentError
 from wordturn.formats import Loading, VectorsLike, as_vectors
 from wordturn.methods.names import MethodLike
-from wordturn.protocol import Protocol, get_protocol
+from wordturn.protocol import Protocol
 from wordturn.questions import Dataset
 from wordturn.scoring.options import EvaluationOptions, declared
 from wordturn.scoring.vocabulary import Vocabulary, read_candidates
@@ -63,7 +63,9 @@ def gather(options: Mapping[str, Any]) -> Settings:
         return {field.name: given[field.name] for field in fields(record) if field.name in given}
 
     changes = {rule: value for rule, value in of(Protocol).items() if value is not None}
-    given["protocol"] = protocol = get_protocol(given["protocol"], changes)
+    named = given["protocol"]
+    protocol = replace(named if isinstance(named, Protocol) else Protocol.named(named), **changes)
+    given["protocol"] = protocol
     given |= {"limit": protocol.limit, "case": protocol.case, "mapped": given["client"] is not None}
     given["machine"], given["loading"] = Machine(**of(Machine)), Loading(**of(Loading))
     given["candidates"] = read_candidates(given["candidates"])

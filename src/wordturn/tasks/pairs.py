@@ -70,8 +70,7 @@ def pairs(
 
 
 class _Pairs(Report[PairRow]):
-    def _row_keys(self) -> list[str]:
-        return list(PairRow.__annotations__)
+    _row_keys = tuple(PairRow.__annotations__)
 
 
 def _find(vectors: Vectors, a: str, b: str, given: Settings) -> list[PairRow]:

@@ -67,10 +67,8 @@ class Relation:
         if kind not in KINDS:
             raise ArgumentError(f"kind must be one of {', '.join(KINDS)}; got {kind!r}.")
         self._pairs, self._kind, self._fraction = read_pairs(pairs), kind, 1.0
-        self._given, self._only_listed = (
-            gather({**options, "bar": "c" if bar is None else bar}),
-            bar is None,
-        )
+        self._given = gather({**options, "bar": "c" if bar is None else bar})
+        self._only_listed = bar is None
         self._stored = self._given.load(vectors)
         vectors, rows = self._look_up_pairs()
         self._whole = self._map = Fit(kind, *unit(vectors.matrix[rows.T])).without()

@@ -9,7 +9,7 @@ from wordturn.methods.names import MethodsLike, get_methods
 from wordturn.report.answers import Neighbours
 from wordturn.scoring.keywords import GET_VECTORS, explicit
 from wordturn.scoring.options import BarringOptions
-from wordturn.scoring.question import PairsLike, Question, answer, read_pairs, refuse_learned
+from wordturn.scoring.question import PairsLike, Question, answer, read_pairs
 from wordturn.scoring.settings import gather
 
 
@@ -54,13 +54,13 @@ def solve(
     >>> solve(toy, [("man", "woman"), ("boy", "girl")], "king", method="average")[0].word
     'queen'
     """
-    question, methods, given = (
-        _read_question(vectors, a, b, c),
-        get_methods(method),
-        gather(options),
-    )
-    if isinstance(a, str):
-        refuse_learned(methods)
+    question, methods = _read_question(vectors, a, b, c), get_methods(method)
+    given = gather(options)
+    if isinstance(a, str) and (learned := [one.name for one in methods if one.is_learned]):
+        raise ArgumentError(
+            f"{learned[0]} learns from a whole category of pairs. Give several: repeat "
+            "--pair A B, or in Python pass a list of pairs."
+        )
     table = given.vectors_for(vectors, question.words)
     answers = answer(table, question, methods, k, given)
     return Neighbours(

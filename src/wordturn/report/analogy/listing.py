@@ -8,9 +8,7 @@ from typing import Any, TypedDict
 import numpy as np
 
 from wordturn.errors import warn
-from wordturn.report import terminal
 from wordturn.report.base import Report
-from wordturn.report.markup import render
 from wordturn.report.table import ABSENT, Column, Layout, Table, decimal, label
 from wordturn.scoring.analogy.evaluation import Evaluation
 from wordturn.scoring.analogy.lookup import NO_PAIR, Lookup
@@ -64,6 +62,8 @@ class Questions(Report[QuestionRow]):
     ) -> None:
         super().__init__(signature, inputs)
         self._evaluations, self._errors_only = evaluations, errors_only
+        keys = ["vectors", "dataset", "category", "method", *"abcd", "covered"]
+        self._row_keys = [*keys[len(evaluations) == 1 :], *Outcome.__annotations__]
         if any(evaluation.top_lists_cut for evaluation in evaluations):
             warn(
                 "There are too many questions to keep a top list for each, so `top` has only the "
@@ -76,18 +76,6 @@ class Questions(Report[QuestionRow]):
             for run in evaluation.runs:
                 rows = _question_rows(run, evaluation.words, self._errors_only)
                 yield from (named | row for row in rows)
-
-    def _row_keys(self) -> Sequence[str]:
-        named = ["vectors"] * (len(self._evaluations) > 1)
-        return [
-            *named,
-            "dataset",
-            "category",
-            "method",
-            *"abcd",
-            "covered",
-            *Outcome.__annotations__,
-        ]
 
     def _layout(self, most: int | None = None) -> Layout:
         words = [
@@ -111,11 +99,8 @@ class Questions(Report[QuestionRow]):
         title = "Errors" if self._errors_only else "Questions"
         return Layout([], [Table(title, columns, rows, note if len(rows) == most else "")])
 
-    def __repr__(self) -> str:
-        return terminal.page(self._layout(_PREVIEW), self.signature)
-
-    def _repr_html_(self) -> str:
-        return render("notebook.html", layout=self._layout(_PREVIEW), signature=self.signature)
+    def _brief(self) -> Layout:
+        return self._layout(_PREVIEW)
 
 
 def pair_words(lookup: Lookup) -> list[tuple[str, str, str]]:

@@ -15,10 +15,7 @@ from wordturn.report.analogy.listing import QuestionRow, Questions
 from wordturn.report.base import Report
 from wordturn.report.table import Layout
 from wordturn.scoring.analogy import summary
-from wordturn.scoring.analogy.evaluation import (
-    Evaluation,
-    signature,
-)
+from wordturn.scoring.analogy.evaluation import Evaluation, signature
 from wordturn.scoring.analogy.lookup import Lookup
 from wordturn.scoring.analogy.summary import ScoreRow
 from wordturn.support.files import PathLike, check_destination

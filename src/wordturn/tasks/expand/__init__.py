@@ -8,7 +8,7 @@ import numpy as np
 from wordturn.datasets import DatasetsLike
 from wordturn.errors import UndefinedError, warn
 from wordturn.formats import VectorsLike
-from wordturn.methods.names import MethodLike, one_method, predicting
+from wordturn.methods.names import MethodsLike, one_method, predicting
 from wordturn.report.expansion import Expansion
 from wordturn.report.table import Column, Layout, Table, decimal, label, size
 from wordturn.scoring.keywords import explicit
@@ -40,7 +40,7 @@ class NewWordRow(TypedDict):
 def expand(
     vectors: VectorsLike,
     analogies: DatasetsLike,
-    method: MethodLike = "offset",
+    method: MethodsLike = "offset",
     **options: Unpack[SampleOptions],
 ) -> Expansion[NewWordRow]:
     """Add the words that come fourth in `analogies` and that the vectors lack.
@@ -85,9 +85,7 @@ def expand(
     added = Vectors(
         [clues.words[n] for n in kept], built.vectors[kept].astype(np.float32), name="new words"
     )
-    closest = nearest_rows(table, Queries.toward(unit(added.matrix)), 1, given.machine).top_rows[
-        :, 0
-    ]
+    closest = nearest_rows(table, Queries.toward(unit(added.matrix)), 1, given.machine).top_rows
     rows: list[NewWordRow] = [
         {
             "word": clues.words[index],
@@ -97,7 +95,7 @@ def expand(
             "agreement": float(built.agreement[index]),
             "nearest": table.words[row],
         }
-        for index, row in zip(kept, closest, strict=True)
+        for index, row in zip(kept, closest[:, 0], strict=True)
     ]
     layout = Layout([("Vectors", size(table)), *clues.facts], [_new_words_table(rows)])
     return Expansion(

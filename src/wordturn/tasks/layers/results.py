@@ -113,5 +113,6 @@ class _LayerQuestions(Questions):
         layer_of = {one.name: layer for layer, one in enumerate(self._evaluations)}
         return ({"layer": layer_of[row["vectors"]], **row} for row in super()._rows())
 
-    def _row_keys(self) -> Sequence[str]:
-        return ["layer", *super()._row_keys()]
+    def __init__(self, *listed: Any) -> None:
+        super().__init__(*listed)
+        self._row_keys = ["layer", *self._row_keys]

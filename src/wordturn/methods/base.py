@@ -14,7 +14,8 @@ from wordturn.support.arrays import Floats, lengths, unit
 
 Kind = Literal[
     "offset", "rotation", "midpoint", "three-point", "cosmul", "direction", "only-c", "ignore-a",
-    "add-opposite", "damped", "average", "lrcos", "procrustes", "consensus", "custom",
+    "add-opposite", "damped", "average", "lrcos", "procrustes", "transport", "consensus",
+    "custom",
 ]  # fmt: skip
 
 FACTORIES: dict[Kind, Callable[..., Any]] = {
@@ -32,13 +33,14 @@ FACTORIES: dict[Kind, Callable[..., Any]] = {
     "average": learned.average,
     "lrcos": learned.lrcos,
     "procrustes": learned.procrustes,
+    "transport": learned.transport,
 }
 """Each takes its kind's parameters, and returns a `Weigh`, or a `Fit` if the kind is learned."""
 FORMS: dict[Kind, Form] = {"cosmul": Form.RATIO, "direction": Form.DIRECTION, "lrcos": Form.GATED}
 
 PAPER: tuple[Kind, ...] = ("offset", "rotation", "midpoint", "three-point")
 CONTROLS: tuple[Kind, ...] = ("only-c", "ignore-a", "add-opposite", "damped")
-LEARNED: tuple[Kind, ...] = ("average", "lrcos", "procrustes")
+LEARNED: tuple[Kind, ...] = ("average", "lrcos", "procrustes", "transport")
 
 
 @dataclass(frozen=True)

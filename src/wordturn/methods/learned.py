@@ -8,6 +8,7 @@ import numpy as np
 
 from wordturn.errors import ArgumentError
 from wordturn.methods import maps
+from wordturn.methods.transport import transported
 from wordturn.search import Form, Queries
 from wordturn.support.arrays import Floats, Ints, has_direction, lengths, unit
 from wordturn.support.wording import import_extra
@@ -28,19 +29,29 @@ Fit = Callable[[Examples], Queries]
 """Gives one query for each asked pair, learned without that pair."""
 
 
-def average() -> Fit:
+def average(fraction: float = 1.0) -> Fit:
     """c + mean(b) − mean(a) (Drozd et al. 2016)"""
-    return partial(_mapped, "offset")
+    return partial(_mapped, "offset", fraction)
+
+
+def transport(fraction: float = 1.0) -> Fit:
+    """`three-point`, with the mean of the other pairs' steps"""
+
+    def fit(examples: Examples) -> Queries:
+        asked = np.arange(len(examples.source_rows))[examples.asked]
+        return Queries.toward(transported(*_unit_pairs(examples), asked, fraction))
+
+    return fit
 
 
 def procrustes() -> Fit:
     """The orthogonal map that fits the other pairs best (Ethayarajh 2019)"""
-    return partial(_mapped, "orthogonal")
+    return partial(_mapped, "orthogonal", 1)
 
 
-def _mapped(kind: maps.Kind, examples: Examples) -> Queries:
+def _mapped(kind: maps.Kind, fraction: float, examples: Examples) -> Queries:
     asked = [[pair] for pair in range(len(examples.source_rows))[examples.asked]]
-    return Queries.toward(maps.Fit(kind, *_unit_pairs(examples)).held_out(asked))
+    return Queries.toward(maps.Fit(kind, *_unit_pairs(examples)).held_out(asked, fraction))
 
 
 def lrcos(c: float = 1.0, seed: int = 0) -> Fit:

@@ -18,7 +18,7 @@ def spell(words):
 @given(st.lists(st.text(max_size=8), min_size=1, max_size=20), st.integers(1, 5))
 def test_each_word_gets_its_own_row_whatever_the_batches(words, size):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("wordturn.encoders.embed.BATCH_WORDS", size)
+        patch.setattr("wordturn.encoders.live.BATCH_WORDS", size)
         vectors = wt.embed(spell, iter(words))
     assert vectors.words == list(dict.fromkeys(words))
     assert_array_equal(vectors.matrix, spell(vectors.words))

@@ -19,7 +19,7 @@ from sentence_transformers import SentenceTransformer
 from sentence_transformers.sentence_transformer import modules
 
 import wordturn as wt
-from wordturn.encoders import encodings, transformer
+from wordturn.encoders import encodings, running, transformer
 from wordturn.support import progress
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
@@ -39,11 +39,11 @@ def own_bert(bert, tmp_path):
 
 @pytest.fixture
 def encoded(monkeypatch):
-    """Every list of words that is sent through a model, but for the one-word trial."""
+    """Every list of words that is sent through a model."""
     lists, encode = [], transformer.Encoder._encode
 
     def recording(self, words):
-        lists.extend([] if words == [transformer.STAND_IN] else [words])
+        lists.append(words)
         return encode(self, words)
 
     monkeypatch.setattr(transformer.Encoder, "_encode", recording)
@@ -62,7 +62,7 @@ def edit_json(path, **changes):
     ("kind", "space", "before", "after"),
     [
         ("bert", "", 1, 1),
-        ("gpt2", " ", 0, 0),
+        ("gpt2", "\n ", 1, 0),
         ("llama", " ", 1, 0),
         ("t5", "", 0, 1),
         ("bart", " ", 1, 1),
@@ -71,7 +71,7 @@ def edit_json(path, **changes):
 def test_a_layer_is_the_mean_over_the_words_own_tokens(
     kind, space, before, after, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(transformer, "BATCH_TOKENS", 7)
+    monkeypatch.setattr(running, "BATCH_TOKENS", 7)
     folder = tiny.save(kind, tmp_path)
     texts = [space + word.replace("_", " ") for word in MIXED]
     expected = tiny.hidden_states(folder, texts, before, after)

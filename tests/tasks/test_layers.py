@@ -78,7 +78,7 @@ def test_each_word_is_encoded_once_and_one_matrix_is_open_at_a_time(bert, cache,
     encode, load = transformer.Encoder._encode, np.load
 
     def recording(self, words):
-        encoded.extend([] if words == [transformer.STAND_IN] else words)
+        encoded.extend(words)
         return encode(self, words)
 
     def watching(*arguments, **options):

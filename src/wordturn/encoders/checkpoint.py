@@ -1,15 +1,19 @@
 """A transformer's files, and loading them without running their code or printing anything."""
 
+import glob
 import hashlib
 import logging
 import os
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from wordturn.encoders.network import Network
 from wordturn.errors import ArgumentError, DownloadError, FileError, WordturnError
 from wordturn.support import progress
 from wordturn.support.wording import import_extra, some
@@ -23,27 +27,37 @@ _MODEL_FILES = [
     "model*.safetensors",
     "*/model.safetensors",
 ]
+_FIRST_FILES = ["config.json", "modules.json"]
 _EXPORTS = ["coreml/*", "onnx/*", "openvino/*"]
 
 
 class Checkpoint:
-    """One revision of a model, on the hub or in a folder. Each part loads on first use."""
+    """One revision of a model, on the hub or in a folder. Each part loads on first use.
 
-    def __init__(self, model: str, device: str | None) -> None:
-        self._model, self._asked_device = model, device
-        self._is_local = os.path.isdir(model)
-        self.name = model if self._is_local else f"hf:{model}"
+    A `static` model is a table of tokens, with no transformer.
+    """
+
+    def __init__(self, model: str | Path, device: str | None, dtype: str, static: bool) -> None:
+        self._asked_device, self._dtype, self._static = device, dtype, static
+        self._is_local = isinstance(model, Path)
+        self.name = str(model) if self._is_local else f"hf:{model}"
         self.files: tuple[Path, ...] = ()
+        self.earlier_labels: str | None = None
+        """A pattern for the labels that a folder had before it was last saved."""
         if device is not None:
             _choose_device(device)
-        if self._is_local:
+        if isinstance(model, Path):
             self._model = os.path.realpath(model)
             self.files = _files_in(Path(self._model))
             self.revision = _fingerprint(self.files)
+            place = hashlib.sha256(os.fsencode(self._model)).hexdigest()
+            stem = f"{Path(self._model).name}-{place[:8]}"
+            self.earlier_labels = f"{glob.escape(stem)}@*"
         else:
             self._model, _, branch = model.partition("@")
-            self.revision = self._download(branch or None, ["config.json"]).name
-        self.label = f"{Path(self._model).name}@{self.revision[:12]}"
+            self.revision = download(self._model, branch or None, _FIRST_FILES).name
+            stem = Path(self._model).name
+        self.label = f"{stem}@{self.revision[:12]}"
 
     def __getstate__(self) -> dict[str, Any]:
         """A loaded model does not pickle, so a copy loads its own."""
@@ -57,9 +71,15 @@ class Checkpoint:
     @cached_property
     def depth(self) -> int:
         """The number of the last hidden state. State 0 is the input to the first block."""
+        if self._static:
+            raise ArgumentError(
+                f"{self.name} is a static model, which has no layers. Use ::sentence, or the name "
+                "alone for its table."
+            )
         with self.guarded("load"):
-            config = self._load("AutoConfig").get_text_config(encoder=True)
-            return int(config.num_hidden_layers)
+            config = self._load("AutoConfig")
+            config = getattr(config, "encoder", config).get_text_config(encoder=True)
+            return int(getattr(config, "text_config", config).num_hidden_layers)
 
     @cached_property
     def tokenizer(self) -> Any:
@@ -67,23 +87,27 @@ class Checkpoint:
             return self._load("AutoTokenizer")
 
     @cached_property
-    def network(self) -> Any:
-        """The part of the model that reads text: of an encoder-decoder, the encoder."""
+    def network(self) -> Network:
         with self.guarded("load"), progress.task(f"Loading {self.name}"):
-            return self._load_network().to(self.device)
+            ids = np.setdiff1d(np.arange(self.tokenizer.vocab_size), self.tokenizer.all_special_ids)
+            return Network(self._load_reader().to(self.device), ids)
 
     @cached_property
     def sentence_model(self) -> Any:
+        library = require("sentence_transformers")
         with self.guarded("load"), progress.task(f"Loading {self.name}"):
-            # sentence-transformers only logs that weights are missing, so they are checked first.
-            self._load_network()
-            model = _require("sentence_transformers").SentenceTransformer(
+            if not self._static:
+                # sentence-transformers only logs that weights are missing, so they are checked.
+                self._load_reader()
+            model = library.SentenceTransformer(
                 str(self._folder),
                 device=str(self.device),
                 trust_remote_code=False,
                 local_files_only=True,
-                model_kwargs={"dtype": "float32", "use_safetensors": True},
+                model_kwargs={"dtype": self._dtype, "use_safetensors": True},
             )
+            if self._static:
+                return model.to(getattr(require("torch"), self._dtype))
             # GPT-2 and its kin have no padding token. Padding is masked, so any token serves.
             model.tokenizer.pad_token = model.tokenizer.pad_token or model.tokenizer.eos_token
             return model
@@ -91,22 +115,24 @@ class Checkpoint:
     @contextmanager
     def guarded(self, action: str) -> Iterator[None]:
         """Keep the libraries quiet, and turn their many kinds of exception into one message."""
-        torch, transformers = _require("torch"), _require("transformers")
+        torch, transformers = require("torch"), require("transformers")
+        self._check_unchanged()
         previous = transformers.logging.set_tqdm_hook(
             lambda make, args, options: make(*args, **{**options, "disable": True})
         )
         try:
             # Building a model draws random numbers, which must not shift the caller's stream.
-            with _quiet(), torch.random.fork_rng(devices=[]):
+            with quiet(), torch.random.fork_rng(devices=[]):
                 yield
         except WordturnError:
             raise
         except torch.OutOfMemoryError as error:
             raise WordturnError(
-                f"{self.name} does not fit in the GPU's memory. Use --device cpu."
+                f"{self.name} does not fit in the GPU's memory. Use ::dtype=bfloat16, or "
+                "--device cpu."
             ) from error
         except Exception as error:
-            cause = str(error).strip().partition("\n")[0].rstrip(". ")
+            cause = cause_of(error)
             if "trust_remote_code" in str(error):
                 cause = "it needs code of its own, which wordturn never runs"
             raise FileError(
@@ -115,13 +141,24 @@ class Checkpoint:
             ) from error
         finally:
             transformers.logging.set_tqdm_hook(previous)
+            self._check_unchanged()
 
-    def _load_network(self) -> Any:
+    def _check_unchanged(self) -> None:
+        """Weights are read late, and are mapped, so a folder that is saved again changes them."""
+        if self._is_local and _fingerprint(_files_in(Path(self._model))) != self.revision:
+            raise FileError(
+                f"{self.name} has changed since its vectors were opened, and new words would not "
+                "fit the old ones. Load it again."
+            )
+
+    def _load_reader(self) -> Any:
+        """The part of the model that reads text: of an encoder-decoder, the encoder."""
         model, report = self._load(
-            "AutoModel", dtype="float32", use_safetensors=True, output_loading_info=True
+            "AutoModel", dtype=self._dtype, use_safetensors=True, output_loading_info=True
         )
         reader = model.get_encoder() if hasattr(model, "decoder") else model
-        reader = getattr(reader, "text_model", reader)
+        for name in ("language_model", "text_model"):
+            reader = getattr(reader, name, reader)
         # transformers fills missing weights with noise. BERT's pooler feeds no hidden state.
         used = set(reader.parameters())
         missing = [
@@ -138,7 +175,7 @@ class Checkpoint:
         return reader
 
     def _load(self, auto_class: str, **options: Any) -> Any:
-        return getattr(_require("transformers"), auto_class).from_pretrained(
+        return getattr(require("transformers"), auto_class).from_pretrained(
             self._folder, trust_remote_code=False, local_files_only=True, **options
         )
 
@@ -147,32 +184,37 @@ class Checkpoint:
         if self._is_local:
             return Path(self._model)
         with progress.task(f"Downloading {self.name}"):
-            return self._download(self.revision, _MODEL_FILES)
-
-    def _download(self, revision: str | None, files: list[str]) -> Path:
-        """The hub library's folder for a commit, which it serves from its cache when offline."""
-        from huggingface_hub import snapshot_download
-
-        try:
-            with _quiet():
-                folder = snapshot_download(
-                    self._model, revision=revision, allow_patterns=files, ignore_patterns=_EXPORTS
-                )
-        except Exception as error:
-            cause = str(error).strip().partition("\n")[0].rstrip(". ")
-            raise DownloadError(
-                f"Cannot download {self.name}: {cause}. Check the name and the network. For a "
-                "private or gated model, set HF_TOKEN."
-            ) from error
-        return Path(folder)
+            return download(self._model, self.revision, _MODEL_FILES)
 
 
-def _require(module: str) -> Any:
-    return import_extra(module, "transformers", "Running a transformer")
+def download(model: str, revision: str | None, files: Sequence[str]) -> Path:
+    """The hub library's folder for a commit, which it serves from its cache when offline."""
+    from huggingface_hub import snapshot_download
+
+    try:
+        with quiet():
+            folder = snapshot_download(
+                model, revision=revision, allow_patterns=list(files), ignore_patterns=_EXPORTS
+            )
+    except Exception as error:
+        raise DownloadError(
+            f"Cannot download hf:{model}: {cause_of(error)}. Check the name and the network. For a "
+            "private or gated model, set HF_TOKEN."
+        ) from error
+    return Path(folder)
+
+
+def cause_of(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0].rstrip(". ")
+
+
+def require(module: str) -> Any:
+    purpose = f"Cannot import the package {module.replace('_', '-')}. This model"
+    return import_extra(module, "transformers", purpose)
 
 
 def _choose_device(name: str | None) -> Any:
-    torch = _require("torch")
+    torch = require("torch")
     gpu = torch.accelerator.current_accelerator() if torch.accelerator.is_available() else None
     present = ["cpu"]
     if gpu is not None:
@@ -198,7 +240,7 @@ def _fingerprint(files: tuple[Path, ...]) -> str:
 
 
 @contextmanager
-def _quiet() -> Iterator[None]:
+def quiet() -> Iterator[None]:
     """Silence the Hugging Face libraries, and restore their settings afterwards."""
     from huggingface_hub.utils.tqdm import disable_progress_bars
 

@@ -1,32 +1,31 @@
-"""Vectors from an encoder that the caller already holds."""
+"""Vectors from an encoder that the caller already holds, and may still be training."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
-import numpy as np
-
-from wordturn.errors import ArgumentError
-from wordturn.support import progress
-from wordturn.support.arrays import Floats, as_array
-from wordturn.support.wording import counted
-from wordturn.vectors import Vectors, amended
-
-BATCH_WORDS = 256
+from wordturn.encoders import tokenizers
+from wordturn.encoders.live import FOLLOW, State, backend_tokenizer, is_sentence_transformer
+from wordturn.errors import ArgumentError, warn
+from wordturn.vectors import Origin, Vectors, amended, lazy
 
 
-def embed(encoder: Any, words: Iterable[str], *, name: str | None = None) -> Vectors:
+def embed(encoder: Any, words: Iterable[str] | None = None, *, name: str | None = None) -> Vectors:
     """Make vectors with any encoder.
 
-    The vectors keep the encoder, and a task encodes any other words that it needs.
+    The vectors keep the encoder, and a task encodes any other words that it needs. They never mix
+    two states of a model. A PyTorch model's mode, device and random state are left as they were.
 
     Parameters
     ----------
     encoder : callable, or object with an `encode` method
         Takes a list of words, and returns an array, tensor or list with a row for each. A row of
         NaN means that the word has no vector. `encode` is preferred where there are both.
-    words : iterable of str
-        The vocabulary, which is also the candidate answers. Repeats are dropped.
+    words : iterable of str, optional
+        The vocabulary, which is also the candidate answers. Repeats are dropped. These words are
+        encoded now, and keep their rows: once the model has changed, a new word is refused.
+        Without a list, each task uses the model as it then is. The vocabulary is the whole words
+        of a `SentenceTransformer`'s tokenizer; for another encoder, only the task's own words.
     name : str, optional
         What tables and signatures call the vectors. By default, the encoder's name.
 
@@ -42,58 +41,44 @@ def embed(encoder: Any, words: Iterable[str], *, name: str | None = None) -> Vec
     >>> embed(letters, ["king", "queen"])["queen"].tolist()
     [5.0, 2.0]
     """
-    encode = getattr(encoder, "encode", encoder)
-    if isinstance(encoder, str) or not callable(encode):
+    if isinstance(encoder, str) or not callable(getattr(encoder, "encode", encoder)):
         raise ArgumentError(
             "Expected a function or an object with an encode method; "
             f"got {type(encoder).__name__}. To open a model by its name, use wt.load."
+        )
+    name = name or str(getattr(encoder, "__name__", type(encoder).__name__))
+    if words is None:
+        tokenizer = backend_tokenizer(encoder)
+        return _following(
+            encoder, list(_whole_words(tokenizer.to_str())) if tokenizer else [], name
         )
     if isinstance(words, str):
         raise ArgumentError("Expected a list of words; got one string.")
     listed = list(dict.fromkeys(map(str, words)))
     if not listed:
         raise ArgumentError("Expected at least one word; got none.")
-    composer = _Batched(encode)
-    name = name or str(getattr(encoder, "__name__", type(encoder).__name__))
-    return amended(Vectors(listed, composer(listed), name=name), composer=composer)
+    state = State(encoder, name, follows=False)
+    return amended(Vectors(listed, state(listed), name=name), composer=state)
 
 
-@dataclass(frozen=True)
-class _Batched:
-    """A `Composer` that gives the encoder words of similar length, which need little padding."""
-
-    encode: Callable[[list[str]], Any]
-    always: bool = True
-
-    def __call__(self, words: Sequence[str]) -> Floats:
-        order = np.argsort([len(word) for word in words], kind="stable")
-        matrix: Floats = np.empty((0, 0), np.float32)
-        with progress.task(f"Encoding {counted(len(words), 'word')}", len(words)) as advance:
-            for start in range(0, len(words), BATCH_WORDS):
-                rows = order[start : start + BATCH_WORDS]
-                block = _as_rows(self.encode([words[row] for row in rows]), len(rows))
-                if not start:
-                    matrix = np.empty((len(words), block.shape[1]), np.float32)
-                if block.shape[1] != matrix.shape[1]:
-                    raise ArgumentError(
-                        f"The encoder gave rows of {matrix.shape[1]} numbers, and then of "
-                        f"{block.shape[1]}. It must give vectors of one size, not token ids."
-                    )
-                matrix[rows] = block
-                advance(len(rows))
-        return matrix
+def up_to_date(vectors: Vectors) -> Vectors:
+    """The vectors for a task that starts now, if their model may have changed."""
+    state = vectors.origin.composer
+    if not isinstance(state, State) or not state.has_passed():
+        return vectors
+    if state.follows:
+        words = [word for word in vectors.words if word not in vectors.origin.composed]
+        return _following(state.encoder, words, vectors.name)
+    warn(f"{state.name} has changed since wt.embed, and these are its earlier vectors. {FOLLOW}")
+    return vectors
 
 
-def _as_rows(output: Any, words: int) -> Floats:
-    expected = (
-        f"Given a list of {counted(words, 'word')}, the encoder must return a matrix of numbers "
-        "with a row for each"
-    )
-    try:
-        rows = [as_array(row) for row in output] if isinstance(output, list) else as_array(output)
-        block = np.asarray(rows, np.float32)
-    except (TypeError, ValueError) as error:
-        raise ArgumentError(f"{expected}; got {type(output).__name__} ({error}).") from error
-    if block.ndim != 2 or len(block) != words:
-        raise ArgumentError(f"{expected}; got shape {block.shape}.")
-    return block
+def _following(encoder: Any, words: list[str], name: str) -> Vectors:
+    state = State(encoder, name, follows=True)
+    dimensions = encoder.get_embedding_dimension() if is_sentence_transformer(encoder) else 0
+    return lazy(words, dimensions or 0, state.stored, name, Origin(composer=state))
+
+
+@lru_cache(maxsize=1)
+def _whole_words(tokenizer: str) -> Iterable[str]:
+    return tokenizers.from_json(tokenizer).words.values()

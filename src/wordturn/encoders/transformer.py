@@ -1,137 +1,135 @@
 """Word vectors from a transformer's hidden layers, or from its sentence embedding."""
 
-import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from itertools import compress
-from typing import Any
+from functools import cached_property, partial
 
 import numpy as np
 
-from wordturn.casing import as_text
 from wordturn.encoders.checkpoint import Checkpoint
-from wordturn.encoders.encodings import Batch, Encodings
-from wordturn.errors import ArgumentError, warn
-from wordturn.support import progress
-from wordturn.support.arrays import Bools, Floats, Ints
-from wordturn.support.wording import counted, some
-from wordturn.vectors import Origin, Vectors, lazy, subset
+from wordturn.encoders.context import Context
+from wordturn.encoders.encodings import Batch, Encodings, Part
+from wordturn.encoders.running import HiddenStates, Runner, Sentences, batches
+from wordturn.encoders.texts import vague_words, warn_of_vague
+from wordturn.errors import ArgumentError, FileError
+from wordturn.support.arrays import Floats
+from wordturn.vectors import Origin, Vectors, lazy, trusted
 
-BATCH_TOKENS = 2048
-STAND_IN = "a"
-"""A word that any model takes. It is run in place of those that the model cannot read."""
-_VAGUE = "vague"
-"""A further output, which marks the partly unknown words so that a cached result warns too."""
+Output = tuple[int, int] | None
+"""The first and last hidden state to be averaged. None stands for the sentence embedding."""
 
-Tokens = dict[str, list[list[int]]]
-"""Each of the model's inputs, for each word."""
+_WIDTH = "width of "
+"""A further output of one empty row, from which a cached model's dimensions are known."""
 
 
 @dataclass(frozen=True)
 class Encoder:
-    """A `Composer` for one output of a transformer. It encodes each list of words only once."""
+    """A `Composer` for one output of a transformer. It encodes each word only once."""
 
     checkpoint: Checkpoint
     encodings: Encodings
-    layer: int | None
-    """None stands for the sentence embedding."""
-    together: Sequence[int | None]
+    context: Context
+    output: Output
+    """The context's layers, counted from the first."""
+    together: Sequence[Output]
     """The outputs that are kept from a forward pass, this one among them."""
     always: bool = True
 
     def __call__(self, words: Sequence[str]) -> Floats:
-        return self._stored(list(words)).matrix
+        matrix = np.empty((len(words), self._dimensions), np.float32)
+        for part in self._parts(words):
+            matrix[part.places] = part.matrix[part.rows]
+        return matrix
 
     def vectors(self, words: list[str], name: str) -> Vectors:
         """Vectors whose words are encoded when their matrix is first needed."""
-        # One word brings out any fault of the model now. Once it is cached, nothing is loaded.
-        dimensions = self([STAND_IN]).shape[1]
-        kind = "sentence embedding" if self.layer is None else f"hidden state {self.layer}"
-        origin = Origin(f"transformer ({kind})", self.checkpoint.files, composer=self)
-        return lazy(words, dimensions, self._stored, name, origin)
+        files = (*self.checkpoint.files, *filter(None, [self.context.file]))
+        origin = Origin(f"transformer ({_describe(self.output)})", files, composer=self)
+        return lazy(words, self._dimensions, self._stored, f"{name}::{self.context}", origin)
+
+    @cached_property
+    def _dimensions(self) -> int:
+        """Asking brings out any fault of the model. Once this is cached, nothing is loaded."""
+
+        def write(blank: list[str]) -> None:
+            with self.checkpoint.guarded("run"):
+                blocks = [np.zeros((1, width)) for width in self._runner().widths]
+            self._write(_WIDTH, blank, [], lambda: [(np.arange(1), blocks)])
+
+        return self._found(_WIDTH, [""], write)[0].mapped.shape[1]
 
     def _stored(self, words: list[str]) -> Vectors:
+        """The words' rows from one file, which a cluster's workers can map."""
         if not words:
-            return subset(self._stored([STAND_IN]), np.arange(0))
-        with suppress(OSError, ValueError, EOFError):  # The file is absent or damaged.
-            return self._open(words)
-        # The tokenizer refuses a lone surrogate, which a damaged word can hold.
-        texts = [as_text(word).encode(errors="replace").decode() for word in words]
-        outputs = [*map(_output_name, self.together), _VAGUE]
-        self.encodings.write(words, outputs, partial(self._encode, texts))
-        return self._open(words)
+            return trusted(words, self(words), "", Origin())
+        parts = self._parts(words)
+        if len(parts) > 1:
+            self.encodings.merge(_describe(self.output), words, parts)
+            parts = self._found("", words, self._encode)
+        return (
+            parts[0].vectors(words)
+            if len(parts) == 1
+            else trusted(words, self(words), "", Origin())
+        )
 
-    def _open(self, words: list[str]) -> Vectors:
-        vectors = self.encodings.open(words, _output_name(self.layer))
-        if vague := list(compress(words, self.encodings.open(words, _VAGUE).matrix[:, 0])):
-            warn(
-                f"The tokenizer cannot spell part of {counted(len(vague), 'word')} "
-                f"({some(vague)}). The model reads that part as its unknown token."
+    def _parts(self, words: Sequence[str]) -> list[Part]:
+        parts = self._found("", words, self._encode)
+        vague = {word for part in parts for word in part.vague}
+        warn_of_vague([word for word in words if word in vague])
+        return parts
+
+    def _found(
+        self, kind: str, words: Sequence[str], write: Callable[[list[str]], None]
+    ) -> list[Part]:
+        find = partial(self.encodings.find, kind + _describe(self.output), words)
+        parts, missing = find()
+        if missing:
+            write(missing)
+            parts, missing = find()
+        if missing:
+            raise FileError(
+                f"Another program removed the encoded words of {self.checkpoint.name} from the "
+                "cache. Try again, or use --no-cache (cache=False)."
             )
-        return vectors
+        return parts
 
-    def _encode(self, words: Sequence[str]) -> Iterator[Batch]:
+    def _write(
+        self, kind: str, words: list[str], vague: list[str], made: Callable[[], Iterable[Batch]]
+    ) -> None:
+        self.encodings.write([kind + _describe(one) for one in self.together], words, vague, made)
+
+    def _encode(self, words: list[str]) -> None:
+        guard = partial(self.checkpoint.guarded, "run")
+        with guard():
+            runner = self._runner()
+            filled = runner.fill(words)
+        self._write("", words, vague_words(words, filled), partial(batches, runner, filled, guard))
+
+    def _runner(self) -> Runner:
         checkpoint = self.checkpoint
-        if self.layer is not None and not 0 <= self.layer <= checkpoint.depth:
+        if self.output is None:
+            return Sentences(checkpoint.sentence_model, self.context.templates)
+        if not 0 <= self.output[0] <= self.output[1] <= checkpoint.depth:
             raise ArgumentError(
                 f"{checkpoint.name} has no such layer. Choose from 0, its input embeddings, "
-                f"to {checkpoint.depth}."
+                f"to {checkpoint.depth}, and give the lower end of a range first."
             )
-        with checkpoint.guarded("run"):
-            tokens, readable, vague = _tokenize(checkpoint.tokenizer, words)
-        with progress.task(f"Encoding {counted(len(words), 'word')}", len(words)) as advance:
-            for rows in _batches([len(ids) for ids in tokens["input_ids"]]):
-                with checkpoint.guarded("run"):
-                    if self.layer is None:
-                        texts = [words[row] if readable[row] else STAND_IN for row in rows]
-                        blocks = [self._sentence_embeddings(texts)]
-                    else:
-                        blocks = self._mean_hidden_states(tokens, rows)
-                for block in blocks:
-                    block[~readable[rows]] = np.nan
-                yield rows, [*blocks, vague[rows, None].astype(np.float32)]
-                advance(len(rows))
-
-    def _mean_hidden_states(self, tokens: Tokens, rows: Ints) -> list[Floats]:
-        import torch
-
-        network, device = self.checkpoint.network, self.checkpoint.device
-        inputs = {
-            key: torch.tensor([column[row] for row in rows], device=device)
-            for key, column in tokens.items()
-        }
-        own = 1.0 - inputs.pop("special_tokens_mask")[:, None, :]
-        weights = own / own.sum(dim=2, keepdim=True)
-        with torch.inference_mode():
-            states = network(**inputs, output_hidden_states=True).hidden_states
-            return [(weights @ states[layer])[:, 0].cpu().numpy() for layer in self.together]
-
-    def _sentence_embeddings(self, words: list[str]) -> Floats:
-        model = self.checkpoint.sentence_model
-        return np.array(model.encode(words, batch_size=len(words), show_progress_bar=False))
-
-
-def is_choice(choice: str) -> bool:
-    """Whether the text after a model's `::` asks for an encoder, even if it is malformed."""
-    return choice.startswith("layer") or choice == "sentence"
+        outputs = [range(first, last + 1) for first, last in filter(None, self.together)]
+        return HiddenStates(checkpoint.network, checkpoint.tokenizer, self.context, outputs)
 
 
 def open_vectors(
-    model: str, choice: str, words: list[str], name: str, *, device: str | None, cache: bool
+    checkpoint: Checkpoint, context: Context, words: list[str], name: str, cache: bool
 ) -> Vectors:
-    """The output that `layer=N` or `sentence` names, of a model on the hub or in a folder."""
-    if not re.fullmatch(r"layer=-?[0-9]{1,9}|sentence", choice):
-        raise ArgumentError(
-            f"Cannot understand '::{choice}'. Write ::layer=N, such as ::layer=2, or ::sentence."
-        )
-    checkpoint = Checkpoint(model, device)
-    layer = None if choice == "sentence" else int(choice.removeprefix("layer="))
-    if layer is not None and layer < 0:
-        layer += checkpoint.depth + 1
-    encoder = Encoder(checkpoint, Encodings(checkpoint.label, cache), layer, [layer])
-    return encoder.vectors(words, name)
+    """The output that the context names. `name` is the model's alone."""
+    output = None
+    if context.layers:
+        first, last = (n if n >= 0 else n + checkpoint.depth + 1 for n in context.layers)
+        output = first, last
+    # The layer is in each file's name, and templates count by their text, wherever they were read.
+    key = replace(context, layers=None, file=None)
+    encodings = Encodings(checkpoint.label, key, cache, checkpoint.earlier_labels)
+    return Encoder(checkpoint, encodings, context, output, [output]).vectors(words, name)
 
 
 def depth(vectors: Vectors) -> int:
@@ -142,11 +140,13 @@ def depth(vectors: Vectors) -> int:
 def every_layer(vectors: Vectors, name: str) -> Iterator[Vectors]:
     """The words of what `open_vectors` returned, in each hidden state in turn.
 
-    The first layer to meet a list of words encodes it for them all, in one forward pass.
+    The first layer to meet a word encodes it for them all, in one forward pass.
     """
-    encoder, layers = _encoder_of(vectors), range(depth(vectors) + 1)
-    for layer in layers:
-        yield replace(encoder, layer=layer, together=layers).vectors(vectors.words, name)
+    encoder, outputs = _encoder_of(vectors), [(n, n) for n in range(depth(vectors) + 1)]
+    for output in outputs:
+        context = replace(encoder.context, layers=output)
+        layer = replace(encoder, context=context, output=output, together=outputs)
+        yield layer.vectors(vectors.words, name)
 
 
 def _encoder_of(vectors: Vectors) -> Encoder:
@@ -155,34 +155,8 @@ def _encoder_of(vectors: Vectors) -> Encoder:
     return encoder
 
 
-def _output_name(layer: int | None) -> str:
-    return "sentence" if layer is None else f"layer{layer}"
-
-
-def _tokenize(tokenizer: Any, words: Sequence[str]) -> tuple[Tokens, Bools, Bools]:
-    """The model's inputs, the words that it can read, and those of them that are partly unknown."""
-    # Byte-level BPE spells a word of running text with the space before it. Others add their own.
-    bare = partial(tokenizer.encode, add_special_tokens=False)
-    space = "" if bare("a a") == 2 * bare("a") else " "
-    texts = [space + word for word in (*words, STAND_IN)]
-    tokens = tokenizer(texts, return_special_tokens_mask=True)
-    # A word needs some token that says more than "unknown" or "a word starts here".
-    empty = {tokenizer.unk_token_id, *tokenizer.convert_tokens_to_ids(["▁", "Ġ"])}
-    readable, vague = np.zeros((2, len(words)), bool)
-    for row, word in enumerate(words):
-        ids, special = tokens["input_ids"][row], tokens["special_tokens_mask"][row]
-        own = {token for token, added in zip(ids, special, strict=True) if not added}
-        readable[row] = (
-            bool(word.strip() and own - empty) and len(ids) <= tokenizer.model_max_length
-        )
-        vague[row] = readable[row] and tokenizer.unk_token_id in own
-    chosen = np.where(readable, np.arange(len(words)), -1)
-    return {key: [column[row] for row in chosen] for key, column in tokens.items()}, readable, vague
-
-
-def _batches(lengths: Sequence[int]) -> Iterator[Ints]:
-    """Positions of words with equally many tokens, so that no batch needs padding."""
-    for length in np.unique(lengths):
-        rows = np.flatnonzero(np.equal(lengths, length))
-        size = max(BATCH_TOKENS // length, 1)
-        yield from (rows[start : start + size] for start in range(0, len(rows), size))
+def _describe(output: Output) -> str:
+    if output is None:
+        return "sentence embedding"
+    first, last = output
+    return f"hidden state {first}" if first == last else f"hidden states {first} to {last}"

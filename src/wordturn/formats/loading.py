@@ -8,13 +8,22 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from wordturn.encoders import transformer
+from wordturn.encoders import context
 from wordturn.errors import FileError, warn
-from wordturn.formats import aliases, attachments, memory, published, spacy, store, token_table
+from wordturn.formats import (
+    aliases,
+    attachments,
+    memory,
+    models,
+    published,
+    spacy,
+    store,
+    token_table,
+)
 from wordturn.formats.caching import Loader
 from wordturn.formats.detect import read_path
 from wordturn.formats.reading import Block, Reading
-from wordturn.formats.repositories import Folder, HubModel
+from wordturn.formats.repositories import HubModel
 from wordturn.formats.spec import Spec, parse_spec
 from wordturn.limits import check_count
 from wordturn.spaces import transformed
@@ -82,9 +91,17 @@ def _load(spec: Spec, options: Loading) -> Vectors:
     if not on_hub and not (first and os.path.lexists(path)):
         raise _not_found(source, path)
     is_model = on_hub or path.is_dir()
-    if is_model and len(choices) == 1 and transformer.is_choice(choices[0]):
-        name = spec.name if on_hub else f"{path.absolute().name}::{choices[0]}"
-        return _load_encoder(first if on_hub else path, choices[0], name, options)
+    if is_model and any(map(context.is_choice, choices)):
+        return models.open_encoder(
+            first if on_hub else path,
+            choices,
+            f"hf:{first}" if on_hub else path.absolute().name,
+            limit=options.limit,
+            device=options.device,
+            cache=options.cache,
+        )
+    if on_hub and choices and not token_table.is_choice(choices[0]):
+        return _load_path(*models.fetch_file(first, choices), options, spec.name)
     if on_hub:
         return _load_from_hub(spec.name, first, choices, options)
     return _load_path(path, choices, options)
@@ -134,19 +151,6 @@ def _load_from_hub(spec: str, name: str, choices: list[str], options: Loading) -
         whole.from_cache(limit, revision)
         or part.from_cache(limit, revision)
         or part.through_cache()
-    )
-
-
-def _load_encoder(model: str | Path, choice: str, name: str, options: Loading) -> Vectors:
-    reading = Reading(name)
-    if isinstance(model, Path):
-        words = token_table.read_words(Folder(model, reading), reading)
-    else:
-        hub = HubModel(model)
-        hub.resolve()
-        words = token_table.read_words(hub, reading)
-    return transformer.open_vectors(
-        str(model), choice, words[: options.limit], name, device=options.device, cache=options.cache
     )
 
 

@@ -5,10 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from wordturn.encoders import tokenizers
+from wordturn.encoders.embed import embed, up_to_date
+from wordturn.encoders.live import is_sentence_transformer
 from wordturn.encoders.ngrams import Ngrams
-from wordturn.encoders.tokens import TokenComposer, token_rows
+from wordturn.encoders.tokens import NORMALISE, TokenComposer, finished, token_rows
 from wordturn.errors import ArgumentError, warn
-from wordturn.formats import npz, spacy, token_table, tokenizers
+from wordturn.formats import npz, spacy, token_table
 from wordturn.support.arrays import as_array
 from wordturn.vectors import Vectors, adopted, amended
 
@@ -18,7 +21,9 @@ _ROWS_CHECKED = 64
 def adapt(given: Any) -> Vectors:
     name = type(given).__name__
     if isinstance(given, Vectors):
-        return given
+        return up_to_date(given)
+    if is_sentence_transformer(given):
+        return embed(given)
     if isinstance(given, np.lib.npyio.NpzFile) and any(x.ndim == 2 for x in given.values()):
         return Vectors(*npz.words_and_matrix(given, name), name=name)
     if hasattr(given, "itertuples"):
@@ -38,8 +43,8 @@ def adapt(given: Any) -> Vectors:
         return _from_spacy(table, getattr(vocabulary, "strings", None))
     raise ArgumentError(
         f"Cannot use {name} as vectors. Give a path, wt.Vectors(words, matrix), a mapping from "
-        "words to vectors, a data frame, gensim's KeyedVectors, a spaCy vocabulary or model2vec's "
-        "StaticModel. For an encoder, use wt.embed(encoder, words)."
+        "words to vectors, a data frame, gensim's KeyedVectors, a spaCy vocabulary, model2vec's "
+        "StaticModel or a SentenceTransformer. For another encoder, use wt.embed(encoder)."
     )
 
 
@@ -96,8 +101,9 @@ def _from_model2vec(model: Any, name: str) -> Vectors:
     }
     parts = {part: np.asarray(array) for part, array in arrays.items() if array is not None}
     size = len(parts.get("mapping", parts["tokens"]))
-    settings = token_table.pooling(tokenizer, size, static=True, normalise=bool(model.normalize))
-    rows = token_rows(parts, np.array(list(tokenizer.words), np.int64))
+    steps = [NORMALISE] if model.normalize else []
+    settings = token_table.pooling(tokenizer, size, static=True, steps=steps)
+    rows = finished(token_rows(parts, np.array(list(tokenizer.words), np.int64)), steps, parts)
     composer = TokenComposer({**settings, **parts}) if tokenizer.spec else None
     return amended(Vectors(tokenizer.words.values(), rows, name=name), composer=composer)
 

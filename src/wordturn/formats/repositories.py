@@ -13,12 +13,17 @@ from wordturn.formats.source import CHUNK
 from wordturn.support import download
 from wordturn.support.download import HttpError
 from wordturn.support.files import unreadable
+from wordturn.support.wording import some
 
 _WEIGHTS = "model.safetensors"
 _LAYOUTS = (_WEIGHTS, f"{_WEIGHTS}.index.json", f"0_StaticEmbedding/{_WEIGHTS}")
+_NO_VECTORS = re.compile(r"(^|/)\.|\.(md|json|py|png|\w+\.npy)$|^LICENSE")
+"""Hidden files, text about the model, and the arrays that gensim saves beside one."""
 
 
 class Folder:
+    offer = ""
+
     def __init__(self, path: Path, reading: Reading, weights: str = _WEIGHTS) -> None:
         self._path, self._reading, self.weights = path, reading, weights
 
@@ -46,7 +51,7 @@ class HubModel:
             )
         self._model, _, revision = spec.partition("@")
         self._revision = revision or "main"
-        self._files: set[str] = set()
+        self.files: set[str] = set()
         self._failure: HttpError | None = None
         self._commit: str | None = None
 
@@ -69,8 +74,20 @@ class HubModel:
         except HttpError as error:
             raise self._explain(error) from error
 
+    @property
+    def offer(self) -> str:
+        names = sorted(name for name in self.files if not _NO_VECTORS.search(name))
+        return (
+            (
+                f" If it is a repository of word vectors, name their file, as in "
+                f"hf:{self._model}::{names[0]}. It has {some(names)}."
+            )
+            if names
+            else ""
+        )
+
     def has(self, name: str) -> bool:
-        return self._cached(name, self.commit) is not None or name in self._files
+        return self._cached(name, self.commit) is not None or name in self.files
 
     def read(self, name: str, span: range | None = None) -> Iterator[bytes]:
         from huggingface_hub import constants
@@ -96,7 +113,7 @@ class HubModel:
         url = f"{constants.ENDPOINT}/api/models/{self._model}/revision/{quote(self._revision, '')}"
         try:
             about = json.loads(b"".join(download.stream(url, _headers(), retries=retries)))
-            self._files = {sibling["rfilename"] for sibling in about["siblings"]}
+            self.files = {sibling["rfilename"] for sibling in about["siblings"]}
             self._commit, self._failure = str(about["sha"]), None
         except (ValueError, LookupError, TypeError) as error:
             raise HttpError("the answer did not come from the hub", "Check any proxy") from error

@@ -42,6 +42,10 @@ class Repository(Protocol):
 
     weights: str
 
+    @property
+    def offer(self) -> str:
+        """A sentence that names the files that may hold plain word vectors, if there are any."""
+
     def has(self, name: str) -> bool: ...
 
     def read(self, name: str, span: range | None = None) -> Iterator[bytes]: ...
@@ -55,6 +59,11 @@ def read_text(repository: Repository, name: str) -> str:
     return b"".join(repository.read(name)).decode("utf-8-sig")
 
 
+def read_json(repository: Repository, name: str) -> Any:
+    """A file's content; None if there is no such file."""
+    return json.loads(read_text(repository, name)) if repository.has(name) else None
+
+
 class Tensors:
     """The tensors of one file, or of the shards that an index file lists."""
 
@@ -64,11 +73,12 @@ class Tensors:
         if repository.has(file):
             self.file_of = dict.fromkeys(self._header(file)[1], file)
         elif repository.has(f"{file}.index.json"):
-            self.file_of = json.loads(read_text(repository, f"{file}.index.json"))["weight_map"]
+            self.file_of = read_json(repository, f"{file}.index.json")["weight_map"]
         else:
             raise FileError(
                 f"{model_name} has no {file}. wordturn reads models that have safetensors weights; "
                 "for any other, load it yourself and pass wt.Vectors(words, matrix)."
+                + repository.offer
             )
 
     def shape(self, name: str) -> tuple[int, ...]:

@@ -8,12 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from wordturn.encoders.tokens import token_rows
+from wordturn.encoders.tokenizers import Tokenizer
+from wordturn.encoders.tokens import NORMALISE, finished, head_hash, token_rows
 from wordturn.errors import ArgumentError, FileError
-from wordturn.formats import tokenizers
+from wordturn.formats import static_models
 from wordturn.formats.reading import Block, Reading
-from wordturn.formats.safetensors import MALFORMED, Repository, Tensors, read_text
-from wordturn.support.wording import suggestion
+from wordturn.formats.safetensors import MALFORMED, Repository, Tensors, read_json
+from wordturn.formats.tokenizer_files import read_tokenizer
+from wordturn.support.wording import counted, some, suggestion
 from wordturn.vectors import Attachments
 
 _TABLE = re.compile(
@@ -25,71 +27,69 @@ _UNEMBEDDING = re.compile(
     r"|generator_lm_head|output_layer)\.weight$"
 )
 _STATIC_NAMES = ("embeddings", "embedding.weight")
-_STATIC_FOLDER = "0_StaticEmbedding/"
 _ROWS_COMPARED = 16
+
+
+def is_choice(choice: str) -> bool:
+    """Whether the text after a model's `::` picks one of its matrices."""
+    return choice == "output" or choice.startswith("tensor=")
 
 
 def read(repository: Repository, reading: Reading, choices: Sequence[str] = ()) -> Iterator[Block]:
     """Read the table, or the matrix that a choice names: `output` or `tensor=NAME`."""
-    if len(choices) > 1 or not all(re.fullmatch("output|tensor=.+", c) for c in choices):
+    if len(choices) > 1 or not all(map(is_choice, choices)):
         raise ArgumentError(
             f"{reading.name}: a model takes one of ::layer=N, ::sentence, ::output and "
             f"::tensor=NAME; got '::{'::'.join(choices)}'."
         )
-    with _explained(reading):
-        weights = repository.weights
-        nested = not repository.has(weights) and repository.has(_STATIC_FOLDER + weights)
-        folder = _STATIC_FOLDER if nested else ""
-        tensors = Tensors(repository, folder + weights, reading.name)
+    with explained(reading):
+        weights = static_models.folder_of(repository) + repository.weights
+        tensors = Tensors(repository, weights, reading.name)
         names = _possible_tables(tensors, reading, choices)
-        tokenizer = _read_tokenizer(repository, reading, folder)
-        needed = max(tokenizer.words, default=0) + 1
+        tokenizer = read_tokenizer(repository, reading.name)
+        needed = max(tokenizer.words.keys() - tokenizer.added, default=0) + 1
         name = _choose(tensors, names, needed, reading)
         if "output" in choices:
             name = _unembedding(repository, tensors, needed, reading) or name
         reading.check_shape(*tensors.shape(name))
         static = name in _STATIC_NAMES
         reading.format = f"{'model2vec' if static else 'token table'} ({tokenizer.kind})"
-        parts: dict[str, Any] = {
-            part: tensors.read(part)
-            for part in ("mapping", "weights")
-            if static and part in tensors.file_of
-        }
+        steps, parts = _steps(repository, reading) if static and not choices else ([], {})
+        for part in ("mapping", "weights"):
+            if static and part in tensors.file_of:
+                parts[part] = tensors.read(part)
         size = _count_tokens(parts, tensors.shape(name)[0], needed)
-        ids, words = np.array(list(tokenizer.words), np.int64), list(tokenizer.words.values())
+        listed = _with_rows(tokenizer.words, size, reading)
+        ids, words = np.array(list(listed), np.int64), list(listed.values())
         ids, words = ids[: reading.wanted], words[: reading.wanted]
-        whole = len(words) == len(tokenizer.words) or "mapping" in parts
-        table = {"tokens": tensors.read(name, None if whole else int(ids.max()) + 1)}
-        normalise = static and _setting(repository, "normalize", False)
-    if tokenizer.spec:
-        settings = pooling(tokenizer, size, static, normalise)
-        reading.attachments.update(settings, **parts, **(table if whole else {}))
-    step = reading.block_rows(table["tokens"].shape[1])
-    for start in range(0, len(words), step):
-        yield words[start : start + step], token_rows(parts | table, ids[start : start + step])
-
-
-def read_words(repository: Repository, reading: Reading) -> list[str]:
-    """The whole words, for which the weights need not be read."""
-    with _explained(reading):
-        return list(_read_tokenizer(repository, reading, "").words.values())
+        whole = len(words) == len(listed) or "mapping" in parts
+        table = tensors.read(name, None if whole else int(ids.max()) + 1)
+        if tokenizer.spec:
+            head = None if whole else head_hash(table, len(table))
+            reading.attachments.update(pooling(tokenizer, size, static, steps, head), **parts)
+            reading.attachments.update({"tokens": table} if whole else {})
+        step = reading.block_rows(table.shape[1])
+        for start in range(0, len(words), step):
+            rows = token_rows({**parts, "tokens": table}, ids[start : start + step])
+            yield words[start : start + step], finished(rows, steps, parts)
 
 
 def pooling(
-    tokenizer: tokenizers.Tokenizer, size: int, static: bool, normalise: bool
+    tokenizer: Tokenizer, size: int, static: bool, steps: Sequence[str], head: object = None
 ) -> Attachments:
     """What a `TokenComposer` needs besides the table."""
     settings = {
         "unknown": tokenizer.unknown,
         "size": size,
         "static": static,
-        "normalise": normalise,
+        "steps": steps,
+        "head": head,
     }
     return {"tokenizer": tokenizer.spec or b"", "pooling": json.dumps(settings).encode()}
 
 
 @contextmanager
-def _explained(reading: Reading) -> Iterator[None]:
+def explained(reading: Reading) -> Iterator[None]:
     try:
         yield
     except MALFORMED as error:
@@ -99,21 +99,22 @@ def _explained(reading: Reading) -> Iterator[None]:
         ) from error
 
 
-def _read_tokenizer(repository: Repository, reading: Reading, folder: str) -> tokenizers.Tokenizer:
-    def text(name: str) -> str | None:
-        return read_text(repository, folder + name) if repository.has(folder + name) else None
+def _steps(repository: Repository, reading: Reading) -> tuple[list[str], dict[str, Any]]:
+    steps, parts = static_models.read_steps(repository, reading.name)
+    if _setting(repository, "normalize", False) and NORMALISE not in steps:
+        steps.append(NORMALISE)
+    return steps, parts
 
-    if (content := text("tokenizer.json")) is not None:
-        return tokenizers.from_json(content)
-    if (content := text("vocab.txt")) is not None:
-        tokens = [line.rstrip(" \r") for line in content.removesuffix("\n").split("\n")]
-        return tokenizers.from_vocabulary({t: index for index, t in enumerate(tokens)}, None)
-    if (content := text("vocab.json")) is not None:
-        return tokenizers.from_vocabulary(json.loads(content), text("merges.txt"))
-    raise FileError(
-        f"{reading.name} has no tokenizer.json, vocab.txt or vocab.json, so its rows have no "
-        "words. Save the tokenizer beside the weights."
-    )
+
+def _with_rows(words: dict[int, str], size: int, reading: Reading) -> dict[int, str]:
+    if lost := [word for index, word in words.items() if index >= size]:
+        reading.note(
+            "added",
+            f"{reading.name}: the table has no row for {counted(len(lost), 'added token')} "
+            f"({some(lost)}), which the vectors leave out. To give each a row, call "
+            "model.resize_token_embeddings(len(tokenizer)) and save the model again.",
+        )
+    return {index: word for index, word in words.items() if index < size}
 
 
 def _possible_tables(tensors: Tensors, reading: Reading, choices: Sequence[str]) -> list[str]:
@@ -170,18 +171,19 @@ def _unembedding(
 def _setting(repository: Repository, key: str, default: bool) -> bool:
     for name in ("config.json", "config_sentence_transformers.json"):
         if repository.has(name):
-            return bool(json.loads(read_text(repository, name)).get(key, default))
+            return bool(read_json(repository, name).get(key, default))
     return default
 
 
 def _count_tokens(parts: dict[str, Any], rows: int, needed: int) -> int:
     """How many tokens have a vector. Every word's token must be among them."""
-    if any(part.ndim != 1 for part in parts.values()):
+    lists = [parts[name] for name in ("mapping", "weights") if name in parts]
+    if any(part.ndim != 1 for part in lists):
         raise ValueError("the mapping or the weights are not a list, one for each token")
     mapping = parts.get("mapping", np.arange(rows))
     if mapping.dtype.kind != "i" or not 0 <= mapping.min() <= mapping.max() < rows:
         raise ValueError("the mapping names rows that the table lacks")
-    size = min(map(len, [mapping, *parts.values()]))
+    size = min(map(len, [mapping, *lists]))
     if size < needed:
         raise ValueError(f"the tokenizer has more tokens than the table's {size:,} rows")
     return size

@@ -9,14 +9,9 @@ import re
 from collections.abc import Collection
 from typing import Any, NamedTuple, cast
 
-from wordturn.encoders.tokens import in_running_text
+from wordturn.encoders.tokens import UNSPACED, in_running_text
 from wordturn.limits import MAX_WORDS
 
-# Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han are written without spaces between words.
-_UNSPACED = re.compile(
-    r"(?=\w)[\u0e00-\u109f\u1780-\u17ff\u3005\u3041-\u30ff\u3400-\u9fff\uf900-\ufaff"
-    r"\U00020000-\U000323af]+"
-)
 _UNKNOWN = ("[UNK]", "<unk>")
 _PLACEHOLDER = re.compile(r"\[.+\]", re.S)
 _MARKUP = re.compile(r"\[.+\]|<.+>", re.S)
@@ -30,6 +25,8 @@ class Tokenizer(NamedTuple):
     spec: bytes | None
     """What the library needs to tokenise other words; None if the model's files do not say."""
     unknown: int | None
+    added: Collection[int] = ()
+    """The ids of the tokens that were added to the trained vocabulary."""
 
 
 def from_json(content: str) -> Tokenizer:
@@ -110,7 +107,9 @@ def _described(tokenizer: Any, can_tokenise: bool) -> Tokenizer:
     can_tokenise &= unknown is not None
     words = _whole_words(tokenizer, vocabulary, mark, can_tokenise)
     kind = {"##": "WordPiece", "▁": "SentencePiece", "Ġ": "byte-level BPE"}.get(mark, "BPE")
-    return Tokenizer(kind, words, json.dumps(spec).encode() if can_tokenise else None, unknown)
+    added = set(tokenizer.get_added_tokens_decoder()).difference(vocabulary.values())
+    content = json.dumps(spec).encode() if can_tokenise else None
+    return Tokenizer(kind, words, content, unknown, added)
 
 
 def _check_ids(vocabulary: dict[str, int]) -> None:
@@ -154,7 +153,7 @@ def _whole_words(
                 words[index] = text[1:-1]
         elif text.startswith(" ") or text.endswith(" "):
             words[index] = text.removeprefix(" ").removesuffix(" ")
-        elif _UNSPACED.fullmatch(text):
+        elif UNSPACED.fullmatch(text):
             unmarked[index] = text
     for index, word in list(words.items()):
         # U+FFFD stands for part of a character, unless the token really is that sign.

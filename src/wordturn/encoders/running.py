@@ -1,0 +1,170 @@
+"""From filled templates to the words' vectors, a batch at a time."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+
+from wordturn.encoders.context import SLOT, Context
+from wordturn.encoders.encodings import Batch
+from wordturn.encoders.network import Network
+from wordturn.encoders.texts import Texts, fill
+from wordturn.errors import WordturnError
+from wordturn.support import progress
+from wordturn.support.arrays import Floats, Ints, as_array
+from wordturn.support.wording import counted, quoted
+
+BATCH_TOKENS = 2048
+
+
+@dataclass
+class HiddenStates:
+    """Gives each word a mean of hidden states for each of several ranges of layers."""
+
+    network: Network
+    tokenizer: Any
+    context: Context
+    outputs: Sequence[range]
+
+    def __post_init__(self) -> None:
+        self._beginning = cache(lambda ids, run=self.network.beginning: run(np.array(ids)))
+
+    @property
+    def widths(self) -> list[int]:
+        return [self.network.widths[layers[0]] for layers in self.outputs]
+
+    def fill(self, words: Sequence[str]) -> list[Texts]:
+        filled = [
+            fill(self.tokenizer, each, words, running=True) for each in self.context.templates
+        ]
+        for texts in filled:
+            ids = texts.inputs["input_ids"]
+            # A token that was added to the tokenizer alone has no row in the model.
+            texts.own[[max(row, default=0) >= self.network.tokens for row in ids]] = 0
+            texts.own[texts.lengths + len(self._start) > self.tokenizer.model_max_length] = 0
+        return filled
+
+    def __call__(self, texts: Texts, rows: Ints) -> list[Floats]:
+        inputs = {key: np.array([each[row] for row in rows]) for key, each in texts.inputs.items()}
+        own, past = texts.own[rows], None
+        if self.network.is_causal:
+            # What follows a word cannot change its states.
+            ids = np.insert(inputs["input_ids"][:, : own.max()], 0, np.c_[self._start], axis=1)
+            own = own + len(self._start)
+            shared = int(np.append((ids == ids[0]).all(axis=0)[: own.min()], False).argmin())
+            if shared and self.network.can_resume:
+                past = self._beginning(tuple(ids[0, :shared]))
+                ids, own = ids[:, shared:], own - shared
+            inputs = {"input_ids": ids}
+        states = self.network.states(inputs, max(layers.stop for layers in self.outputs), past)
+        places, first, stop = np.arange(states[0].shape[1]), own[:, :1], own[:, 1:]
+        chosen = {
+            "mean": (first <= places) & (places < stop),
+            "first": places == first,
+            "last": places == stop - 1,
+        }[self.context.pool]
+        weights = states[0].float().new_tensor(chosen / chosen.sum(axis=1, keepdims=True))[:, None]
+        pooled = [[weights @ states[layer].float() for layer in layers] for layers in self.outputs]
+        return [as_array(sum(each) / len(each))[:, 0] for each in pooled]
+
+    @cached_property
+    def _start(self) -> Ints:
+        """A newline, for a causal model that would otherwise meet a word at position 0.
+
+        The states there are huge, and alike for all words. The model's own BOS token is no remedy:
+        in an instruction-tuned model it announces a role.
+        """
+        specials = self.tokenizer("a", return_special_tokens_mask=True)["special_tokens_mask"]
+        needed = self.context.start == "auto" and self.network.is_causal and not specials[0]
+        return np.array(self.tokenizer.encode("\n" * needed, add_special_tokens=False), np.int64)
+
+
+@dataclass
+class Sentences:
+    """Gives each word what a `SentenceTransformer` makes of the whole filled template."""
+
+    model: Any
+    templates: Sequence[str] = (SLOT,)
+
+    @cached_property
+    def widths(self) -> list[int]:
+        return [len(self.model.encode("a", show_progress_bar=False))]
+
+    def fill(self, words: Sequence[str]) -> list[Texts]:
+        return [fill(self._tokenizer, each, words, running=False) for each in self.templates]
+
+    def __call__(self, texts: Texts, rows: Ints) -> list[Floats]:
+        batch = [texts.texts[row] for row in rows]
+        made = self.model.encode(batch, batch_size=len(batch), show_progress_bar=False)
+        return [np.array(made, np.float32)]
+
+    @cached_property
+    def _tokenizer(self) -> Any:
+        from transformers import PreTrainedTokenizerFast
+
+        tokenizer = self.model.tokenizer
+        if callable(tokenizer):
+            return tokenizer
+        # A static model has the bare tokenizer of the `tokenizers` library.
+        unknown = getattr(tokenizer.model, "unk_token", None)
+        return PreTrainedTokenizerFast(tokenizer_object=tokenizer, unk_token=unknown)
+
+
+Runner = HiddenStates | Sentences
+
+
+def batches(
+    runner: Runner,
+    filled: Sequence[Texts],
+    guard: Callable[[], AbstractContextManager[None]] = nullcontext,
+) -> Iterator[Batch]:
+    """Each word's mean over the templates, or NaN if the model cannot read it.
+
+    Words of equally many tokens go together, so that no batch needs padding.
+    """
+    readable = np.all([texts.readable for texts in filled], axis=0)
+    lengths = np.stack([texts.lengths for texts in filled], axis=1)
+    budget = BATCH_TOKENS
+    with progress.task(f"Encoding {counted(len(readable), 'word')}", len(readable)) as advance:
+        for kind in np.unique(lengths[readable], axis=0):
+            waiting = np.flatnonzero(readable & (lengths == kind).all(axis=1))
+            while len(rows := waiting[: max(budget // kind.max(), 1)]):
+                with guard():
+                    blocks = _mean_unless_too_large(runner, filled, rows)
+                if blocks is None:
+                    budget = len(rows) * kind.max() // 2
+                    continue
+                yield rows, blocks
+                waiting = waiting[len(rows) :]
+                advance(len(rows))
+        if len(rows := np.flatnonzero(~readable)):
+            with guard():
+                blocks = [np.full((len(rows), width), np.nan, "f4") for width in runner.widths]
+            yield rows, blocks
+            advance(len(rows))
+
+
+def _mean_unless_too_large(
+    runner: Runner, filled: Sequence[Texts], rows: Ints
+) -> list[Floats] | None:
+    """Some words' vectors; None if the GPU has no room for so many at once."""
+    import torch
+
+    try:
+        sums = runner(filled[0], rows)
+        for texts in filled[1:]:
+            sums = list(map(np.add, sums, runner(texts, rows)))
+    except torch.OutOfMemoryError:
+        if len(rows) == 1:
+            raise
+        return None
+    if not (finite := np.all([np.isfinite(block).all(axis=1) for block in sums], axis=0)).all():
+        text = filled[0].texts[rows[finite.argmin()]]
+        raise WordturnError(
+            f"The model gives NaN or infinity for {quoted(text)}. "
+            "If it runs in float16, use bfloat16. Otherwise its weights are damaged or diverged."
+        )
+    return [block / len(filled) for block in sums]

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
 
 from wordturn.errors import ArgumentError
-from wordturn.report import latex, markup, records, terminal
+from wordturn.report import latex, markup, metrics, records, terminal
 from wordturn.report.table import Layout, Row
 from wordturn.support.files import PathLike, atomic_write, check_destination
 from wordturn.support.wording import import_extra
@@ -55,6 +55,10 @@ class Report(Generic[RowType]):
     def _extra(self) -> Mapping[str, Any]:
         return self._parts[2]
 
+    def _scored_rows(self) -> Sequence[Row]:
+        """What `metrics` reads. A result with scores besides its `rows` overrides this."""
+        return self.rows
+
     def _brief(self) -> Layout:
         """What is printed unless details are asked for. A long result overrides this."""
         return self._layout()
@@ -68,6 +72,30 @@ class Report(Generic[RowType]):
     def rows(self) -> list[RowType]:
         """The figures, as in the JSON. Rates are fractions; what does not apply is None."""
         return list(self._rows())
+
+    def metrics(self, *, categories: bool = False) -> dict[str, float]:
+        """The scores as a flat dict, to log with TensorBoard, MLflow or Weights & Biases.
+
+        Parameters
+        ----------
+        categories : bool
+            Add each category's scores to those of whole datasets and their groups.
+
+        Returns
+        -------
+        dict
+            Keys such as `google/offset/accuracy` and `simlex999/spearman`, after the name of the
+            vectors if there are several. A score that is undefined has no key.
+
+        Examples
+        --------
+        >>> import wordturn as wt
+        >>> toy = {"man": [1, 0, 0], "woman": [1, 1, 0], "king": [1, 0, 1], "queen": [1, 1, 1]}
+        >>> questions = {"family": [("man", "woman", "king", "queen")]}
+        >>> wt.evaluate(toy, questions).metrics()["questions/offset/accuracy"]
+        1.0
+        """
+        return metrics.flattened(self._scored_rows(), categories)
 
     def to_json(self) -> str:
         return records.json_document(self.signature, self.rows, self._extra())

@@ -157,6 +157,9 @@ class Results(Report[ScoreRow]):
     def _rows(self) -> list[ScoreRow]:
         return [row for row in self._summary if "group" not in row]
 
+    def _scored_rows(self) -> list[ScoreRow]:
+        return [*self.rows, *self.groups]
+
     def _layout(self) -> Layout:
         return tables.evaluation_layout(self._evaluations[0], self._summary)
 

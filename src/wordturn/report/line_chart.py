@@ -1,4 +1,4 @@
-"""Rates along a sequence, such as layers or checkpoints, as lines with their intervals."""
+"""Scores along a sequence, such as layers or checkpoints, as lines with their intervals."""
 
 import math
 import textwrap
@@ -20,6 +20,12 @@ _MARKERS = "os^DvPX*h"
 """One more than there are colours, so that lines stay distinct when the colours repeat."""
 _MOST_TICKS = 13
 _PANELS_ACROSS = 3
+AXES = {
+    "accuracy_at_1": "top-1 accuracy (%)",
+    "accuracy": "accuracy (%)",
+    "spearman": "Spearman ρ × 100",
+}
+"""What an axis of each score is called, when it is drawn times 100."""
 
 
 class Panel(NamedTuple):
@@ -28,21 +34,18 @@ class Panel(NamedTuple):
     """The names of the places along the x axis."""
     lines: Mapping[str, Sequence[Row]]
     """Each line's name, and its row at each step."""
+    key: str = "accuracy_at_1"
+    """The score that is drawn: one of `AXES`."""
 
 
-def draw(
-    panels: Sequence[Panel],
-    x_label: str,
-    key: str = "accuracy_at_1",
-    y_label: str = "top-1 accuracy",
-) -> "Figure":
-    """Plot each row's `key` as a percentage, in a band from `key_low` to `key_high`.
+def draw(panels: Sequence[Panel], x_label: str) -> "Figure":
+    """Plot each row's score, in a band from its `_low` to its `_high`.
 
     A value of None leaves a gap.
     """
     names = list(dict.fromkeys(name for panel in panels for name in panel.lines))
     styles = dict(zip(names, zip(cycle(COLOURS), cycle(_MARKERS)), strict=False))
-    text = (part for one in panels for part in (one.title, *one.steps, *one.lines))
+    text = (part for one in panels for part in (x_label, one.title, *one.steps, *one.lines))
     across = min(len(panels), _PANELS_ACROSS)
     down = math.ceil(len(panels) / across)
     with drawing(text, 2.6 + 4 * across, 0.4 + 3.6 * down) as figure:
@@ -50,12 +53,12 @@ def draw(
         for number, panel in enumerate(panels):
             axes = figure.add_subplot(down, across, number + 1)
             for name, rows in panel.lines.items():
-                ends = [[row[key + end] for row in rows] for end in ("", "_low", "_high")]
+                ends = [[row[panel.key + end] for row in rows] for end in ("", "_low", "_high")]
                 values, low, high = 100 * np.array(ends, float)
                 colour, marker = styles[name]
                 axes.fill_between(range(len(rows)), low, high, color=colour, alpha=0.13, lw=0)
                 (handles[name],) = axes.plot(values, color=colour, marker=marker, markersize=4)
-            axes.set(xlabel=x_label, ylabel=f"{y_label} (%)")
+            axes.set(xlabel=x_label, ylabel=AXES[panel.key])
             axes.set_title(textwrap.fill(visible(panel.title), 44), fontsize="medium")
             _frame(axes, [visible(step) for step in panel.steps])
         labels = list(map(visible, handles))

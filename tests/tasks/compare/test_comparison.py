@@ -117,6 +117,10 @@ def test_the_conclusion_claims_no_more_than_is_shown(other, said):
 def test_checkpoints_are_lines_in_the_order_of_their_numbers(results):
     google, ratings = results.plot().axes
     assert [label.get_text() for label in google.get_xticklabels()] == ["10", "48", "50"]
+    assert [(axes.get_xlabel(), axes.get_ylabel()) for axes in (google, ratings)] == [
+        ("dimensions", "top-1 accuracy (%)"),
+        ("dimensions", "Spearman ρ × 100"),
+    ]
     lines = [results.summary.rows[place] for place in (0, 2, 1)]
     for drawn, column in ((google.lines[1], "google semantic"), (ratings.lines[0], "wordsim353")):
         assert drawn.get_ydata() == pytest.approx([100 * line[column] for line in lines])
@@ -127,6 +131,24 @@ def test_checkpoints_are_lines_in_the_order_of_their_numbers(results):
 )
 def test_other_names_are_no_series(names):
     assert as_series(names) is None
+
+
+@pytest.mark.parametrize(
+    ("pattern", "axis", "tick"),
+    [
+        ("w2v-epoch{}.bin", "epoch", "2"),
+        ("checkpoint-{}::sentence", "checkpoint", "2"),
+        ("news_{}epochs.bin", "epochs", "2"),
+        ("gpt2::layer={}", "layer", "2"),
+        ("Épocas {}", "Épocas", "2"),
+        ("w2v{}.bin", "model", "w2v2.bin"),
+        ("word2vec{}.bin", "model", "word2vec2.bin"),
+        ("{}", "model", "2"),
+    ],
+)
+def test_the_word_beside_the_number_names_the_axis(pattern, axis, tick):
+    series = as_series([pattern.format(number) for number in (10, 2, 3)], [50] * 3)
+    assert (series.axis, next(iter(series.ticks.items()))) == (axis, (1, tick))
 
 
 def test_other_vectors_are_points_with_intervals():

@@ -5,13 +5,12 @@ import re
 import textwrap
 from collections.abc import Sequence
 from itertools import cycle
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from wordturn.report import line_chart
 from wordturn.report.figures import COLOURS, drawing
-from wordturn.report.table import Row
 from wordturn.support.wording import visible
 from wordturn.tasks.compare.standings import Standing
 
@@ -20,51 +19,55 @@ if TYPE_CHECKING:
 
 _FEWEST_IN_SERIES = 3
 _PANELS_ACROSS = 5
+_WORD = r"[^\W\d_]{3,}"
 _ENDS = ("", "_low", "_high")
 
 
-def draw(blocks: Sequence[Sequence[Standing]]) -> "Figure":
+class Series(NamedTuple):
+    axis: str
+    ticks: dict[int, str]
+    """The label of each set of vectors, by its place in the comparison, from left to right."""
+
+
+def draw(blocks: Sequence[Sequence[Standing]], dimensions: Sequence[int]) -> "Figure":
     names = [row["vectors"] for row in blocks[0][0].rows]
-    return _lines(blocks, *series) if (series := as_series(names)) else _points(blocks, names)
+    series = as_series(names, dimensions)
+    return _lines(blocks, series) if series else _points(blocks, names)
 
 
-def as_series(names: Sequence[str]) -> tuple[str, list[str]] | None:
-    """The pattern and the numbers of names that differ in one number and nothing else.
+def as_series(names: Sequence[str], dimensions: Sequence[int] = ()) -> Series | None:
+    """Names that differ in one number and nothing else. The word beside it says what it counts.
 
     >>> as_series(["d50-epoch1.bin", "d50-epoch10.bin", "d50-epoch2.bin"])
-    ('d50-epochN.bin', ['1', '10', '2'])
+    Series(axis='epoch', ticks={0: '1', 2: '2', 1: '10'})
     """
     parts = [re.split(r"([0-9]+(?:\.[0-9]+)?)", name) for name in names]
     if len(names) < _FEWEST_IN_SERIES or len(set(map(len, parts))) > 1:
         return None
     varied = [place for place, own in enumerate(zip(*parts, strict=True)) if len(set(own)) > 1]
-    if len(varied) != 1 or varied[0] % 2 == 0:  # Text and numbers alternate.
+    if len(varied) != 1 or (at := varied[0]) % 2 == 0:  # Text and numbers alternate.
         return None
-    pattern = [*parts[0][: varied[0]], "N", *parts[0][varied[0] + 1 :]]
-    return "".join(pattern), [own[varied[0]] for own in parts]
-
-
-def _scores(standing: Standing) -> list[Row]:
-    measure = standing.contest.measure
-    return [{f"score{end}": row[measure + end] for end in _ENDS} for row in standing.rows]
-
-
-def _measure(standing: Standing) -> str:
-    return "top-1 accuracy (%)" if standing.contest.method else "Spearman ρ × 100"
-
-
-def _lines(blocks: Sequence[Sequence[Standing]], pattern: str, numbers: list[str]) -> "Figure":
+    numbers = [float(own[at]) for own in parts]
+    after = re.match(rf"({_WORD})(?![^\W_])", "".join(parts[0][at + 1 :]))
+    before = re.search(rf"(?<![^\W_])({_WORD})[-_=. ]?$", "".join(parts[0][:at]))
+    found = after or before
+    word = "dimensions" if numbers == list(dimensions) else found and found[1]
     # A shell lists epoch10 before epoch2.
-    order = sorted(range(len(numbers)), key=lambda place: float(numbers[place]))
+    order = sorted(range(len(names)), key=numbers.__getitem__)
+    return Series(word or "model", {n: parts[n][at] if word else names[n] for n in order})
+
+
+def _lines(blocks: Sequence[Sequence[Standing]], series: Series) -> "Figure":
     panels = [
         line_chart.Panel(
-            f"{block[0].heading}: {_measure(block[0])}",
-            [numbers[place] for place in order],
-            {one.contest.group or "all": [_scores(one)[place] for place in order] for one in block},
+            block[0].heading,
+            list(series.ticks.values()),
+            {one.contest.group or "all": [one.rows[n] for n in series.ticks] for one in block},
+            block[0].contest.measure,
         )
         for block in blocks
     ]
-    return line_chart.draw(panels, "N" if pattern == "N" else f"N in {pattern}", "score", "score")
+    return line_chart.draw(panels, series.axis)
 
 
 def _points(blocks: Sequence[Sequence[Standing]], names: Sequence[str]) -> "Figure":
@@ -85,7 +88,7 @@ def _points(blocks: Sequence[Sequence[Standing]], names: Sequence[str]) -> "Figu
                 axes.plot(value, line, "o", color=colour, markerfacecolor=face)
             shown = [visible(name) if place % across == 0 else "" for name in names]
             axes.set_yticks(range(len(names)), shown)
-            axes.set(ylim=(len(names) - 0.5, -0.5), xlabel=_measure(one))
+            axes.set(ylim=(len(names) - 0.5, -0.5), xlabel=line_chart.AXES[one.contest.measure])
             parts = [one.heading, (one.contest.group or "").replace("_", " ")]
             title = "\n".join(textwrap.fill(visible(part), 26) for part in parts if part)
             axes.set_title(title, fontsize="medium")

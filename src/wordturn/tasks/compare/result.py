@@ -76,7 +76,7 @@ class Comparison(Results):
         ]
 
     def _figure(self) -> "Figure":
-        return chart.draw(self._standings)
+        return chart.draw(self._standings, [one.dimensions for one in self._evaluations])
 
     def _narrowed(self, methods: Collection[str]) -> "Comparison":
         fewer = [one.only(methods) for one in self._evaluations]

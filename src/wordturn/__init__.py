@@ -1,6 +1,16 @@
-"""Exact, fast word-vector analogies, by offset and by rotation.
+"""Exact, fast word-vector analogies: try one, score a model, or fill in a relation.
 
-Only the names listed here are public. They keep working in every later release.
+>>> import wordturn as wt
+>>> vectors = wt.load({"man": [1, 0, 0], "woman": [1, 1, 0], "king": [1, 0, 1], "queen": [1, 1, 1]})
+>>> wt.solve(vectors, "man", "woman", "king")[0].word
+'queen'
+>>> wt.evaluate(vectors, [("king", "queen", "man", "woman")]).accuracy()
+1.0
+
+For real vectors, give `load` a file, a gensim model, or a name such as
+"hf:sentence-transformers/all-MiniLM-L6-v2". By default `evaluate` asks Google's 19,544 questions.
+
+The names in `__all__` are public, and keep working in every later release.
 """
 
 from wordturn._version import __version__
@@ -94,3 +104,8 @@ __all__ = [
     "solve",
     "transform",
 ]
+
+
+def __dir__() -> list[str]:
+    """Completion offers the public names, and not the submodules."""
+    return __all__

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
+from wordturn.dialect import for_caller
+
 _PACKAGE = str(Path(__file__).parent)
 
 Site = tuple[str, int]
@@ -16,6 +18,10 @@ _round: ContextVar[tuple[frozenset[Site], set[Site]] | None] = ContextVar("round
 
 class WordturnError(Exception):
     """Base class of every error that bad input can cause."""
+
+    def __str__(self) -> str:
+        # KeyError, a base of one subclass, would print the message in quotes.
+        return for_caller(Exception.__str__(self))
 
 
 class FileError(WordturnError):
@@ -36,9 +42,6 @@ class CallError(ArgumentError, TypeError):
 
 class UnknownWordError(WordturnError, KeyError):
     """A word is not in the vocabulary."""
-
-    # KeyError would print the message in quotes.
-    __str__ = Exception.__str__
 
 
 class UndefinedError(WordturnError, ValueError):
@@ -63,7 +66,7 @@ def warn(message: str) -> None:
             return
     while frame.f_back and frame.f_code.co_filename.startswith(_PACKAGE):
         frame, level = frame.f_back, level + 1
-    warnings.warn(message, WordturnWarning, stacklevel=level)
+    warnings.warn(for_caller(message), WordturnWarning, stacklevel=level)
 
 
 @contextmanager

@@ -159,7 +159,7 @@ class Builder:
 def too_many_questions(finding: str) -> FileError:
     return FileError(
         f"{finding}, over the limit of {MAX_QUESTIONS:,} questions. "
-        "Take N from each category with --sample N (sample=N)."
+        "Take N from each category with --sample N."
     )
 
 

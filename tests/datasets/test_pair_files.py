@@ -139,7 +139,7 @@ def pair_list(folder, size):
 def test_a_long_list_is_counted_and_sampled_without_making_its_questions(tmp_path):
     path = pair_list(tmp_path, 5000)
     tracemalloc.start()
-    with pytest.raises(wt.FileError, match=r"24,995,000 questions, over the limit .* --sample"):
+    with pytest.raises(wt.FileError, match=r"24,995,000 questions, over the limit .* sample=N"):
         wt.load_dataset(path)
     dataset = wt.load_dataset(path, sample=300)
     peak = tracemalloc.get_traced_memory()[1]

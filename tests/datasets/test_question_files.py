@@ -131,7 +131,9 @@ def test_unnamed_columns_can_be_chosen(file):
 
 def test_bad_lines_are_counted_and_can_be_skipped(file):
     path = file(CLEAN + "man woman king\nman\n" * 2)
-    with pytest.raises(wt.FileError, match=r"4 bad lines \(line 6: .*line 7: .*line 8: .*--skip"):
+    with pytest.raises(
+        wt.FileError, match=r"4 bad lines \(line 6: .*line 7: .*line 8: .*skip_bad_lines=True"
+    ):
         wt.load_dataset(path)
     with pytest.warns(wt.WordturnWarning, match="skipped 4 bad lines"):
         dataset = wt.load_dataset(path, skip_bad_lines=True)
@@ -196,7 +198,7 @@ def test_bad_question_files(file, content, cause):
 def test_too_many_questions(file, monkeypatch):
     monkeypatch.setattr("wordturn.datasets.loading.MAX_QUESTIONS", 3)
     assert len(wt.load_dataset(file("# A comment\n\n" + CLEAN))) == 3
-    with pytest.raises(wt.FileError, match=r"4 rows, over the limit .*--sample"):
+    with pytest.raises(wt.FileError, match=r"4 rows, over the limit .*sample=N"):
         wt.load_dataset(file(CLEAN + "not parsed"))
     file(CLEAN, "set/one.txt")
     folder = file(CLEAN, "set/two.txt").parent

@@ -63,7 +63,7 @@ def test_candidates_and_the_tasks_words_are_the_whole_vocabulary():
         "big",
         "new city",
     ]
-    with pytest.warns(wt.WordturnWarning, match="1 of the 2 candidates.*--compose"):
+    with pytest.warns(wt.WordturnWarning, match="1 of the 2 candidates.*compose=True"):
         assert with_words(TOY, ["big"], candidates=listed).words == ["York", "big"]
     with pytest.raises(wt.CoverageError, match="none of the 1 candidate"):
         with_words(TOY, ["big"], candidates=["stadt"])

@@ -201,7 +201,9 @@ def test_bad_lines_are_counted_and_can_be_skipped(file):
     for at in (2, 3, 5, 8):
         lines[at] = "cut 1.5"
     path, kept = file(samples.text(lines)), [0, 3, 5, 6]
-    with pytest.raises(wt.FileError, match=r"4 bad lines \(line 3: .*line 4: .*line 6: .*--skip"):
+    with pytest.raises(
+        wt.FileError, match=r"4 bad lines \(line 3: .*line 4: .*line 6: .*skip_bad_lines=True"
+    ):
         wt.load(path)
     with pytest.warns(wt.WordturnWarning, match="skipped 4 bad lines"):
         vectors = wt.load(path, skip_bad_lines=True)

@@ -30,7 +30,7 @@ def assert_rows_equal(report, expected, composed):
     for row, other in zip(report.rows, expected.rows, strict=True):
         assert {**row, "composed": 0} == pytest.approx(other)
     assert "&composed[" in report.signature
-    assert "--compose" not in str(report)
+    assert "compose=True" not in str(report)
 
 
 @pytest.fixture
@@ -45,7 +45,7 @@ def package(tmp_path):
 
 
 def test_semeval(package, cli):
-    assert "--compose would cover 3 pairs" in str(wt.semeval(PLAIN, "offset", data=package))
+    assert "compose=True would cover 3 pairs" in str(wt.semeval(PLAIN, "offset", data=package))
     report = wt.semeval(PLAIN, "offset", data=package, compose=True)
     assert_rows_equal(report, wt.semeval(storing("w10_w11"), "offset", data=package), [1, 1])
     wt.save(PLAIN, "v.bin")
@@ -70,7 +70,7 @@ def test_semeval_asks_an_encoder_only_for_its_own_words(package):
 
 def test_expand_composes_the_clues_but_never_the_new_word():
     questions = {"all": [("w0", "w1", "w10_w11", "w20_w21"), ("w2", "w3", "w4", "w20_w21")]}
-    assert "--compose would make use of 1 more question" in str(wt.expand(PLAIN, questions))
+    assert "compose=True would make use of 1 more question" in str(wt.expand(PLAIN, questions))
     result, expected = (
         wt.expand(PLAIN, questions, compose=True),
         wt.expand(storing("w10_w11"), questions),
@@ -78,7 +78,7 @@ def test_expand_composes_the_clues_but_never_the_new_word():
     assert_rows_equal(result, expected, [1])
     assert result.vectors.words == expected.vectors.words
     assert_allclose(pickle.loads(pickle.dumps(result)).vectors.matrix, expected.vectors.matrix)
-    with pytest.raises(wt.CoverageError, match=r"lacks 'w10_w11'.*--compose \(compose=True\)"):
+    with pytest.raises(wt.CoverageError, match=r"lacks 'w10_w11'.*compose=True"):
         wt.expand(PLAIN, {"all": questions["all"][:1]})
 
 
@@ -94,7 +94,7 @@ def test_expand_enlarges_the_candidates(cli):
 
 def test_holdout():
     questions = {"all": [("w0", "w1", "w2", "w3"), ("w4", "w5", "w10_w11", "w12_w13")]}
-    assert "--compose would make use of 1 more question" in str(wt.holdout(PLAIN, questions))
+    assert "compose=True would make use of 1 more question" in str(wt.holdout(PLAIN, questions))
     report = wt.holdout(PLAIN, questions, "offset", compose=True)
     assert_rows_equal(report, wt.holdout(storing(*PHRASES[:2]), questions, "offset"), [1])
     few = wt.holdout(PLAIN, questions, "offset", candidates=["w6"])

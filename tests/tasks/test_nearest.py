@@ -79,7 +79,7 @@ def test_the_words_are_gensims_and_solves(vectors, glove_file):
 
 def test_own_words_are_left_out_unless_asked_for(vectors):
     found = wt.nearest(vectors, "king - man + woman", 2)
-    assert "--keep-inputs" in found._repr_html_()
+    assert "keep_inputs=True" in found._repr_html_()
     kept = wt.nearest(vectors, "king - man + woman", 3, keep_inputs=True)
     assert (kept[0].word, kept[1:]) == ("king", found)
 
@@ -89,7 +89,7 @@ def test_variants_composing_and_candidates():
     assert wt.nearest(toy, "king", 1, skip_variants=True)[0].word == "elder"
     assert wt.nearest(toy, "old king", 1, compose=True)[0].word == "elder"
     assert wt.nearest(toy, "king", candidates=["old"]) == [("old", 0)]
-    with pytest.raises(wt.UnknownWordError, match="--compose"):
+    with pytest.raises(wt.UnknownWordError, match="compose=True"):
         wt.nearest(toy, "old king - old")
 
 

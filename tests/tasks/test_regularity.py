@@ -114,7 +114,7 @@ def test_pairs_that_are_listed_both_ways_get_a_note():
 
 def test_composing():
     vectors, pairs = random_vectors(list("abcxy")), ["ax", ("b c", "y"), ("a c", "y"), ("a b", "x")]
-    with pytest.warns(wt.WordturnWarning, match="only 2 of the 5 pairs.*--compose .* cover 5"):
+    with pytest.warns(wt.WordturnWarning, match="only 2 of the 5 pairs.*compose=True .* cover 5"):
         wt.regularity(vectors, category([*pairs, "cb"]))
     (row,) = wt.regularity(vectors, category(pairs), compose=True).rows
     assert (row["covered"], row["composed"]) == (4, 3)

@@ -95,7 +95,7 @@ def test_every_way_to_give_pairs_agrees(vectors):
         ((["man", "woman"], "king"), "'man' for a pair"),
         (([("man", "woman", "boy")], "king"), "for a pair"),
         ((["man"], ["woman", "girl"], "king"), "as many words"),
-        (("man", "woman", "king", "lrcos"), "--pair"),
+        (("man", "woman", "king", "lrcos"), "a list of pairs"),
     ],
 )
 def test_a_malformed_question(arguments, message):
@@ -117,10 +117,10 @@ def test_a_case_variant_that_wins_is_noted_and_can_be_skipped():
     toy = TOY | {"King": [1, 1, 1.4]}
     found = wt.solve(toy, "man", "woman", "king", "rotation")
     assert found[0].word == "King"
-    assert "--skip-variants" in found._repr_html_()
+    assert "skip_variants=True" in found._repr_html_()
     skipped = wt.solve(toy, "man", "woman", "king", "rotation", skip_variants=True)
     assert skipped == found[1:]
-    assert "--skip-variants" not in skipped._repr_html_()
+    assert "skip_variants=True" not in skipped._repr_html_()
     assert "King" in dict(wt.solve(toy, "man", "woman", "king", bar="ab", skip_variants=True))
 
 
@@ -132,7 +132,7 @@ def test_a_copy_of_an_input_that_wins_gets_a_warning():
 
 
 def test_composing_and_candidates(vectors):
-    with pytest.raises(wt.UnknownWordError, match="--compose"):
+    with pytest.raises(wt.UnknownWordError, match="compose=True"):
         wt.solve(vectors, "man", "woman", "old king")
     c = unit(vectors["old"] + vectors["king"])
     scores = unit(vectors.matrix) @ unit(c - unit(vectors["man"]) + unit(vectors["woman"]))

@@ -79,7 +79,7 @@ def test_an_unknown_word_is_told_when_it_can_be_composed():
     for word, can in [("new york", True), ("new jersey", False)]:
         with pytest.raises(wt.UnknownWordError) as raised:
             wt.nearest(table("new", "york"), word)
-        assert ("--compose" in str(raised.value)) is can
+        assert ("compose=True" in str(raised.value)) is can
 
 
 def test_a_lazy_matrix_is_computed_once_and_only_for_the_words_that_remain():

@@ -21,6 +21,7 @@ from wordturn.cli import (
     plot,
     solve,
 )
+from wordturn.dialect import in_command
 from wordturn.errors import WordturnError
 
 app = typer.Typer(
@@ -75,6 +76,7 @@ def _wordturn(
     """
 
 
+@in_command()
 def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

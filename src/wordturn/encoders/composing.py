@@ -113,7 +113,7 @@ def _check_candidates(
 ) -> None:
     found = find_rows(vectors, candidates, case)
     lost = [word for word in dict.fromkeys(candidates) if word not in found]
-    remedy = "" if compose else " --compose (compose=True) makes vectors for words that have none."
+    remedy = "" if compose else " --compose makes vectors for words that have none."
     if not found:
         raise CoverageError(
             f"{vectors.name} has none of the {counted(len(lost), 'candidate')} ({some(lost)}). "

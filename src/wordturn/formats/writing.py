@@ -107,7 +107,7 @@ def _check_words(path: PathLike, words: Iterable[str]) -> None:
         raise FileError(
             f"Cannot write {path}: word2vec's formats cannot hold {counted(len(unfit), 'word')} "
             f"({some(unfit, 3)}). Write a store (.wt), which holds any word, or replace spaces "
-            "with `wordturn convert --underscores`."
+            "with --underscores."
         )
 
 

@@ -71,7 +71,7 @@ def notes(measured: Sequence[Cosines]) -> Iterator[str]:
     if composed := counts(lambda one: one.composed):
         yield f"A word was composed in {composed}."
     if more := counts(lambda one: one.composable & ~one.covered):
-        yield f"--compose (compose=True) would add {more}."
+        yield f"--compose would add {more}."
     yield from undefined_notes(measured)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from wordturn.dialect import for_caller
 from wordturn.support.wording import counted
 from wordturn.vectors import Vectors
 
@@ -49,6 +50,9 @@ class Table:
     """The leading columns that name a row, repeated if the table is split."""
     label: str = ""
     """What a LaTeX document refers to it by, after `tab:`."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "note", for_caller(self.note))
 
     def groups(self) -> list[tuple[str, list[int]]]:
         """Runs of columns under one heading. A column with no group is a run of its own."""
@@ -103,6 +107,10 @@ class Layout:
     facts: Sequence[tuple[str, str]]
     tables: Sequence[Table] = ()
     notes: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "facts", [(name, for_caller(text)) for name, text in self.facts])
+        object.__setattr__(self, "notes", [for_caller(note) for note in self.notes])
 
 
 def percent(value: float | None) -> str:

@@ -43,7 +43,7 @@ class Coverage:
                 f"only {self.covered:,} of {whole}, so its score says little about the whole set"
             )
         if self.composable > self.covered:
-            remedy = f"--compose (compose=True) would cover {self.composable:,}"
+            remedy = f"--compose would cover {self.composable:,}"
         else:
             remedy = f"Check that the vectors and the {self.noun}s are in one language"
             remedy += ", in the same case" if protocol.case == "exact" else ""

@@ -158,11 +158,11 @@ def _notes(ranked: Mapping[str, Ranking | None], barred: Sequence[str]) -> list[
         variants |= {w: inputs[fold(w)] for w, _ in ranking.best[:1] if fold(w) in inputs}
     notes += [
         f"{quoted(word)} is barred, but scores highest by {', '.join(names)}. "
-        "--bar none (bar='none') lets inputs win."
+        "--bar none lets inputs win."
         for word, names in passed_over.items()
     ]
     return notes + [
         f"The answer {quoted(winner)} is the input {quoted(word)} in another case. "
-        "--skip-variants (skip_variants=True) passes over it."
+        "--skip-variants passes over it."
         for winner, word in variants.items()
     ]

@@ -42,7 +42,7 @@ class Settings:
         if chosen.candidates is None and (chosen.compose or chosen.case != "fold"):
             raise ArgumentError(
                 f"There are no words to {'compose' if chosen.compose else 'look up'}. "
-                "List them with --candidates FILE (candidates=)."
+                "List them with --candidates FILE."
             )
         return self.vectors_for(source, ())
 

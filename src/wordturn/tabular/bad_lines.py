@@ -32,9 +32,7 @@ class BadLines:
         found = f"{counted(self.count, f'bad {self.unit}')} ({'; '.join(self.first)})"
         if self.skip:
             return f"{self.name}: skipped {found}."
-        option = (
-            "" if self.skip is None else ", or go on with --skip-bad-lines (skip_bad_lines=True)"
-        )
+        option = "" if self.skip is None else ", or go on with --skip-bad-lines"
         raise FileError(f"{self.name} has {found}. {advice}Mend the file{option}.")
 
     def finish(self) -> int:

@@ -58,8 +58,8 @@ def solve(
     given = gather(options)
     if isinstance(a, str) and (learned := [one.name for one in methods if one.is_learned]):
         raise ArgumentError(
-            f"{learned[0]} learns from a whole category of pairs. Give several: repeat "
-            "--pair A B, or in Python pass a list of pairs."
+            f"{learned[0]} learns from a whole category of pairs. Give several, with "
+            "--pair A B for each."
         )
     table = given.vectors_for(vectors, question.words)
     answers = answer(table, question, methods, k, given)

@@ -216,7 +216,7 @@ def describe_duplicates(name: str, repeated: Sequence[str]) -> str:
 def unknown_word(vectors: Vectors, word: str, composable: bool = False) -> UnknownWordError:
     advice = suggestion(str(word), vectors.words) or " No word there is spelled like it."
     if composable:
-        advice += " --compose (compose=True) would make a vector for it."
+        advice += " --compose would make a vector for it."
     return UnknownWordError(f"{quoted(str(word))} is not in {vectors.name}.{advice}")
 
 

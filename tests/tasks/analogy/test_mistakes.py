@@ -80,7 +80,7 @@ def test_questions_that_cannot_be_won_are_counted_and_shown(bar, count):
 
 def test_case_variants_are_counted_and_the_remedy_works(recwarn):
     with pytest.warns(
-        wt.WordturnWarning, match="1 of offset's 1 .* case variants .*--skip-variants"
+        wt.WordturnWarning, match="1 of offset's 1 .* case variants .*skip_variants=True"
     ):
         assert won_by("Color").rows[0]["case_variants"] == 1
     assert won_by("Color", skip_variants=True).rows[0]["case_variants"] == 0

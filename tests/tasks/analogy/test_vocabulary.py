@@ -43,7 +43,7 @@ def test_composed_words_are_counted_signed_and_offered():
         (2, 0),
         (3, 1),
     ]
-    assert "--compose would cover 3" in str(plain)
+    assert "compose=True would cover 3" in str(plain)
     assert ("composed" in plain.signature, "composed" in composed.signature) == (False, True)
     assert "w2 w3" in composed.questions.rows[0]["top"]
 

@@ -67,7 +67,7 @@ class Questions(Report[QuestionRow]):
         if any(evaluation.top_lists_cut for evaluation in evaluations):
             warn(
                 "There are too many questions to keep a top list for each, so `top` has only the "
-                "first word. Use --sample (sample=) or fewer methods for whole lists."
+                "first word. Use --sample N or fewer methods for whole lists."
             )
 
     def _rows(self) -> Iterator[QuestionRow]:

@@ -24,7 +24,7 @@ def first_screen(evaluation: Evaluation, rows: Sequence[Row]) -> Layout:
     plan, whole = evaluation.plan, whole_rows(rows)
     tables = [_overview(data.name, _of(data.name, whole), plan) for data in plan.datasets]
     sample = example(evaluation.runs_on(plan.datasets[0]), evaluation.words)
-    more = "--details (to_text() in Python) adds categories and kinds of error."
+    more = "--details adds categories and kinds of error."
     notes = [*conclusions(plan, rows), *undefined_notes(rows)]
     # The columns are the same in each table, so they are explained once.
     *earlier, last = tables

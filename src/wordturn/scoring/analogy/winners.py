@@ -38,7 +38,4 @@ def check_winners(vectors: Vectors, runs: Sequence[Run], protocol: Protocol) -> 
             "the score. Keep one word of each, or load the original model."
         )
     if errors.case_variant.mean() >= _MANY_VARIANTS and not protocol.skip_variants:
-        warn(
-            f"{describe(errors.case_variant, 'case variants')} "
-            "--skip-variants (skip_variants=True) passes over them."
-        )
+        warn(f"{describe(errors.case_variant, 'case variants')} --skip-variants passes over them.")

@@ -47,7 +47,7 @@ def pair_rows(source: Vectors, target: Vectors, dictionary: Dictionary, case: Ca
     )
     if not usable.any():
         gained = gained_by_composing(source, target, dictionary.pairs, case)
-        remedy = f" --compose (compose=True) would make {gained:,} usable." if gained else ""
+        remedy = f" --compose would make {gained:,} usable." if gained else ""
         lacking = [
             describe_missing(vectors, words)
             for vectors, words in zip((source, target), sides(dictionary.pairs), strict=True)

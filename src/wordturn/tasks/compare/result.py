@@ -112,7 +112,7 @@ class Comparison(Results):
         return [blank | row for row in mixed]
 
     def _brief(self) -> Layout:
-        more = "--details (to_text() in Python) adds intervals, categories and every test."
+        more = "--details adds intervals, categories and every test."
         return Layout((), [self._leading_table()], [*self._notes(), more])
 
     def _layout(self) -> Layout:

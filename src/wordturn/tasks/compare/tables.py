@@ -72,7 +72,7 @@ def caveats(
         f"{name}: {counted(lines, 'bad line')} skipped." for name, lines in skipped if lines
     )
     if added := [f"{counted(count, noun)} of {name}" for name, noun, count in more if count]:
-        yield f"--compose (compose=True) would add {listed(added)}."
+        yield f"--compose would add {listed(added)}."
 
 
 def analogy_tables(

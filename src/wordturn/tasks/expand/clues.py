@@ -60,14 +60,14 @@ def collect(vectors: Vectors, datasets: Sequence[Dataset], case: Case, *, held_o
     given, gained = words if held_out else given_words(vectors, datasets, case), 0
     if more := rows_if_composed(vectors, given, case):
         gained = skipped.total() - _sort(datasets, row_of | more, held_out)[1].total()
-    remedy = f"would make use of {counted(gained, 'more question')}" if gained > 0 else ""
+    remedy = f"--compose would make use of {counted(gained, 'more question')}" if gained > 0 else ""
     if not rows:
         reasons = "; ".join(f"in {count:,}, {reason}" for reason, count in skipped.items())
         wanted = "four known words" if held_out else "three known words and then a new one"
         sentences = [
             f"No analogy is of use with {vectors.name}: {reasons}. Each needs {wanted}.",
             describe_missing(vectors, sorted(given - row_of.keys())),
-            remedy and f"--compose (compose=True) {remedy}.",
+            remedy and f"{remedy}.",
         ]
         raise CoverageError(" ".join(filter(None, sentences)))
     facts = [("Skipped", f"{counted(count, 'question')}: {why}") for why, count in skipped.items()]
@@ -76,7 +76,7 @@ def collect(vectors: Vectors, datasets: Sequence[Dataset], case: Case, *, held_o
     if made := vectors.origin.composed:
         facts.append(("Composed", counted(len(made), "word")))
     if remedy:
-        facts.append(("Missing", f"--compose {remedy}"))
+        facts.append(("Missing", remedy))
     fourth = [word if isinstance(word, str) else vectors.words[word] for word in rows]
     word_of = np.repeat(np.arange(len(rows)), [len(clues) for clues in rows.values()])
     return Clues(fourth, word_of, np.concatenate(list(rows.values())), skipped, facts)

@@ -23,7 +23,7 @@ def check_size(vectors: Vectors) -> None:
     if len(vectors) * vectors.dimensions > _MOST_VALUES:
         raise ArgumentError(
             f"A browser cannot open a page of {len(vectors):,} words × {vectors.dimensions:,}. "
-            f"Keep at most {_MOST_VALUES // vectors.dimensions:,} words, with --limit (limit=)."
+            f"Keep at most {_MOST_VALUES // vectors.dimensions:,} words, with --limit N."
         )
 
 

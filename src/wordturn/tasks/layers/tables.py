@@ -21,7 +21,7 @@ from wordturn.scoring.analogy.plan import Plan
 def first_screen(name: str, evaluations: Sequence[Evaluation], rows: Sequence[Row]) -> Layout:
     plan = evaluations[0].plan
     tables = [_top_1(data.name, rows, plan) for data in plan.datasets]
-    more = "--details (to_text() in Python) adds intervals, tests, closeness and categories."
+    more = "--details adds intervals, tests, closeness and categories."
     return Layout(_facts(name, evaluations), tables, [*_undefined(rows), more])
 
 

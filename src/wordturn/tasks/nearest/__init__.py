@@ -135,7 +135,7 @@ def _search(
         word, score = ranking.passed_over
         notes.append(
             f"{word!r} is nearer, at {score:.3f}, but is left out. "
-            "--keep-inputs (keep_inputs=True) lists the expression's own words."
+            "--keep-inputs lists the expression's own words."
         )
     return Answers(f"Nearest to {total}", {_METHOD: ranking}, notes)
 

@@ -66,7 +66,7 @@ def reproduce(vectors: VectorsLike, **options: Unpack[SearchOptions]) -> Report[
     if not parts:
         raise CoverageError(
             f"{table.name} covers no question of the paper's datasets, so there is no score. "
-            "They need English words, or --compose (compose=True) where words have parts."
+            "They need English words, or --compose where words have parts."
         )
     cells = [cell for part in parts for cell in part.cells]
     signature = sign(

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from wordturn.errors import ArgumentError, FileError
 from wordturn.limits import MAX_QUESTIONS
@@ -73,6 +74,7 @@ class Dataset:
     credit: str | None = None
     skipped_lines: int = 0
     sampled_from: int | None = None
+    _unsampled: Sequence[set[str]] | None = None
 
     @classmethod
     def from_questions(
@@ -153,7 +155,9 @@ class Builder:
         pairs = tuple(map(Pair._make, self._index))
         category_of = np.repeat(np.arange(len(kept), dtype=np.int32), kept)
         dataset = Dataset(name, tuple(self.sides), pairs, questions, category_of)
-        return dataset if kept == sizes else _sampled(dataset, sum(sizes))
+        if kept == sizes:
+            return dataset
+        return _sampled(dataset, sum(sizes), [_words(pairs, own) for own in self.sides.values()])
 
 
 def too_many_questions(finding: str) -> FileError:
@@ -174,7 +178,7 @@ def sample_of(dataset: Dataset, sample: int) -> Dataset:
     smaller = replace(
         dataset, questions=dataset.questions[rows], category_of=dataset.category_of[rows]
     )
-    return _sampled(smaller, dataset.sampled_from or len(dataset))
+    return _sampled(smaller, dataset.sampled_from or len(dataset), category_words(dataset))
 
 
 def _draw(sizes: Sequence[int], kept: Sequence[int]) -> Iterator[Ints]:
@@ -187,16 +191,28 @@ def _draw(sizes: Sequence[int], kept: Sequence[int]) -> Iterator[Ints]:
             yield np.sort(rng.choice(size, count, replace=False))
 
 
-def _sampled(dataset: Dataset, total: int) -> Dataset:
+def _sampled(dataset: Dataset, total: int, words: Sequence[set[str]]) -> Dataset:
     """Mark a dataset as a sample, and drop the pairs that none of its questions uses."""
     used, questions = np.unique(dataset.questions, return_inverse=True)
     pairs = tuple(dataset.pairs[index] for index in used.tolist())
     renumbered = questions.reshape(-1, 2).astype(np.int32)
-    return replace(dataset, pairs=pairs, questions=renumbered, sampled_from=total)
+    return replace(dataset, pairs=pairs, questions=renumbered, sampled_from=total, _unsampled=words)
 
 
 def words_of(dataset: Dataset) -> set[str]:
     return {word for pair in dataset.pairs for word in (pair.source, *pair.targets)}
+
+
+def category_words(dataset: Dataset) -> Sequence[set[str]]:
+    """The words of each category, as it was before any sample was drawn."""
+    return dataset._unsampled or [
+        _words(dataset.pairs, dataset.questions[dataset.category_of == category])
+        for category in range(len(dataset.categories))
+    ]
+
+
+def _words(pairs: Sequence[Pair], chosen: ArrayLike) -> set[str]:
+    return {word for n in np.unique(chosen) for word in (pairs[n].source, *pairs[n].targets)}
 
 
 def fingerprint(dataset: Dataset) -> str:

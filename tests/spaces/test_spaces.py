@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import samples
 import scipy.linalg
+import scipy.spatial
 import scipy.stats
 from gensim.models.fasttext import load_facebook_vectors
 from hypothesis import assume, given, settings
@@ -219,3 +220,57 @@ def test_a_bad_step_is_explained(tmp_path, step, message):
 def test_nothing_to_fit_on_is_explained():
     with pytest.raises(wt.UndefinedError, match="::whiten would be fitted on is zero"):
         wt.info(wt.transform({"alone": [1, 2]}, "centre", "whiten"))
+
+
+RATINGS = [(WORDS[row], WORDS[row + 1], row % 7) for row in range(20)]
+
+
+def test_candidates_decide_the_fit_where_nothing_is_searched():
+    centred, listed = wt.transform(TABLE, "centre"), WORDS[30:]
+    expected = (WORDS, MATRIX - MATRIX[30:].mean(axis=0))
+    questions = {"c": [tuple(WORDS[row : row + 4]) for row in range(0, 20, 4)]}
+    for task, data, key in [(wt.similarity, RATINGS, "pearson"), (wt.regularity, questions, "ocs")]:
+        found = task(wt.transform(centred, "binary"), data, candidates=listed).rows[0][key]
+        assert found == pytest.approx(task(wt.transform(expected, "binary"), data).rows[0][key])
+    with pytest.warns(wt.WordturnWarning, match="changes nothing"):
+        wt.similarity(wt.transform(TABLE, "dimensions=3"), RATINGS, candidates=listed)
+
+
+def test_within_fits_on_a_similarity_sets_own_words():
+    systems = [wt.transform(TABLE, "centre"), (WORDS, MATRIX - MATRIX[:21].mean(axis=0))]
+    first, second = wt.compare(systems, RATINGS, within="dataset").rows
+    assert first["pearson"] == pytest.approx(second["pearson"])
+
+
+def test_whitening_too_few_words_is_flagged():
+    with pytest.warns(wt.WordturnWarning, match="only 8 words, which it leaves all equally"):
+        rows = wt.load(wt.transform(TABLE, "whiten"), limit=8).matrix
+    assert_allclose(scipy.spatial.distance.pdist(rows), 4)
+    assert np.ptp(
+        scipy.spatial.distance.pdist(wt.transform((WORDS[:9], MATRIX[:9]), "whiten").matrix)
+    )
+
+
+@pytest.mark.parametrize(
+    "task",
+    [
+        lambda v: wt.solve(v, *WORDS[:3]),
+        lambda v: wt.nearest(v, "w1"),
+        lambda v: wt.evaluate(v, [tuple(WORDS[:4])]),
+        lambda v: wt.similarity(v, RATINGS),
+        lambda v: wt.compare([v, TABLE], [[tuple(WORDS[:4])], RATINGS]),
+    ],
+)
+def test_a_narrow_cone_is_noticed_once(task):
+    cone = wt.Vectors(WORDS, MATRIX + 20)
+    mean = 1 - scipy.spatial.distance.pdist(cone.matrix, "cosine").mean()
+    with pytest.warns(wt.WordturnWarning, match=f"cosine of {mean:.3f}.*::standardise") as caught:
+        task(cone)
+    assert len(caught) == 1
+    task(wt.transform(cone, "standardise"))
+
+
+def test_info_notices_a_cone_only_past_the_threshold():
+    for shift, narrow in [(10, False), (12, True)]:
+        assert (1 - scipy.spatial.distance.pdist(MATRIX + shift, "cosine").mean() > 0.9) == narrow
+        assert ("::standardise" in str(wt.info((WORDS, MATRIX + shift)))) == narrow

@@ -41,6 +41,18 @@ def with_words(
     return space.refitted(chosen, _chosen(source, (), candidates, case, compose))
 
 
+def only_words(
+    vectors: Vectors, words: Iterable[str], case: Case = "fold", *, compose: bool = False
+) -> Vectors:
+    """`with_words`, where `words` are the whole vocabulary, and a space is fitted on them."""
+    compose = compose or bool((composer := vectors.origin.composer) and composer.always)
+    space = vectors.origin.space
+    chosen = _chosen(space.untransformed(vectors) if space else vectors, words, (), case, compose)
+    if not len(chosen):
+        return vectors  # The task will refuse these, and say what they lack.
+    return space.refitted(chosen, chosen) if space else chosen
+
+
 def for_pairs(
     vectors: Vectors, words: Collection[str], case: Case = "fold", *, compose: bool = False
 ) -> Vectors:

@@ -10,7 +10,7 @@ from typing import Annotated, Any, NamedTuple, TypedDict
 from wordturn.casing import Case
 from wordturn.methods.names import MethodLike
 from wordturn.protocol import PROTOCOLS, Protocol
-from wordturn.scoring.vocabulary import CandidatesLike
+from wordturn.scoring.vocabulary import CandidatesLike, Within
 
 
 class Option(NamedTuple):
@@ -99,6 +99,10 @@ class SampleOptions(SearchOptions, total=False):
 
 
 class AnalogyOptions(SampleOptions, ProtocolOptions, BarringOptions, total=False):
+    within: Annotated[
+        Within | None,
+        Option("Answer only with the words of the question's dataset, or category.", None, "SCOPE"),
+    ]
     bar_top1: Annotated[
         str | None, Option("Other inputs to bar for the first answer alone.", None, "abc")
     ]

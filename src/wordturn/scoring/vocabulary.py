@@ -1,13 +1,15 @@
-"""What `case=`, `compose=` and `candidates=` mean, for every task that looks words up."""
+"""What `case=`, `compose=`, `candidates=` and `within=` mean, for every task."""
 
 import os
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal, get_args
 
 from wordturn.casing import Case
-from wordturn.encoders import for_pairs, with_words
+from wordturn.encoders import for_pairs, only_words, with_words
 from wordturn.errors import ArgumentError, warn
+from wordturn.spaces import cone
 from wordturn.support.files import PathLike
 from wordturn.tabular import read_words
 from wordturn.tabular.hints import split_hints
@@ -21,6 +23,7 @@ class WordList:
 
 
 CandidatesLike = PathLike | Iterable[str] | WordList | None
+Within = Literal["dataset", "category"]
 
 
 @dataclass(frozen=True)
@@ -30,24 +33,48 @@ class Vocabulary:
     case: Case = "fold"
     compose: bool = False
     candidates: WordList | None = None
+    within: Within | None = None
+    warns_of_cone: bool = True
+
+    def __post_init__(self) -> None:
+        if self.within not in (None, *get_args(Within)):
+            raise ArgumentError(f"--within takes dataset or category; got {self.within!r}.")
+        if self.within and self.candidates:
+            raise ArgumentError("--within and --candidates both name the candidates. Give one.")
 
     def for_search(self, vectors: Vectors, words: Iterable[str]) -> Vectors:
         """The vectors in which a task looks up `words`, and among which it finds its answers."""
         if (listed := self.candidates) is None:
-            return with_words(vectors, words, self.case, compose=self.compose)
+            choose = only_words if self.within else with_words
+            return self._noticed(choose(vectors, words, self.case, compose=self.compose))
         chosen = with_words(
             vectors, words, self.case, compose=self.compose, candidates=listed.words
         )
-        return amended(chosen, files=(*chosen.origin.files, *listed.files))
+        return self._noticed(amended(chosen, files=(*chosen.origin.files, *listed.files)))
 
     def for_pairs(self, vectors: Vectors, words: Collection[str]) -> Vectors:
         """The vectors for a task that only compares `words` with each other."""
-        return for_pairs(vectors, words, self.case, compose=self.compose)
+        if (self.candidates or self.within) and _is_fitted(vectors):
+            return self.for_search(vectors, words)
+        return self._noticed(for_pairs(vectors, words, self.case, compose=self.compose))
 
-    def warn_if_listed(self, task: str) -> None:
+    def is_idle(self, systems: Iterable[Vectors]) -> bool:
+        """Whether candidates were named that would change nothing for `for_pairs`."""
+        return bool(self.candidates or self.within) and not any(map(_is_fitted, systems))
+
+    def warn_if_listed(self, task: str, *systems: Vectors) -> None:
         """For a task that uses `for_pairs` alone."""
-        if self.candidates is not None:
+        if self.is_idle(systems):
             warn(f"{task} searches for no answer, so the list of candidates changes nothing.")
+
+    def _noticed(self, vectors: Vectors) -> Vectors:
+        if self.warns_of_cone and (notice := cone.notice(vectors)):
+            warn(notice)
+        return vectors
+
+
+def _is_fitted(vectors: Vectors) -> bool:
+    return bool((space := vectors.origin.space) and space.is_fitted)
 
 
 def read_candidates(given: CandidatesLike) -> WordList | None:

@@ -9,7 +9,7 @@ from wordturn.search.machine import Machine
 from wordturn.search.queries import NO_ROW, Found, Partial, Problem, Queries, Sets
 from wordturn.support import progress
 from wordturn.support.arrays import Floats, Ints
-from wordturn.vectors import Vectors
+from wordturn.vectors import Vectors, subset
 
 _FEW = 16
 
@@ -43,6 +43,26 @@ def rank_answers(
     tiles.sort_top_lists(partial, machine)
     partial.ahead[:] -= _count_ahead(problem, barred, barred_scores)
     return _found(problem, partial)
+
+
+def rank_among(
+    vectors: Vectors,
+    rows: Ints | None,
+    queries: Queries,
+    answers: Sets,
+    barred: Sets,
+    k: int,
+    machine: Machine,
+) -> Found:
+    """`rank_answers`, where only these ascending rows are candidates. None stands for all."""
+    if rows is None:
+        return rank_answers(vectors, queries, answers, barred, k, machine)
+    place = np.full(len(vectors), NO_ROW)
+    place[rows] = np.arange(len(rows))
+    answers, barred = (Sets.of(x.queries, place[x.rows], x.count) for x in (answers, barred))
+    found = rank_answers(subset(vectors, rows), queries, answers, barred, k, machine)
+    found.top_rows[:] = np.append(rows, NO_ROW)[found.top_rows]
+    return found
 
 
 def nearest_rows(vectors: Vectors, queries: Queries, k: int, machine: Machine) -> Found:

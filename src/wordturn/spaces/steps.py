@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
-from wordturn.errors import ArgumentError, UndefinedError
+from wordturn.errors import ArgumentError, UndefinedError, warn
 from wordturn.support.arrays import Floats
 from wordturn.support.wording import counted, listed, suggestion
 
@@ -78,6 +79,12 @@ def _without(mean: Floats, axes: Floats, rows: Floats) -> Floats:
 
 def _whiten(rows: Rows) -> Map:
     mean, variances, axes = _principal_axes(rows)
+    if all(count <= len(variances) + 1 for count in accumulate(map(len, rows()))):
+        warn(
+            f"::whiten is fitted on only {counted(len(variances) + 1, 'word')}, which it leaves "
+            "all equally far apart, so their cosines mean nothing. Fit it on far more words than "
+            "there are dimensions, or use ::standardise."
+        )
     return _Affine(mean, axes / np.sqrt(variances) @ axes.T)
 
 
@@ -123,6 +130,11 @@ class Step(NamedTuple):
 
     def __str__(self) -> str:
         return self.name if self.number is None else f"{self.name}={self.number}"
+
+    @property
+    def is_fitted(self) -> bool:
+        """Whether what it does to a row depends on the other rows."""
+        return self.name not in ("dimensions", "binary")
 
     def fit(self, rows: Rows) -> Map:
         return _FITS[self.name](rows, *([] if self.number is None else [self.number]))

@@ -59,12 +59,15 @@ class _Space:
     steps: tuple[Step, ...]
     source: Vectors
     basis: Vectors
-    """The words on which the steps are fitted."""
     mapped: bool
 
     def __str__(self) -> str:
         steps = ",".join(map(str, self.steps))
         return describe_data(f"space[{steps};{len(self.basis)}]", self.basis.words)
+
+    @property
+    def is_fitted(self) -> bool:
+        return any(step.is_fitted for step in self.steps)
 
     def vectors(self) -> Vectors:
         source, composer = self.source, self.source.origin.composer

@@ -13,6 +13,7 @@ from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import LoadingOptions
 from wordturn.scoring.settings import gather
 from wordturn.signature import describe_vectors, sign
+from wordturn.spaces import cone
 from wordturn.support.arrays import has_direction, lengths
 from wordturn.support.wording import counted, some
 from wordturn.vectors import Vectors
@@ -63,7 +64,8 @@ def info(
     table = gather(options).load(vectors)
     row = _describe(table, _verify(table) if verify else None)
     signature = sign(vectors=describe_vectors(table))
-    return Report(signature, table.origin.files, [row], _layout(row))
+    notes = list(filter(None, [cone.notice(table)]))
+    return Report(signature, table.origin.files, [row], Layout(_facts(row), notes=notes))
 
 
 def _verify(vectors: Vectors) -> bool | None:
@@ -106,7 +108,7 @@ def _describe(vectors: Vectors, verified: bool | None) -> InfoRow:
     }
 
 
-def _layout(row: InfoRow) -> Layout:
+def _facts(row: InfoRow) -> list[tuple[str, str]]:
     words, capitals = row["words"], row["words_with_capitals"]
     casing = (
         "no capitals"
@@ -131,4 +133,4 @@ def _layout(row: InfoRow) -> Layout:
     ]
     if row["verified"]:
         facts.append(("Verified", "every word and number is as it was written"))
-    return Layout(facts)
+    return facts

@@ -52,9 +52,9 @@ def semeval(
     >>> print(semeval("glove-6b-50d", ["offset", "direction"]))  # doctest: +SKIP
     """
     raters, given = rating.get_raters(methods), gather(options)
-    given.vocabulary.warn_if_listed("semeval")
     relations, case = load_semeval(data, split), given.protocol.case
     table = given.vocabulary.for_pairs(given.load(vectors), rating.words_of(relations))
+    given.vocabulary.warn_if_listed("semeval", table)
     coverage = rating.coverage(table, relations, case)
     coverage.check(table, given.protocol)
     rows = rating.evaluate(table, relations, raters, case)

@@ -56,11 +56,11 @@ def similarity(
     (3, 1.0)
     """
     given = gather(options)
-    given.vocabulary.warn_if_listed("similarity")
     rules, sets = given.protocol, load_rating_sets(datasets, given.loading.skip_bad_lines)
     systems = load_systems(vectors, given.loading)
     if not (sets and systems):
         raise ArgumentError("Give at least one set of vectors and one similarity set.")
+    given.vocabulary.warn_if_listed("similarity", *systems)
     measured = [measure(system, sets, rules, given.vocabulary) for system in systems]
     facts = [("Vectors", show.size(system)) for system in systems]
     with single_threaded_blas():

@@ -36,6 +36,14 @@ class OptionalComposer(Composer, Protocol):
 class Space(Protocol):
     """The steps, such as centring, that vectors went through. `str` gives it for a signature."""
 
+    @property
+    def basis(self) -> "Vectors":
+        """The untransformed words on which the steps are fitted."""
+
+    @property
+    def is_fitted(self) -> bool:
+        """Whether any step depends on those words."""
+
     def untransformed(self, vectors: "Vectors") -> "Vectors":
         """These vectors' words as they were before the steps, less any composed since."""
 

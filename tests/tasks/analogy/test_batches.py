@@ -19,8 +19,8 @@ def run(**options):
 @pytest.mark.parametrize("protocol", ["standard", "gensim"])
 def test_batches_change_nothing(entries, protocol, monkeypatch):
     whole, scans = run(protocol=protocol), []
-    scan = batches.rank_answers
-    monkeypatch.setattr(batches, "rank_answers", lambda *given: scans.append(1) or scan(*given))
+    scan = batches.rank_among
+    monkeypatch.setattr(batches, "rank_among", lambda *given: scans.append(1) or scan(*given))
     monkeypatch.setattr(batches, "ENTRIES_PER_SCAN", entries)
     split = run(protocol=protocol)
     assert len(scans) > 3

@@ -22,7 +22,10 @@ def evaluation_facts(evaluation: Evaluation) -> list[Fact]:
 
 def shared_facts(evaluation: Evaluation, whose: str = "") -> list[Fact]:
     facts = [("Questions", _coverage(lookup, whose)) for lookup in evaluation.lookups]
-    return [*facts, ("Protocol", _rules(evaluation.plan.protocol))]
+    rules = _rules(evaluation.plan.protocol)
+    if within := evaluation.plan.vocabulary.within:
+        rules += f"; only the {within}'s own words can answer"
+    return [*facts, ("Protocol", rules)]
 
 
 def example(runs: Sequence[Run], words: Sequence[str]) -> str:

@@ -1,6 +1,6 @@
 """Answering questions in as few scans as memory allows, which is nearly always one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple, TypeVar
@@ -10,13 +10,15 @@ import numpy as np
 from wordturn.methods.base import MethodRecord
 from wordturn.methods.consensus.reranking import depth, reranked
 from wordturn.scoring.analogy import verdicts
+from wordturn.scoring.analogy.candidates import category_rows
 from wordturn.scoring.analogy.lookup import Lookup
 from wordturn.scoring.analogy.mistakes import NEIGHBOURS, classify
 from wordturn.scoring.analogy.plan import Plan
 from wordturn.scoring.analogy.queries import ask
 from wordturn.scoring.analogy.verdicts import Run
-from wordturn.search import Found, Machine, Queries, Sets, rank_answers, single_threaded_blas
+from wordturn.search import Found, Machine, Queries, Sets, rank_among, single_threaded_blas
 from wordturn.support import progress
+from wordturn.support.arrays import Ints
 from wordturn.vectors import Vectors
 
 ENTRIES_PER_SCAN = 2**23
@@ -31,6 +33,8 @@ class _Part(NamedTuple):
     lookup: Lookup
     methods: Sequence[MethodRecord]
     span: slice
+    among: Ints | None
+    """The only rows that may answer, if not all."""
 
 
 def answer(
@@ -38,7 +42,8 @@ def answer(
 ) -> list[Run]:
     """A run for each dataset and method, with `top` rows in each top list."""
     room = max(ENTRIES_PER_SCAN // _list_length(lookups, plan, top), 1)
-    batches = list(_batches(lookups, plan.methods, room))
+    parts = (part for lookup in lookups for part in _parts(vectors, lookup, plan, room))
+    batches = list(_batches(parts, room))
     runs: dict[tuple[str, str], Run] = {}
     with progress.task("Answering in batches", len(batches), shown=len(batches) > 1) as advance:
         for batch in batches:
@@ -54,15 +59,13 @@ def _list_length(lookups: Sequence[Lookup], plan: Plan, top: int) -> int:
     return max(*kept, depth(plan.methods), NEIGHBOURS + 1)
 
 
-def _batches(
-    lookups: Sequence[Lookup], methods: Sequence[MethodRecord], room: int
-) -> Iterator[list[_Part]]:
-    """Groups of parts that have at most `room` queries together."""
+def _batches(parts: Iterable[_Part], room: int) -> Iterator[list[_Part]]:
+    """Groups of parts that have the same candidates, and at most `room` queries together."""
     batch: list[_Part] = []
     used = 0
-    for part in (part for lookup in lookups for part in _parts(lookup, methods, room)):
+    for part in parts:
         queries = (part.span.stop - part.span.start) * len(part.methods)
-        if batch and used + queries > room:
+        if batch and (used + queries > room or part.among is not batch[0].among):
             yield batch
             batch, used = [], 0
         batch.append(part)
@@ -70,15 +73,23 @@ def _batches(
     yield batch
 
 
-def _parts(lookup: Lookup, methods: Sequence[MethodRecord], room: int) -> Iterator[_Part]:
-    if plain := [method for method in methods if not method.is_learned]:
-        size, step = len(lookup.covered_questions), max(room // len(plain), 1)
-        for start in range(0, size, step):
-            yield _Part(lookup, plain, slice(start, min(start + step, size)))
+def _parts(vectors: Vectors, lookup: Lookup, plan: Plan, room: int) -> Iterator[_Part]:
+    among = category_rows(vectors, lookup.dataset, plan)
+
+    def cut(asked: Lookup, methods: Sequence[MethodRecord], step: int) -> Iterator[_Part]:
+        categories = asked.covered_categories
+        changes = (np.flatnonzero(np.diff(categories)) + 1).tolist() if among else []
+        ends = {*range(0, len(categories), step), *changes, len(categories)}
+        for start, stop in pairwise(sorted(ends)):
+            rows = among[categories[start]] if among else None
+            yield _Part(asked, methods, slice(start, stop), rows)
+
+    if plain := [method for method in plan.methods if not method.is_learned]:
+        yield from cut(lookup, plain, max(room // len(plain), 1))
     # A learned method needs its whole category at once, and has only a question for each pair.
-    if learned := [method for method in methods if method.is_learned]:
+    if learned := [method for method in plan.methods if method.is_learned]:
         pairs = lookup.one_per_pair()
-        yield _Part(pairs, learned, slice(0, len(pairs.covered_questions)))
+        yield from cut(pairs, learned, len(pairs.questions))
 
 
 def _scan(
@@ -96,7 +107,8 @@ def _scan(
             nothing = Sets.empty(len(own.around_c))
             searches.append((own.around_c, nothing, nothing))
             searches += [(queries, answers, barred) for queries, _ in own.by_method]
-    found = _search_together(vectors, searches, _list_length(lookups, plan, top), machine)
+    length = _list_length(lookups, plan, top)
+    found = _search_together(vectors, batch[0].among, searches, length, machine)
     for part, lookup, (own, answers, barred) in zip(batch, lookups, asked, strict=True):
         # The nearest word to c is c itself.
         neighbours = next(found).top_rows[own.c_of, : NEIGHBOURS + 1]
@@ -110,12 +122,16 @@ def _scan(
 
 
 def _search_together(
-    vectors: Vectors, searches: Sequence[tuple[Queries, Sets, Sets]], length: int, machine: Machine
+    vectors: Vectors,
+    among: Ints | None,
+    searches: Sequence[tuple[Queries, Sets, Sets]],
+    length: int,
+    machine: Machine,
 ) -> Iterator[Found]:
     """What each search finds, from one pass. A search is queries, answers and barred rows."""
     queries, answers, barred = zip(*searches, strict=True)
     joined = Queries.join(queries), Sets.join(answers), Sets.join(barred)
-    found = rank_answers(vectors, *joined, length, machine)
+    found = rank_among(vectors, among, *joined, length, machine)
     return (found[a:b] for a, b in pairwise(accumulate(map(len, queries), initial=0)))
 
 

@@ -2,23 +2,18 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
 from pathlib import Path
-from typing import cast
-
-import numpy as np
 
 from wordturn.questions import Dataset
 from wordturn.scoring.analogy import batches
-from wordturn.scoring.analogy.lookup import Lookup, asked_words, look_up
+from wordturn.scoring.analogy.candidates import as_if_alone, own_words
+from wordturn.scoring.analogy.lookup import Lookup, look_up
 from wordturn.scoring.analogy.plan import Plan
 from wordturn.scoring.analogy.verdicts import Run
 from wordturn.scoring.analogy.winners import check_winners
 from wordturn.search import Machine
 from wordturn.signature import describe_datasets, describe_vectors, sign
-from wordturn.support.arrays import Floats
-from wordturn.support.stacked import Stacked
-from wordturn.vectors import Vectors, find_rows, find_variants, trusted
+from wordturn.vectors import Vectors
 
 MOST_TOP_LISTS = 4_000_000
 """With more answers than this, only the first word of each is kept. Ranks stay exact."""
@@ -64,13 +59,15 @@ def signature(evaluations: Sequence[Evaluation], **more: str) -> str:
         data=describe_datasets(plan.datasets),
         rules=str(plan.protocol),
         baseline=plan.baseline.name,
+        **({"within": plan.vocabulary.within} if plan.vocabulary.within else {}),
         **more,
     )
 
 
 def vocabulary_for(vectors: Vectors, plan: Plan) -> Vectors:
     """The vectors with the plan's composed words, and cut down to its candidates."""
-    return plan.vocabulary.for_search(vectors, asked_words(plan.datasets, plan.protocol))
+    words = {word for dataset in plan.datasets for word in own_words(dataset, plan)}
+    return plan.vocabulary.for_search(vectors, words)
 
 
 def look_up_all(vectors: Vectors, plan: Plan) -> list[Lookup]:
@@ -92,8 +89,8 @@ def run(
     answers = sum(len(lookup.covered_questions) for lookup in lookups) * len(plan.methods)
     cut = answers > MOST_TOP_LISTS and plan.top > 1
     top, runs = 1 if cut else min(plan.top, len(vectors)), []
-    for rows, own in groupby(lookups, lambda one: _foreign_rows(vectors, one.dataset, plan, added)):
-        runs += batches.answer(_blanked(vectors, rows), list(own), plan, top, machine)
+    for table, own in as_if_alone(vectors, lookups, plan, added):
+        runs += batches.answer(table, own, plan, top, machine)
     # A user's function may not pickle, and results must.
     methods = [replace(method, custom=None) for method in plan.methods]
     evaluation = Evaluation(
@@ -111,33 +108,3 @@ def run(
     for dataset in plan.datasets:
         check_winners(vectors, evaluation.runs_on(dataset), plan.protocol)
     return evaluation
-
-
-def _foreign_rows(
-    vectors: Vectors, dataset: Dataset, plan: Plan, added: Collection[str]
-) -> list[int]:
-    """The rows that are in the vocabulary only for other datasets.
-
-    They are no candidates for this one, so that its score is the same as when it is run alone.
-    """
-    own, case = asked_words([dataset], plan.protocol), plan.protocol.case
-    if (listed := plan.vocabulary.candidates) is not None:
-        wanted = find_rows(vectors, own.union(listed.words), case)
-        return sorted(set(range(len(vectors))).difference(wanted.values()))
-    if not added:
-        return []
-    foreign, native = (
-        {row for rows in find_variants(vectors, words, case).values() for row in rows}
-        for words in (added, own)
-    )
-    return sorted(foreign - native)
-
-
-def _blanked(vectors: Vectors, rows: list[int]) -> Vectors:
-    """The vectors with some rows at zero, which a scan passes over. Earlier rows are not copied."""
-    if not rows:
-        return vectors
-    rest = np.array(vectors.matrix[rows[0] :])
-    rest[np.subtract(rows, rows[0])] = 0
-    matrix = cast(Floats, Stacked([vectors.matrix[: rows[0]], rest]))
-    return trusted(vectors.words, matrix, vectors.name, vectors.origin)

@@ -45,6 +45,8 @@ class Cosines:
 def measure(
     vectors: Vectors, sets: Sequence[Ratings], protocol: Protocol, vocabulary: Vocabulary
 ) -> list[Cosines]:
+    if vocabulary.within and len(sets) > 1:  # A space is fitted on each set's own words.
+        return [one for data in sets for one in measure(vectors, [data], protocol, vocabulary)]
     words = {as_asked(protocol, word) for data in sets for pair in data.pairs for word in pair}
     vectors = vocabulary.for_pairs(vectors, words)
     identity = describe_vectors(vectors)

@@ -62,19 +62,20 @@ def compare(
     given = gather(rules)
     analogies, sets = load_both_kinds(datasets, given.sample, given.loading.skip_bad_lines)
     plan = make_plan(analogies, methods, given)
-    if not analogies and (given.sample or given.vocabulary.candidates):
-        raise ArgumentError("A sample and candidates are for analogies, and none were given.")
     systems = load_systems(vectors, given.loading)
     if len(systems) < 2:
         raise ArgumentError(f"A comparison needs two sets of vectors or more; got {len(systems)}.")
+    if not analogies and (given.sample or given.vocabulary.is_idle(systems)):
+        raise ArgumentError("A sample and candidates are for analogies, and none were given.")
     sizes = [len(system) for system in systems]
 
-    measured = [measure(system, sets, plan.protocol, plan.vocabulary) for system in systems if sets]
+    quiet = replace(plan.vocabulary, warns_of_cone=not analogies)
+    measured = [measure(system, sets, plan.protocol, quiet) for system in systems if sets]
     cosines = list(zip(*measured, strict=True))
     for rivals in cosines:
         _check_shared(rivals[0].data.name, "pair", [one.covered for one in rivals])
 
-    systems = [vocabulary_for(system, plan) for system in systems]
+    systems = [vocabulary_for(system, plan) if analogies else system for system in systems]
     found = own = [look_up_all(system, plan) for system in systems]
     for lookups in zip(*own, strict=True):
         _check_shared(lookups[0].dataset.name, "question", [one.covered for one in lookups])

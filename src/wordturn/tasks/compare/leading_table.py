@@ -73,7 +73,9 @@ def _conditions(
     rules = [f"Protocol: {plan.protocol.name}"]
     rules += [f"first {plan.protocol.limit:,} rows"] if plan.protocol.limit else []
     rules += ["missing words composed"] if plan.vocabulary.compose else []
-    if plan.datasets:
+    if plan.datasets and plan.vocabulary.within:
+        rules.append(f"answers from the {plan.vocabulary.within}'s own words")
+    elif plan.datasets:
         own = "the word list" if plan.vocabulary.candidates else "each vocabulary"
         rules.append(f"answers from {f'the {common:,} words that all have' if common else own}")
     yield ", ".join(rules) + "."

@@ -45,7 +45,7 @@ def regularity(
     given = gather(options)
     rules, loaded = given.protocol, given.datasets(datasets)
     table = given.vocabulary.for_pairs(given.load(vectors), paired_words(loaded))
-    given.vocabulary.warn_if_listed("regularity")
+    given.vocabulary.warn_if_listed("regularity", table)
     found = measure(table, loaded, rules)
     signature = sign(
         vectors=describe_vectors(table),

@@ -1,0 +1,97 @@
+site_name: wordturn
+site_description: Exact, fast word-vector analogies
+strict: true
+# Each page is a file, so the built site opens from disk too.
+use_directory_urls: false
+watch: [README.md, src]
+
+nav:
+  - Home: index.md
+  - Guide:
+      - guide/ask.md
+      - guide/explore.md
+      - guide/relations.md
+      - guide/evaluate.md
+      - guide/similarity.md
+      - guide/compare.md
+      - guide/monitor.md
+      - guide/language-models.md
+      - guide/vectors.md
+      - guide/datasets.md
+      - guide/new-words.md
+      - upgrading.md
+  - Reference:
+      - reference/commands.md
+      - reference/api.md
+      - reference/methods.md
+      - reference/rules.md
+      - reference/results.md
+      - reference/vectors.md
+      - reference/encoders.md
+      - reference/datasets.md
+      - reference/tables.md
+      - reference/cache.md
+  - Findings:
+      - findings/paper.md
+      - findings/rotation.md
+      - findings/consensus.md
+  - Internals:
+      - internals/architecture.md
+      - internals/scan.md
+      - internals/store.md
+      - internals/performance.md
+
+validation:
+  omitted_files: warn
+  absolute_links: warn
+  unrecognized_links: warn
+  anchors: warn
+
+theme:
+  name: material
+  font: false
+  icon:
+    logo: material/rotate-orbit
+  features: [content.code.copy, navigation.footer, navigation.tabs, navigation.tabs.sticky]
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+extra_css: [site.css]
+
+markdown_extensions:
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - toc:
+      permalink: true
+      toc_depth: 3
+
+hooks: [scripts/manual.py]
+
+plugins:
+  - search
+  - mkdocs-jupyter:
+      include: ["*.ipynb"]
+      include_source: true
+      # These would be fetched from other hosts, and no notebook needs them.
+      custom_mathjax_url: " "
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [src]
+          options:
+            extensions: [dataclasses, scripts/manual.py]
+            docstring_style: numpy
+            docstring_section_style: list
+            filters: ["!^_"]
+            members_order: source
+            merge_init_into_class: true
+            separate_signature: true
+            show_bases: false
+            show_if_no_docstring: true
+            show_root_full_path: false
+            show_root_heading: true
+            show_source: false
+            heading_level: 3
+            line_length: 80

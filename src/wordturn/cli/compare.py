@@ -1,17 +1,45 @@
 """`compare` and `similarity`, which take several sets of vectors."""
 
-from typing import Annotated, Unpack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Unpack
 
 from typer import Argument, BadParameter, Option
 
 import wordturn as wt
 from wordturn.cli import arguments as a
+from wordturn.cli.console import FAILED, fail
 from wordturn.cli.outputs import Outputs, PageOutputs
 from wordturn.datasets import is_ratings
+from wordturn.report.base import Report, suffix_of
 from wordturn.scoring import options as o
 from wordturn.tasks.compare.result import with_page
 
 _PAGE_METHODS = ["rotation", "only-c", "damped"]
+
+
+@dataclass(frozen=True)
+class _Outputs(PageOutputs):
+    changes: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE",
+            help="Write the questions that later vectors broke and fixed, in --save's formats.",
+        ),
+    ] = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.changes:
+            suffix_of(self.changes)
+
+    def _files(self) -> list[Path]:
+        return [*super()._files(), *filter(None, [self.changes])]
+
+    def _write(self, report: Any, page: Report[Any], saved: Report[Any]) -> None:
+        super()._write(report, page, saved)
+        if self.changes:
+            report.changes.save(self.changes)
 
 
 def compare(
@@ -32,7 +60,15 @@ def compare(
     summary: Annotated[
         bool, Option("--summary", help="Make --save write the leading table alone.")
     ] = False,
-    outputs: PageOutputs,
+    fail_if_worse: Annotated[
+        bool,
+        Option(
+            "--fail-if-worse",
+            help=f"Exit with status {FAILED} if later vectors are worse than the first on any "
+            "dataset, by more than chance.",
+        ),
+    ] = False,
+    outputs: _Outputs,
     **options: Unpack[o.AnalogyOptions],
 ) -> None:
     """Compare vectors in one table, on what they all cover.
@@ -43,10 +79,12 @@ def compare(
     if len(vectors) < 2:
         raise BadParameter("give two sets of vectors or more.", param_hint="VECTORS")
     outputs.check([*vectors, *(dataset or [])], options)
-    if (method or outputs.questions or options["client"]) and all(
+    if (method or outputs.questions or outputs.changes or options["client"]) and all(
         map(is_ratings, dataset or ["google"])
     ):
-        raise BadParameter("--method, --questions and --scheduler need analogies.", param_hint="-d")
+        raise BadParameter(
+            "--method, --questions, --changes and --scheduler need analogies.", param_hint="-d"
+        )
     methods = method or ["offset"]
     results = wt.compare(
         a.named(vectors, name),
@@ -55,8 +93,10 @@ def compare(
         common_candidates=not own_candidates,
         **options,
     )
-    shown, page = with_page(results, methods)
+    shown, page = with_page(results, methods, bool(outputs.changes))
     outputs.deliver(shown, page=page, saved=shown.summary if summary else None)
+    if fail_if_worse and shown.regressions:
+        fail(shown.regressions)
 
 
 def similarity(

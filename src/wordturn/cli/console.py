@@ -4,16 +4,27 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NoReturn
+
+from typer import Exit
 
 from wordturn.errors import WordturnWarning
 from wordturn.support import progress
 from wordturn.support.wording import visible
 
+FAILED = 3
+"""The exit status when the work was done, but its result is not good enough."""
+
 
 def tell(message: str) -> None:
     """One line, unwrapped, so that paths and commands in it can be copied."""
     print(visible(message), file=sys.stderr)
+
+
+def fail(reasons: list[str]) -> NoReturn:
+    for reason in reasons:
+        tell(f"Failed: {reason}")
+    raise Exit(FAILED)
 
 
 @contextmanager

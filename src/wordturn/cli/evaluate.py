@@ -1,22 +1,20 @@
 """`evaluate` and `regularity`, which score one set of vectors on analogies."""
 
-from typing import Annotated, NoReturn, Unpack
+from typing import Annotated, Unpack
 
-from typer import Exit, Option
+from typer import Option
 
 import wordturn as wt
 from wordturn.cli import arguments as a
-from wordturn.cli.console import tell
+from wordturn.cli.console import FAILED, fail
 from wordturn.cli.outputs import Outputs, PageOutputs
 from wordturn.report.analogy.results import only_methods
 from wordturn.report.analogy.thresholds import shortfalls
 from wordturn.scoring import options as o
 
-_BELOW_THRESHOLD = 3
-
 
 def _threshold(measure: str) -> object:
-    text = f"Exit with status {_BELOW_THRESHOLD} if {measure} on any dataset is lower."
+    text = f"Exit with status {FAILED} if {measure} on any dataset is lower."
     return Option(min=0, max=1, metavar="FRACTION", help=text)
 
 
@@ -42,12 +40,12 @@ def evaluate(
         )
     except wt.CoverageError as error:
         if min_coverage:
-            _fall_short([str(error)])
+            fail([str(error)])
         raise
     shown = only_methods(results, methods)
     outputs.deliver(shown, page=results)
     if missed := shortfalls(shown, fail_under, min_coverage):
-        _fall_short(missed)
+        fail(missed)
 
 
 def regularity(
@@ -60,9 +58,3 @@ def regularity(
     """Measure how alike each category's pairs are."""
     outputs.check([vectors, *(dataset or [])], options)
     outputs.deliver(wt.regularity(a.or_default(vectors), dataset or "google", **options))
-
-
-def _fall_short(reasons: list[str]) -> NoReturn:
-    for reason in reasons:
-        tell(f"Failed: {reason}")
-    raise Exit(_BELOW_THRESHOLD)

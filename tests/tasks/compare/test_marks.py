@@ -10,6 +10,7 @@ import wordturn as wt
 from wordturn.scoring.pairwise import Contest, corrected, pair_row
 from wordturn.scoring.similarity import correlation
 from wordturn.statistics import Resampler, holm
+from wordturn.tasks.compare.gate import regressions
 from wordturn.tasks.compare.standings import standings
 
 PAIRS = 40
@@ -57,7 +58,7 @@ def judge(ratings, systems):
         lead = correlation.difference(rho[name], rho[other], RATED_WORDS)
         pairs.append(pair_row(contest, name, other, 0, lead))
     pairs = corrected(pairs)
-    return pairs, {one.name: one.worse for block in standings(rows, pairs) for one in block}
+    return pairs, standings(rows, pairs)
 
 
 def row_of(contest, name, score):
@@ -67,7 +68,7 @@ def row_of(contest, name, score):
 def test_among_equal_systems_at_most_7_tables_in_100_have_any_mark():
     rng = np.random.default_rng(0)
     runs = [judge(*draw(rng, [0.5] * 4)) for _ in range(500)]
-    marked = np.mean([any(worse.values()) for _, worse in runs])
+    marked = np.mean([any(one.worse for block in blocks for one in block) for _, blocks in runs])
     uncorrected = np.mean([min(row["p"] for row in pairs) < 0.05 for pairs, _ in runs])
     assert 0 < marked <= 0.07
     assert uncorrected > 0.4
@@ -81,13 +82,25 @@ def test_compare_makes_the_simulated_tests_and_marks_a_worse_system():
     questions = replace(questions, groups={name: (name,) for name in HALVES})
     rated = [(WORDS[i], WORDS[j], rating) for (i, j), rating in zip(RATED, ratings, strict=True)]
     results = wt.compare({name: (WORDS, one) for name, one in systems.items()}, [questions, rated])
-    pairs, worse = judge(ratings, systems)
+    pairs, blocks = judge(ratings, systems)
     for key in ("difference", "p", "p_holm"):
         assert [row[key] for row in results.pairwise] == pytest.approx([row[key] for row in pairs])
-    for column, names in worse.items():
+    for column, names in ((one.name, one.worse) for block in blocks for one in block):
         lines = results.summary.rows
         assert [row["vectors"] for row in lines if row[f"{column} mark"] == "worse"] == names
         assert "v1" in names
+    assert results.regressions == list(regressions(blocks)) != []
+
+
+@pytest.mark.parametrize(
+    ("noises", "runs", "least", "most"),
+    [([0.5, 0.5], 300, 0, 0.05), ([0.5, 0.9], 40, 0.9, 1), ([0.9, 0.5], 40, 0, 0)],
+    ids=["equal", "worse", "better"],
+)
+def test_how_often_the_gate_fires(noises, runs, least, most):
+    rng = np.random.default_rng(3)
+    fired = [any(regressions(judge(*draw(rng, noises))[1])) for _ in range(runs)]
+    assert least <= np.mean(fired) <= most
 
 
 def test_a_clear_difference_survives_hundreds_of_tests():

@@ -50,7 +50,8 @@ def compare(
     -------
     Comparison
         Rows for each set of vectors, with paired differences from the first. Its `summary` is the
-        table for a paper, and its `pairwise` holds the tests between every two.
+        table for a paper, and its `pairwise` holds the tests between every two. `changes` lists
+        the questions that later vectors broke and fixed, and `regressions` where they are worse.
 
     Examples
     --------

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
 
 from wordturn.datasets.several import describe_ratings
+from wordturn.errors import ArgumentError, warn
 from wordturn.methods.names import MethodsLike
 from wordturn.report.analogy.results import MissingWord, Results, only_methods
 from wordturn.report.base import Report
@@ -18,7 +19,8 @@ from wordturn.scoring.similarity.cosines import Cosines
 from wordturn.scoring.similarity.scores import pair_rows
 from wordturn.search import single_threaded_blas
 from wordturn.signature import describe_data
-from wordturn.tasks.compare import chart, rows, standings, tables
+from wordturn.tasks.compare import chart, gate, rows, standings, tables
+from wordturn.tasks.compare.changes import Changes, of_analogies
 from wordturn.tasks.compare.leading_table import leading_table
 
 if TYPE_CHECKING:
@@ -30,6 +32,7 @@ class Comparison(Results):
 
     _shown: "Comparison | None" = None
     """The results whose tables a page shows, if it has more methods than they do."""
+    _shows_changes = False
 
     def __init__(
         self,
@@ -64,6 +67,27 @@ class Comparison(Results):
             for rivals in self._cosines:
                 pairs += pair_rows(rows.on_shared_pairs(rivals), standings.CORRELATION, protocol)
         return corrected(pairs)
+
+    @cached_property
+    def changes(self) -> Changes:
+        """The questions that later vectors broke and fixed, with the first's answer and theirs.
+
+        Printed, it gives the counts and the worst three word pairs. Its `pairs` lists them all.
+        """
+        if not (found := of_analogies(self._evaluations)):
+            raise ArgumentError("Similarity sets have no questions to break. Compare on analogies.")
+        notes = list(gate.lost_coverage(self._standings))
+        return Changes(self.signature, self._inputs, self._evaluations[0].name, found, notes)
+
+    @cached_property
+    def regressions(self) -> list[str]:
+        """A sentence for each dataset on which later vectors are worse than the first.
+
+        Only a loss that is more than chance counts. One that cannot be tested gives a warning.
+        """
+        for doubt in gate.blind_spots(self._standings):
+            warn(doubt)
+        return list(gate.regressions(self._standings))
 
     @property
     def missing_words(self) -> list[MissingWord]:
@@ -113,7 +137,7 @@ class Comparison(Results):
 
     def _brief(self) -> Layout:
         more = "--details adds intervals, categories and every test."
-        return Layout((), [self._leading_table()], [*self._notes(), more])
+        return self._with_changes(Layout((), [self._leading_table()], self._notes()), more)
 
     def _layout(self) -> Layout:
         if self._shown is not None:
@@ -124,17 +148,26 @@ class Comparison(Results):
             *tables.similarity_tables(self._correlations, self.pairwise),
         ]
         facts = tables.facts(self._evaluations, self._sizes, self._common, self._cosines)
-        return Layout(facts, [self._leading_table(), *details], [*self._notes(), tables.INTERVALS])
+        layout = Layout(facts, [self._leading_table(), *details], self._notes())
+        return self._with_changes(layout, tables.INTERVALS)
+
+    def _with_changes(self, layout: Layout, last_note: str) -> Layout:
+        more = self.changes._brief() if self._shows_changes else Layout(())
+        notes = [*layout.notes, *more.notes, last_note]
+        return Layout(layout.facts, [*layout.tables, *more.tables], notes)
 
     def _extra(self) -> dict[str, Any]:
         return super()._extra() | {"summary": self.summary.rows, "pairwise": self.pairwise}
 
 
-def with_page(results: Comparison, methods: MethodsLike) -> tuple[Comparison, Comparison]:
+def with_page(
+    results: Comparison, methods: MethodsLike, changes: bool = False
+) -> tuple[Comparison, Comparison]:
     """The results of these methods alone, and a page that adds the others to its charts.
 
     More methods would mean more tests, and so other marks in the page's leading table.
+    `changes` adds the counts and worst pairs of `Comparison.changes` to both.
     """
     shown, page = cast(Comparison, only_methods(results, methods)), copy(results)
-    page._shown = shown
+    page._shown, shown._shows_changes = shown, changes
     return shown, page

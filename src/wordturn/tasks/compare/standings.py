@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from wordturn.report.table import Row
-from wordturn.scoring.pairwise import Contest, PairRow, differs
+from wordturn.scoring.pairwise import Contest, PairRow, differs, tests_made
 from wordturn.support.wording import listed
 
 ACCURACY, CORRELATION = "accuracy_at_1", "spearman"
@@ -19,7 +19,7 @@ class Standing:
     """One for each set of vectors."""
     best: Sequence[str]
     worse: Sequence[str]
-    tested: bool
+    tests: Sequence[PairRow]
 
     @property
     def name(self) -> str:
@@ -81,7 +81,7 @@ def _outcome(one: Standing) -> str:
         return "no score is defined"
     if len(one.best) > 1:
         return f"{listed(one.best)} tie for the best score"
-    if not one.tested:
+    if not tests_made(one.tests):
         return f"{one.best[0]} scores best, but on too few words to tell that from chance"
     if level:
         return f"{one.best[0]} scores best, but its lead over {listed(level)} could be chance"
@@ -100,4 +100,4 @@ def _standing(
     best = [name for name, score in scores.items() if score == max(scores.values())]
     apart = [{row["vectors"], row["against"]} for row in tests if differs(row)]
     worse = [name for name in scores if any({name, top} in apart for top in best)]
-    return Standing(contest, heading, rows, best, worse, any(r["p"] is not None for r in tests))
+    return Standing(contest, heading, rows, best, worse, tests)

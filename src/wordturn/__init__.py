@@ -35,6 +35,7 @@ from wordturn.report.base import Report
 from wordturn.report.expansion import Expansion
 from wordturn.scoring.answers import Neighbour
 from wordturn.tasks.align import Alignment, align
+from wordturn.tasks.choose import choose, score
 from wordturn.tasks.compare.comparison import compare
 from wordturn.tasks.compare.result import Comparison
 from wordturn.tasks.convert import save
@@ -82,6 +83,7 @@ __all__ = [
     "WordturnWarning",
     "__version__",
     "align",
+    "choose",
     "compare",
     "embed",
     "evaluate",
@@ -99,6 +101,7 @@ __all__ = [
     "regularity",
     "reproduce",
     "save",
+    "score",
     "semeval",
     "similarity",
     "solve",

@@ -32,11 +32,13 @@ def rows_of(given: Any) -> Any:
 
 def each_source(given: Any) -> list[Any]:
     """The datasets in an argument that may be one or several. One may itself be a list of rows."""
-    if isinstance(given, Mapping) or is_frame(given) or not _is_list(given):
+    if isinstance(given, Mapping) or is_frame(given) or not is_list(given):
         return [given]
     listed = list(given)
+    if holds_choices(listed):
+        return [listed]
     first = listed[0] if listed else None
-    is_row = _is_list(first) and not is_frame(first) and not isinstance(first, Mapping)
+    is_row = is_list(first) and not is_frame(first) and not isinstance(first, Mapping)
     if is_row:
         listed[0] = first = list(listed[0])
     return [listed] if is_row and first and isinstance(first[0], str) else listed
@@ -47,14 +49,21 @@ def holds_ratings(given: Any) -> bool:
     if is_frame(given):
         return given.shape[1] == 3 and given.dtypes.iloc[2].kind in "fiu"
     first: Any = given[0] if isinstance(given, list | tuple) and given else ()
-    return _is_list(first) and len(first) == 3 and isinstance(first[2], Real)
+    return is_list(first) and len(first) == 3 and isinstance(first[2], Real)
+
+
+def holds_choices(given: Any) -> bool:
+    """Whether these are records of multiple-choice questions."""
+    first = given[0] if isinstance(given, list | tuple) and given else None
+    keys = given.columns if is_frame(given) else first if isinstance(first, Mapping) else ()
+    return "stem" in keys and "choice" in keys
 
 
 def read(given: Any) -> Dataset:
     """Questions, or pairs of which every two make a question, with or without categories."""
     builder = Builder()
     for category, rows in _categories(given).items():
-        if not _is_list(rows):
+        if not is_list(rows):
             raise ArgumentError(f"Expected a list of questions for {category!r}; got {rows!r}.")
         widths = set()
         for row in rows.items() if isinstance(rows, Mapping) else rows_of(rows):
@@ -72,7 +81,7 @@ def _categories(given: Any) -> Mapping[Any, Any]:
         return {name: _narrow(rows.drop(columns="category")) for name, rows in groups}
     if isinstance(given, Mapping) and not all(isinstance(x, str) for x in given.values()):
         return given
-    if not _is_list(given):
+    if not is_list(given):
         raise ArgumentError(
             "Expected a dataset's name or path, a list of (a, b, c, d) tuples or of pairs, a "
             f"mapping from categories to such lists, or a data frame; got {type(given).__name__}."
@@ -91,8 +100,8 @@ def _narrow(frame: Any) -> Any:
 
 
 def _add(builder: Builder, category: str, row: Any) -> int:
-    cells = list(row) if _is_list(row) else []
-    if len(cells) == 2 and _is_list(cells[1]):
+    cells = list(row) if is_list(row) else []
+    if len(cells) == 2 and is_list(cells[1]):
         width, cells = 2, [cells[0], *cells[1]]
     else:
         width = len(cells)
@@ -108,5 +117,5 @@ def _add(builder: Builder, category: str, row: Any) -> int:
     return width
 
 
-def _is_list(given: Any) -> bool:
+def is_list(given: Any) -> bool:
     return isinstance(given, Iterable) and not isinstance(given, str | bytes | os.PathLike)

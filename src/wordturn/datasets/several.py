@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from wordturn.datasets import memory
+from wordturn.datasets.choices import Choices, ChoicesLike, load_choices
 from wordturn.datasets.loading import DatasetsLike, load_dataset
 from wordturn.datasets.similarity import Ratings, RatingsLike, is_ratings, load_ratings
 from wordturn.errors import ArgumentError
@@ -13,8 +14,9 @@ from wordturn.signature import describe_data
 from wordturn.support.wording import distinct_names
 
 RatingSetsLike = RatingsLike | Iterable[RatingsLike]
+ChoiceSetsLike = ChoicesLike | Iterable[ChoicesLike]
 
-Data = TypeVar("Data", Dataset, Ratings)
+Data = TypeVar("Data", Dataset, Ratings, Choices)
 
 
 def load_datasets(
@@ -39,6 +41,12 @@ def load_rating_sets(given: RatingSetsLike, skip_bad_lines: bool) -> list[Rating
     return _named_apart({describe_ratings([data]): data for data in loaded}.values())
 
 
+def load_choice_sets(given: ChoiceSetsLike, skip_bad_lines: bool) -> list[Choices]:
+    """Each distinct set of multiple-choice questions once, under names that differ."""
+    loaded = [load_choices(one, skip_bad_lines=skip_bad_lines) for one in memory.each_source(given)]
+    return _named_apart({describe_choices([data]): data for data in loaded}.values())
+
+
 def load_both_kinds(
     given: DatasetsLike | RatingSetsLike, sample: int | None, skip_bad_lines: bool
 ) -> tuple[list[Dataset], list[Ratings]]:
@@ -57,6 +65,11 @@ def load_both_kinds(
 def describe_ratings(sets: Iterable[Ratings]) -> str:
     """Their part of a signature."""
     return "+".join(describe_data(data.name, (data.pairs, data.ratings.tolist())) for data in sets)
+
+
+def describe_choices(sets: Iterable[Choices]) -> str:
+    """Their part of a signature."""
+    return "+".join(describe_data(data.name, list(map(tuple, data.questions))) for data in sets)
 
 
 def _named_apart(sets: Collection[Data], taken: Sequence[str] = ()) -> list[Data]:

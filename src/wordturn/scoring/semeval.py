@@ -1,7 +1,7 @@
 """Rating how well word pairs show a relation, and scoring the ratings."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import compress
 from typing import TypedDict
 
@@ -9,18 +9,14 @@ import numpy as np
 
 from wordturn.casing import Case
 from wordturn.datasets.semeval import Relation, WordPair
-from wordturn.errors import ArgumentError, CoverageError
-from wordturn.geometry import principal_cosines
-from wordturn.methods.base import PAPER, Method, MethodRecord, predict
-from wordturn.methods.names import MethodsLike, get_methods, predicting
+from wordturn.errors import CoverageError
+from wordturn.methods.base import PAPER
 from wordturn.scoring.coverage import Coverage
+from wordturn.scoring.raters import Rater
 from wordturn.search import NO_ROW
 from wordturn.signature import describe_data
 from wordturn.support.arrays import Floats, Ints, mean_or_none, unit
 from wordturn.vectors import Vectors, find_rows, rows_if_composed
-
-Rater = Callable[[Floats, Floats, Floats, Floats], Floats]
-"""Scores each a : b :: c : d from unit vectors of shape (n, d)."""
 
 METHODS = (*PAPER, "direction", "plane-angle")
 
@@ -35,40 +31,6 @@ class SemEvalRow(TypedDict):
     """How many of the rated pairs have a composed word."""
     maxdiff: float
     spearman: float
-
-
-def direction(a: Floats, b: Floats, c: Floats, d: Floats) -> Floats:
-    cosines: Floats = np.vecdot(unit(d - c), unit(b - a))
-    return cosines
-
-
-def plane_angle(a: Floats, b: Floats, c: Floats, d: Floats) -> Floats:
-    """The cosine of the larger principal angle, signed by `direction`.
-
-    The paper does not say how it makes one number of two angles. The smaller is 0 whenever the
-    pairs share a word, so the larger is the one that tells planes apart.
-    """
-    return principal_cosines(a, b, c, d)[..., 1] * np.sign(direction(a, b, c, d))
-
-
-_RELATIONAL: dict[str, Rater] = {"direction": direction, "plane-angle": plane_angle}
-
-
-def get_raters(specs: MethodsLike) -> dict[str, Rater]:
-    raters: dict[str, Rater] = {}
-    for spec in [specs] if isinstance(specs, str | Method) else specs:
-        if isinstance(spec, str) and spec.lower() in _RELATIONAL:
-            raters[spec.lower()] = _RELATIONAL[spec.lower()]
-            continue
-        try:
-            named = get_methods(spec)
-        except ArgumentError as error:
-            raise ArgumentError(f"{error} SemEval also takes plane-angle.") from None
-        for method in named:
-            raters[method.name] = _closeness(predicting(method, "SemEval"))
-    if not raters:
-        raise ArgumentError("No method was given. Name at least one, such as 'offset'.")
-    return raters
 
 
 def score_ratings(relation: Relation, ratings: Mapping[WordPair, float]) -> tuple[float, float]:
@@ -141,10 +103,6 @@ def describe(relations: Sequence[Relation], split: str) -> str:
     """The data's part of a signature."""
     content = [(r.code, r.paradigms, list(gold_ratings(r).items())) for r in relations]
     return describe_data(f"semeval-{split}", content)
-
-
-def _closeness(method: MethodRecord) -> Rater:
-    return lambda a, b, c, d: np.vecdot(predict(method, a, b, c), d)
 
 
 def _rate(vectors: Vectors, row_of: Mapping[str, int], relation: Relation, rater: Rater) -> Floats:

@@ -13,6 +13,7 @@ from wordturn.scoring import semeval as rating
 from wordturn.scoring.coverage import Coverage
 from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import VocabularyOptions
+from wordturn.scoring.raters import get_raters
 from wordturn.scoring.semeval import SemEvalRow
 from wordturn.scoring.settings import gather
 from wordturn.signature import describe_vectors, sign
@@ -51,7 +52,7 @@ def semeval(
     --------
     >>> print(semeval("glove-6b-50d", ["offset", "direction"]))  # doctest: +SKIP
     """
-    raters, given = rating.get_raters(methods), gather(options)
+    raters, given = get_raters(methods, "SemEval"), gather(options)
     relations, case = load_semeval(data, split), given.protocol.case
     table = given.vocabulary.for_pairs(given.load(vectors), rating.words_of(relations))
     given.vocabulary.warn_if_listed("semeval", table)

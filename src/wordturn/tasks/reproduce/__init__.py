@@ -20,6 +20,7 @@ from wordturn.scoring.analogy.summary import summarise
 from wordturn.scoring.coverage import Coverage
 from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import SearchOptions
+from wordturn.scoring.raters import get_raters
 from wordturn.scoring.settings import Settings, gather
 from wordturn.signature import describe_datasets, describe_vectors, sign
 from wordturn.support.wording import counted
@@ -115,7 +116,7 @@ def _semeval(vectors: Vectors, given: Settings, differences: list[str]) -> Itera
         coverage = rating.coverage(vectors, relations, given.protocol.case)
         coverage.require(vectors, given.protocol)
         rated = rating.evaluate(
-            vectors, relations, rating.get_raters(rating.METHODS), given.protocol.case
+            vectors, relations, get_raters(rating.METHODS, "SemEval"), given.protocol.case
         )
         differences += _if_composed(coverage)
         cells = []

@@ -23,6 +23,10 @@ def family(word):
     return [*PAIRS, (word, "queen"), ("fast", "faster")]
 
 
+def choices(word):
+    return [{"stem": pair, "choice": [(word, "queen"), *PAIRS[1:]], "answer": 0} for pair in PAIRS]
+
+
 def saved(vectors, word, **given):
     wt.save(vectors, "saved.vec", underscores=True, **listing(word, given))
     return Path("saved.vec").read_text()
@@ -57,6 +61,8 @@ TASKS = {
     "evaluate": lambda v, w, **o: wt.evaluate(v, family(w), "offset", **o).questions,
     "compare": lambda v, w, **o: wt.compare([v, v], family(w), **o).questions,
     "similarity": lambda v, w, **o: wt.similarity(v, [*RATED, (w, "queen", 9)], **o),
+    "choose": lambda v, w, **o: wt.choose(v, choices(w), **o),
+    "score": lambda v, w, **o: wt.score(v, "man", "woman", w, "queen", **o),
     "regularity": lambda v, w, **o: wt.regularity(v, family(w), **o),
     "semeval": lambda v, w, **o: wt.semeval(v, "offset", **o),
     "reproduce": lambda v, w, **o: wt.reproduce(v, **o),
@@ -65,7 +71,7 @@ TASKS = {
     "align": lambda v, w, **o: wt.align(v, v, [(x, x) for p in family(w) for x in p], **o)._extra(),
 }
 GROUPS = [group for name, group in vars(options).items() if name.endswith("Options")]
-SEARCHING_NOTHING = ["similarity", "regularity", "semeval"]
+SEARCHING_NOTHING = ["similarity", "regularity", "semeval", "choose", "score"]
 
 
 def parameters(task):
@@ -214,9 +220,11 @@ def test_sample(task):
     "rule", [{"protocol": "glove"}, {"lowercase": True, "case": "exact"}, {"unknown_wrong": True}]
 )
 def test_rules(task, rule):
-    data = [*RATED, ("KING", "queen", 9), ("yak", "ox", 9)] if task == "similarity" else None
     vectors = ["plain.vec"] * 2 if task == "compare" else "plain.vec"
-    data = data or [*family("KING"), ("yak", "ox")]
+    data = {
+        "similarity": [*RATED, ("KING", "queen", 9), ("yak", "ox", 9)],
+        "choose": [*choices("king"), *choices("KING"), *choices("yak")],
+    }.get(task, [*family("KING"), ("yak", "ox")])
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", wt.WordturnWarning)
         before, after = (

@@ -96,7 +96,7 @@ def test_variants_composing_and_candidates():
 @pytest.mark.parametrize(
     ("arguments", "error", "message"),
     [
-        ({}, wt.ArgumentError, "Expected a word"),
+        ({}, wt.ArgumentError, "and then a word, an expression"),
         ({"query": ""}, wt.ArgumentError, "empty"),
         ({"query": "king - king"}, wt.UndefinedError, "cancel out"),
         ({"query": "king - womna"}, wt.UnknownWordError, "'womna' .* Did you mean 'woman'"),

@@ -148,7 +148,7 @@ def test_the_result_is_a_list_that_shows_as_a_table():
     assert isinstance(found, list)
     assert repr(found) == repr(list(found))
     html = found._repr_html_()
-    assert html.count("<tr>") == 3
+    assert html.partition("<tbody>")[2].count("<tr>") == 2
     assert "&lt;b&gt;$x$" in html
     assert pickle.loads(pickle.dumps(found))._repr_html_() == html
 

@@ -83,6 +83,10 @@ class ProtocolOptions(VocabularyOptions, total=False):
         ),
     ]
     lowercase: Annotated[bool | None, Option("Put the dataset's words in lower case.")]
+    like_gensim: Annotated[
+        bool | None,
+        Option("Copy gensim's habits: seek a non-variant among five words, and use float32."),
+    ]
     unknown_wrong: Annotated[
         bool | None,
         Option(

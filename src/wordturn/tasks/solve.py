@@ -95,5 +95,6 @@ def _read_question(vectors: Any, a: Any, b: Any, c: Any) -> Question:
         )
     raise ArgumentError(
         "Expected three words, as in wt.solve(vectors, 'man', 'woman', 'king'), or pairs and one "
-        "word, as in wt.solve(vectors, [('man', 'woman'), ('boy', 'girl')], 'king')."
+        "word, as in wt.solve(vectors, [('man', 'woman'), ('boy', 'girl')], 'king', "
+        "method='average')."
     )

@@ -35,6 +35,10 @@ def vectors(glove_file):
         ("king-size - man", "king-size − man"),
         ("e++", "e++"),
         ("king -", "king -"),
+        ("king – man + woman = ?", "king − man + woman"),
+        ("king－man＋woman＝？", "king − man + woman"),
+        ("e-mail =", "e-mail"),
+        ("king + =", "king + ="),
     ],
 )
 def test_reading(text, read):
@@ -52,6 +56,13 @@ def test_a_hyphen_is_never_a_minus_in_silence():
         assert spell(parse("mail-man + e", KNOWN.__contains__)) == "mail − man + e"
     for text, composing in ("mail-man", False), ("mail-man - e", False), ("mail-man + e", True):
         assert parse(text, KNOWN.__contains__, composing)[0] == (1, "mail-man")
+
+
+def test_a_long_expression_needs_few_lookups_for_each_term():
+    asked = []
+    terms = parse("+".join(["e-mail"] * 800), lambda word: asked.append(word) or word in KNOWN)
+    assert terms == [(1, "e-mail")] * 800
+    assert len(asked) < 15 * 800
 
 
 def test_every_real_word_with_a_sign_finds_itself(vectors):

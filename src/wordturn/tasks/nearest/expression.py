@@ -7,10 +7,16 @@ from typing import NamedTuple
 from wordturn.errors import ArgumentError, warn
 from wordturn.support.wording import quoted
 
-_SPACED_SIGN = re.compile(r"\s+([-+−])\s*(?=\S)")
-_INNER_SIGN = re.compile(r"(?<=\S)[-+−](?=\s*\w)")
-_LEADING_SIGN = re.compile(r"[-+−]\s*(?=\w)")
-_SIGNS = {"+": 1, "-": -1, "−": -1}
+_HYPHENS = "-–"
+"""Word processors turn a hyphen into an en dash."""
+_SIGNS = dict.fromkeys("+＋", 1) | dict.fromkeys(f"{_HYPHENS}−－", -1)
+_SIGN = f"[{re.escape(''.join(_SIGNS))}]"
+_SPACED_SIGN = re.compile(rf"\s+({_SIGN})\s*(?=\S)")
+_INNER_SIGN = re.compile(rf"(?<=\S){_SIGN}(?=\s*\w)")
+_LEADING_SIGN = re.compile(rf"{_SIGN}\s*(?=\w)")
+_EQUALS_WHAT = re.compile(rf"(?<=\S)(?<!{_SIGN})\s*[=＝≈]\s*[?？]?$")
+_MOST_SIGNS = 12
+"""A word with more signs in it needs spaces around it. This keeps the search for words linear."""
 
 
 class Term(NamedTuple):
@@ -24,19 +30,21 @@ def parse(text: str, known: Callable[[str], bool], composing: bool = False) -> l
     Text that is a known word is never split. Otherwise a sign after a space always starts a new
     term, and any other sign does so only where the vocabulary has no longer word. A part whose only
     signs are hyphens is one word, unless the rest of the text suggests that they are minus signs.
+    A final "= ?" is dropped.
 
     >>> known = {"e-mail", "e", "mail", "letter"}.__contains__
     >>> spell(parse("e-mail-mail+letter", known))
     'e-mail − mail + letter'
     """
-    if known(text):
-        return [Term(1, text)]
-    if not text.strip():
+    asked = _EQUALS_WHAT.sub("", text.strip())
+    for whole in filter(known, (text, text.strip(), asked)):
+        return [Term(1, whole)]
+    if not asked:
         raise ArgumentError('The expression is empty. Give a word, or "king - man + woman".')
-    first, *rest = [text.strip()] if known(text.strip()) else _SPACED_SIGN.split(text.strip())
+    first, *rest = _SPACED_SIGN.split(asked)
     signs, parts = ["+", *rest[::2]], [first, *rest[1::2]]
     # In `king-man + woman` a hyphen must be the minus sign. When composing, it may be a new word's.
-    hyphens_subtract = set(signs[1:]) == {"+"} and not composing
+    hyphens_subtract = {_SIGNS[sign] for sign in signs[1:]} == {1} and not composing
     if not known(first) and (leading := _LEADING_SIGN.match(first)):
         signs[0], parts[0] = first[0], first[leading.end() :]
     return [
@@ -53,8 +61,8 @@ def spell(terms: Iterable[Term]) -> str:
 
 
 def _read_part(whole: Term, known: Callable[[str], bool], hyphens_subtract: bool) -> list[Term]:
-    terms = _split_at_inner_signs(whole, known)
-    if len(terms) == 1 or set(_INNER_SIGN.findall(whole.word)) != {"-"}:
+    terms = [whole] if known(whole.word) else _split_at_inner_signs(whole, known)
+    if len(terms) == 1 or not set(_INNER_SIGN.findall(whole.word)) <= set(_HYPHENS):
         return terms
     if not hyphens_subtract or not all(known(term.word) for term in terms):
         return [whole]
@@ -67,12 +75,13 @@ def _read_part(whole: Term, known: Callable[[str], bool], hyphens_subtract: bool
 
 def _split_at_inner_signs(whole: Term, known: Callable[[str], bool]) -> list[Term]:
     """Take the longest known word, again and again. An unknown one ends at the next sign."""
-    terms = []
-    sign, rest = whole
-    while True:
-        ends = [*(found.start() for found in _INNER_SIGN.finditer(rest)), len(rest)]
-        end = next((end for end in reversed(ends) if known(rest[:end])), ends[0])
-        terms.append(Term(sign, rest[:end]))
-        if end == len(rest):
-            return terms
-        sign, rest = _SIGNS[rest[end]], rest[end + 1 :].lstrip()
+    sign, text = whole
+    ends = [*(found.start() for found in _INNER_SIGN.finditer(text)), len(text)]
+    terms: list[Term] = []
+    start = passed = 0
+    while passed < len(ends):
+        words = [text[start:end].strip() for end in ends[passed : passed + _MOST_SIGNS + 1]]
+        longest = next((n for n in reversed(range(len(words))) if known(words[n])), 0)
+        terms.append(Term(_SIGNS[text[start - 1]] if start else sign, words[longest]))
+        start, passed = ends[passed + longest] + 1, passed + longest + 1
+    return terms

@@ -6,6 +6,7 @@ that is too wide has its long cells folded, and is then cut into several floats.
 
 import math
 import re
+import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -183,14 +184,13 @@ def _float(page: Table, first: bool) -> str:
     caption, note = (_breakable(plain, _LONGEST_IN_PROSE) for plain in (page.title, page.note))
     if _width(page.note) > _TEXT_WIDTH:  # Only a note of one line is centred.
         note = rf"\parbox{{\linewidth}}{{\frenchspacing {note}}}"
-    label = "-".join(re.findall(r"[A-Za-z0-9]+", page.label))
     columns = "".join("r" if column.numeric else "l" for column in page.columns)
     return "\n".join(
         [
             r"\begin{table}[htbp]",
             rf"\centering\footnotesize\setlength{{\tabcolsep}}{{{gap / 200}em}}",
             rf"\caption{{{caption}}}",
-            *([rf"\label{{tab:{label}}}"] if label and first else []),
+            *([rf"\label{{tab:{_label(page)}}}"] if first else []),
             rf"\smallskip\begin{{tabular}}{{@{{}}{columns}@{{}}}}",
             r"\toprule",
             *head,
@@ -203,6 +203,14 @@ def _float(page: Table, first: bool) -> str:
             r"\end{table}",
         ]
     )
+
+
+def _label(table: Table) -> str:
+    """A table's own label, or else its title's words. A checksum stands for other scripts."""
+    name = table.label or table.title.lower()
+    other_letters = "".join(char for char in name if char.isalnum() and not char.isascii())
+    checksum = [f"{zlib.crc32(other_letters.encode()):08x}"] if other_letters else []
+    return "-".join([*re.findall(r"[A-Za-z0-9]+", name), *checksum])
 
 
 @lru_cache(maxsize=4096)

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from importlib import resources
 from typing import Any
 
 from wordturn.report.table import Best, Table
@@ -30,6 +31,19 @@ def render(template: str, package: str = "wordturn.report", **values: Any) -> st
     return str(_environment(package).get_template(template).render(**values))
 
 
+def script_of(package: str) -> str:
+    """The shared ES modules and `package`'s as one, since inline scripts cannot import each other.
+
+    So their top-level names must differ, and only main.js, which goes last, may use another's
+    while it loads.
+    """
+    folders = [resources.files(owner) / "scripts" for owner in ("wordturn.report", package)]
+    modules = [file for folder in folders for file in folder.iterdir() if file.name.endswith(".js")]
+    modules.sort(key=lambda file: (file.name == "main.js", file.name))
+    source = "\n".join(file.read_text("utf-8") for file in modules)
+    return re.sub(r"(?m)^import [^;]+;\n|^export ", "", source)
+
+
 @cache
 def _environment(package: str) -> Any:
     import jinja2
@@ -40,7 +54,9 @@ def _environment(package: str) -> Any:
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=lambda value: visible(value) if type(value) is str else value,
+        finalize=lambda value: (
+            visible(value) if isinstance(value, str) and not hasattr(value, "__html__") else value
+        ),
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     return environment

@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 import wordturn as wt
+from wordturn.plane import flatten
+from wordturn.support.arrays import unit
 from wordturn.tasks.nearest.expression import parse, spell
 from wordturn.vectors import find_rows
 
@@ -101,11 +103,12 @@ def test_a_sum_and_its_steps_equal_nearests(visit, english):
 def test_expressions_are_read_as_nearest_reads_them(visit):
     words = ["e-mail", "e", "mail", "c++", "c", "-", "-1", "1", "é", "a + b"]
     rng = random.Random(0)
-    joints = ["-", "+", "−", " - ", " + ", " -", "+ "]
+    joints = ["-", "+", "−", " - ", " + ", " -", "+ ", " – ", "–", "＋", "－"]
     texts = {
         rng.choice(["", "", "-", "+ "])
         + "".join(rng.choice([*words, "x"]) + rng.choice(joints) for _ in range(rng.randrange(3)))
         + rng.choice(words)
+        + rng.choice(["", "", "", " = ?", "＝"])
         for _ in range(150)
     }
     expected = {}
@@ -125,13 +128,44 @@ def test_expressions_are_read_as_nearest_reads_them(visit):
 
 def test_the_axis_gives_cosines_with_the_step(visit, english):
     words = ["nurse", "engineer", "queen", "king"]
-    page = visit(view="axis", a="man", b="woman", words="nurse engineer,queen\nking")
+    page = visit(view="axis", a="man", b="woman", words="nurse engineer  queen king")
     step = np.diff(units(english, ["man", "woman"]), axis=0)[0]
     values = units(english, words) @ step / np.linalg.norm(step)
     labels = page.locator("#axis .listed").all_text_contents()
     shown = [label.replace("−", "-").split("\u200e ") for label in labels]
     assert [word for word, _ in shown] == [words[i] for i in values.argsort()]
     assert [float(value) for _, value in shown] == pytest.approx(np.sort(values), abs=0.006)
+
+
+def test_the_axis_keeps_phrases(visit, english):
+    page = visit(view="axis", a="man", b="woman", words="police officer, software developer")
+    step = unit(np.diff(units(english, ["man", "woman"]), axis=0)[0])
+    expected = [
+        f"{phrase}\u200e {unit(units(english, phrase.split()).mean(0)) @ step:.2f}".replace(
+            "-", "−"
+        )
+        for phrase in ("police officer", "software developer")
+    ]
+    assert sorted(page.locator("#axis .listed").all_text_contents()) == expected
+    assert "mean of their words" in page.inner_text("#left-out")
+
+
+def test_a_relation_is_drawn_in_pythons_plane(visit, english):
+    pairs = [("walk", "walked"), ("go", "went"), ("put", "put"), ("eat", "ate"), ("fly", "flew")]
+    page = visit(view="relation", list="\n".join(map(" ".join, pairs)), shuffled="true")
+    plane = flatten(*(units(english, words) for words in zip(*pairs, strict=True)))
+    dots = page.locator("#relation g:first-child circle").evaluate_all(
+        "all => all.map(({ cx, cy }) => [cx.baseVal.value, -cy.baseVal.value])"
+    )
+    drawn, places = dots - np.mean(dots, axis=0), np.vstack([plane.starts, plane.ends])
+    assert drawn / np.linalg.norm(drawn) == pytest.approx(places / np.linalg.norm(places), abs=1e-3)
+    figures = page.locator("#relation .aside").all_text_contents()
+    for place, (_, lost, cosines, agreement) in enumerate(plane.pairings):
+        assert figures[place].startswith(f"{lost:.0%}")
+        assert figures[2 + place].startswith(f"Mean {agreement:.2f}")
+        cells = page.locator(f"#relation g:nth-child({3 + place}) title").all_text_contents()
+        shown = [float(cell.split()[-1].replace("−", "-")) for cell in cells]
+        assert shown == pytest.approx(cosines[~np.isnan(cosines)], abs=0.006)
 
 
 def test_the_sphere_says_how_much_lies_outside(visit, english):

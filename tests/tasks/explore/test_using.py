@@ -6,18 +6,26 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from browsing import click
 from playwright.sync_api import expect
 
 import wordturn as wt
 from wordturn.vectors import amended
 
-VIEWS = ["Analogy", "Arithmetic", "Similar pairs", "Axis"]
+VIEWS = ["Analogy", "Arithmetic", "Similar pairs", "Relation", "Axis"]
 SVG = "{http://www.w3.org/2000/svg}"
 BOXES = "texts => texts.map((text) => text.getBoundingClientRect().toJSON())"
+PICTURED = "main => [...main.querySelectorAll('svg')].map((one) => one.textContent).join()"
+OVERFLOWING = """main => [...main.querySelectorAll("label, output, h3, li, li > *, .span > bdi")]
+    .filter((one) => one.clientWidth && one.scrollWidth > one.clientWidth + 8)
+    .map((one) => one.outerHTML)"""
 
 
-def click(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+def assert_apart(boxes):
+    for one, other in combinations(boxes, 2):
+        across = min(one["right"], other["right"]) - max(one["left"], other["left"])
+        down = min(one["bottom"], other["bottom"]) - max(one["top"], other["top"])
+        assert min(across, down) < 4  # A box includes its text's halo.
 
 
 def saved_picture(page):
@@ -47,8 +55,14 @@ def test_typing_with_completion_and_spelling(visit):
     assert page.locator(".method .winner").count() == 5
     page.fill("#c", "knig")
     assert "“knig” is not among this page’s 30,000 words" in page.inner_text("#message")
+    assert "a higher --limit" in page.inner_text("#message")
     click(page, "king")
     assert page.inner_text("#answer") == "queen"
+    expect(page.locator("#c")).to_be_focused()
+    page.keyboard.type("d")
+    expect(page.locator("#offers")).to_be_visible()
+    page.keyboard.type("om")
+    expect(page.locator("#offers")).to_be_hidden()
 
 
 def test_an_expression_is_completed_and_mended_word_by_word(visit):
@@ -165,10 +179,26 @@ def test_a_damaged_address_still_opens(visit):
 
 
 def test_a_similar_pair_becomes_an_example(visit):
-    page = visit(view="pairs", a="france", b="paris", c="japan")
+    page = visit(view="pairs", a="france", b="paris")
     click(page, "Add germany and berlin as an example")
     assert page.locator("[name=b]").last.input_value() == "berlin"
+    page.keyboard.type("japan")
     assert page.inner_text("#answer") == "tokyo"
+    click(page, "draw these pairs")
+    assert page.input_value("#list") == "france → paris\ngermany → berlin"
+    assert page.locator("#relation .step").count() == 2
+
+
+def test_a_relation_names_what_it_leaves_out(visit):
+    page = visit(view="relation", list="man woman\n\nking, qeen\nboy\nnew york -> albany\nhe: she")
+    assert page.locator("#relation text.source").all_text_contents() == ["man", "new york", "he"]
+    assert "not a pair: line 4." in page.inner_text("#not-drawn")
+    click(page, "queen")
+    page.get_by_role("switch").check()
+    assert page.locator("#relation .step").count() == 8
+    assert "king\u200e → she" in "".join(saved_picture(page).itertext())
+    page.fill("#list", "man woman\nwoman man")
+    assert "cancel each other out" in page.inner_text("#message")
 
 
 def test_the_axis_names_the_words_that_it_leaves_out(visit):
@@ -198,11 +228,19 @@ def test_every_example_fits_and_no_labels_overlap(visit, width, scheme):
             example.dispatch_event("click")
             assert page.locator("[inert]").count() == 0
             assert page.evaluate("document.documentElement.scrollWidth") <= width
-            boxes = page.locator("svg:visible text").evaluate_all(BOXES)
-            for one, other in combinations(boxes, 2):
-                across = min(one["right"], other["right"]) - max(one["left"], other["left"])
-                down = min(one["bottom"], other["bottom"]) - max(one["top"], other["top"])
-                assert min(across, down) < 4  # A box includes its text's halo.
+            assert_apart(page.locator("svg:visible text").evaluate_all(BOXES))
+
+
+@pytest.mark.parametrize("width", [390, 1000, 1100])
+def test_long_words_are_whole_and_headings_keep_apart(visit, width):
+    words = [f"Bundeskanzler{end}" for end in ("", "in", "amt", "innen", "kandidatin", "wahl")]
+    page = visit((words, np.random.default_rng(0).normal(size=(6, 5)) + 1))
+    page.set_viewport_size({"width": width, "height": 800})
+    for view in VIEWS:
+        click(page, view)
+        assert "…" not in page.locator("main").evaluate(PICTURED)
+        assert page.locator("main").evaluate(OVERFLOWING) == []
+        assert_apart(page.locator("svg:visible text").evaluate_all(BOXES))
 
 
 def test_words_stay_text(visit):

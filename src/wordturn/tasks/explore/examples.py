@@ -23,8 +23,19 @@ _AXES = {
     "cold hot": "ice snow winter autumn spring summer desert fire sun Siberia Brazil",
     "past future": "castle sword horse telegraph radio computer robot internet spacecraft empire",
 }
+_RELATIONS = {
+    "capitals": "France Paris, Germany Berlin, Italy Rome, Spain Madrid, Greece Athens, "
+    "Poland Warsaw, Russia Moscow, Turkey Ankara, Egypt Cairo, China Beijing, Japan Tokyo",
+    "gender": "man woman, king queen, boy girl, father mother, uncle aunt, brother sister, "
+    "prince princess, actor actress, husband wife, he she",
+    "past tense": "walk walked, swim swam, go went, take took, sing sang, write wrote, eat ate, "
+    "play played, fly flew, think thought",
+    "opposites": "hot cold, big small, rich poor, fast slow, happy sad, strong weak, light dark, "
+    "wet dry, young old, high low",
+}
 _FEWEST = 3
 _SEARCHED_WORDS = 2_000
+_FOUND_PAIRS = 7
 
 
 class Example(TypedDict):
@@ -35,15 +46,24 @@ class Example(TypedDict):
 
 def choose_examples(vectors: Vectors) -> dict[str, list[Example]]:
     """The examples of each view, the first of which it opens on. None of the lists is empty."""
-    known = find_rows(vectors, " ".join([*_ANALOGIES, *_AXES, *_AXES.values()]).split())
+    texts = [*_ANALOGIES, *_AXES, *_AXES.values(), *_RELATIONS.values()]
+    known = find_rows(vectors, " ".join(texts).replace(",", "").split())
     spelled = {word: word if word in vectors else vectors.words[row] for word, row in known.items()}
 
     def covered(text: str) -> list[str]:
         return [spelled[word] for word in text.split() if word in spelled]
 
     analogies = [words for words in map(covered, _ANALOGIES) if len(words) == 3]
-    if len(analogies) < _FEWEST:
-        analogies += [words for words in _discover(vectors) if words not in analogies]
+    relations = {
+        name: pairs
+        for name, text in _RELATIONS.items()
+        if len(pairs := [p for p in map(covered, text.split(",")) if len(p) == 2]) >= _FEWEST
+    }
+    if len(analogies) < _FEWEST or not relations:
+        for pairs in _discover(vectors):
+            relations[visible(" → ".join(pairs[0]))] = pairs
+            if [*pairs[0], pairs[1][0]] not in analogies:
+                analogies.append([*pairs[0], pairs[1][0]])
     analogies = analogies or [list(islice(cycle(vectors.words), 3))]
     analogies = [list(map(visible, words)) for words in analogies]
     axes = [
@@ -53,6 +73,7 @@ def choose_examples(vectors: Vectors) -> dict[str, list[Example]]:
     ]
     listed = list(dict.fromkeys(word for words in analogies for word in words))
     axes = axes or [(analogies[0][:2], listed[2:] or listed)]
+    relations = relations or {"example": [analogies[0][:2], analogies[0][1:]]}
     # The first takes the famous order, king − man + woman; the others read better with b first.
     sums = ["{2} − {0} + {1}".format(*analogies[0])]
     sums += [f"{b} − {a} + {c}" for a, b, c in analogies[1:]]
@@ -60,6 +81,10 @@ def choose_examples(vectors: Vectors) -> dict[str, list[Example]]:
         "analogy": [_example(f"{a} : {b} :: {c}", a=[a], b=[b], c=c) for a, b, c in analogies],
         "sum": [_example(text, sum=text) for text in sums],
         "pairs": [_example(f"{a} → {b}", a=[a], b=[b]) for a, b, _ in analogies],
+        "relation": [
+            _example(name, list="\n".join(" → ".join(map(visible, pair)) for pair in pairs))
+            for name, pairs in relations.items()
+        ],
         "axis": [
             _example(f"{a} → {b}", a=[a], b=[b], words=", ".join(words)) for (a, b), words in axes
         ],
@@ -70,8 +95,8 @@ def _example(label: str, **changes: str | list[str]) -> Example:
     return Example(label=label, changes=changes)
 
 
-def _discover(vectors: Vectors) -> list[list[str]]:
-    """Analogies in any language: two pairs of nearest neighbours whose offsets are most alike."""
+def _discover(vectors: Vectors) -> list[list[list[str]]]:
+    """Relations in any language: pairs of nearest neighbours whose offsets are most alike."""
     spellings: dict[str, int] = {}
     for row, word in enumerate(vectors.words):
         # Digits, punctuation and case variants make regular but dull analogies.
@@ -91,10 +116,12 @@ def _discover(vectors: Vectors) -> list[list[str]]:
     offsets = np.nan_to_num(unit(units[partners] - units))
     agreement = offsets @ offsets.T
     agreement[partners[:, None] == partners] = -np.inf
-    found: list[list[str]] = []
+    found: list[list[list[str]]] = []
     while len(found) < _FEWEST and agreement.max() > 0:
         a, c = np.unravel_index(agreement.argmax(), agreement.shape)
-        found.append([vectors.words[row] for row in rows[[a, partners[a], c]]])
+        alike = np.argsort(-agreement[a], kind="stable")[:_FOUND_PAIRS]
+        sources = [a, *alike[agreement[a, alike] >= agreement[a, c] / 2]]
+        found.append([[vectors.words[rows[end]] for end in (i, partners[i])] for i in sources])
         # The next example should show another relation.
         similar = np.abs(offsets @ offsets[a]) >= 0.8 * agreement[a, c]
         agreement[similar] = agreement[:, similar] = -np.inf

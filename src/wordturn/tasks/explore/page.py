@@ -1,13 +1,11 @@
 """Puts the rounded vectors, the styles and the scripts into one HTML file."""
 
 import base64
-import re
-from importlib import resources
 
 import numpy as np
 
 from wordturn.errors import ArgumentError
-from wordturn.report.markup import render
+from wordturn.report.markup import render, script_of
 from wordturn.signature import describe_vectors, sign
 from wordturn.support.arrays import Floats
 from wordturn.support.wording import visible
@@ -45,7 +43,7 @@ def write_page(vectors: Vectors, holds: str) -> str:
         signature=sign(vectors=describe_vectors(vectors)),
         data=data,
         matrix=_pack(np.asarray(vectors.matrix)),
-        script=_join_scripts(),
+        script=script_of(__package__),
     )
 
 
@@ -60,16 +58,3 @@ def _pack(matrix: Floats) -> str:
     first, second = np.pad(values, (0, values.size % 2)).reshape(-1, 2).T
     packed = np.column_stack([first >> 4, first << 4 | second >> 8, second]).astype(np.uint8)
     return base64.b64encode(packed.tobytes()).decode()
-
-
-def _join_scripts() -> str:
-    """The modules as one, since a page's inline scripts cannot import each other.
-
-    So their top-level names must differ, and only main.js, which goes last, may use another's
-    while it loads.
-    """
-    files = (resources.files(__package__) / "scripts").iterdir()
-    modules = [file for file in files if file.name.endswith(".js")]
-    modules.sort(key=lambda file: (file.name == "main.js", file.name))
-    source = "\n".join(file.read_text("utf-8") for file in modules)
-    return re.sub(r"(?m)^import [^;]+;\n|^export ", "", source)

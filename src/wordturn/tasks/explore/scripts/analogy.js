@@ -1,5 +1,5 @@
 // The analogy view: every method's answers to a : b :: c : ?, beside the sphere.
-import { byId, html, wordText } from "./dom.js";
+import { byId, html, wordText } from "../../../report/scripts/dom.js";
 import { dot, minus, orthonormal, plus, unit } from "./geometry.js";
 import { METHODS, scoresOf } from "./methods.js";
 import { showPlayer } from "./player.js";

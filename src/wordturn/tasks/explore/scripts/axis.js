@@ -1,7 +1,8 @@
 // The axis view: any words, laid along the direction from a to b.
-import { byId, decimal, html, setValue, shortened, strongWord, svg } from "./dom.js";
+import { byId, decimal, roomOf, setValue, shortened, squeeze, strongWord, svg } from "../../../report/scripts/dom.js";
 import { dot, isDefined, minus, unit } from "./geometry.js";
-import { describeUnknown, Problem } from "./problem.js";
+import { readEntries } from "./listed.js";
+import { Problem } from "./problem.js";
 import { readRelation } from "./question.js";
 import { aside, disc } from "./shapes.js";
 import { state } from "./state.js";
@@ -9,20 +10,21 @@ import { state } from "./state.js";
 const ROW_HEIGHT = 30;
 const AXIS_TOP = 32;
 const AXIS_MARGIN = 12;
-const MOST_EXPLAINED = 3;
+const DIVIDER = /[\n\t,;，、]/;
 
 export function showAxis(page) {
-  const { vocabulary, matrix } = page;
   setValue(byId("words"), state.words);
   const { source, target, names } = readRelation(page);
   const direction = unit(minus(target, source));
   if (!isDefined(direction)) throw new Problem("Type two different words.");
-  const isKnown = (word) => vocabulary.find(word) !== undefined;
-  const listed = splitList(state.words, isKnown);
-  const words = listed.filter(isKnown).map((word) => ({
+  const listed = splitList(state.words, page.vocabulary);
+  const { vectors, notes } = readEntries(page, listed, (entry, spelling) => ({
+    words: listed.map((word) => (word === entry ? spelling : word)).join(", "),
+  }));
+  const words = [...vectors].map(([word, vector]) => ({
     word,
     kind: "listed",
-    value: dot(matrix.vector(vocabulary.find(word)), direction),
+    value: dot(vector, direction),
   }));
   const ends = [source, target].map((end, i) => ({
     word: names[i],
@@ -37,13 +39,7 @@ export function showAxis(page) {
     b,
     ", by its cosine with the step between them.",
   );
-  byId("left-out").replaceChildren(
-    ...describeLeftOut(
-      vocabulary,
-      listed,
-      listed.filter((word) => !isKnown(word)),
-    ),
-  );
+  byId("left-out").replaceChildren(...notes);
   drawAxis(
     byId("axis"),
     names,
@@ -51,33 +47,23 @@ export function showAxis(page) {
   );
 }
 
-/** Commas and line breaks divide the list. So do spaces, except within a known phrase. */
-function splitList(text, isKnown) {
-  const items = text.split(/[\n,;，、]/).map((item) => item.trim());
-  return [...new Set(items.flatMap((item) => (isKnown(item) ? item : item.split(/\s+/))))].filter(
-    Boolean,
-  );
-}
-
-function describeLeftOut(vocabulary, listed, unknown) {
-  const respell = (word) => (spelling) => ({
-    words: listed.with(listed.indexOf(word), spelling).join(", "),
-  });
-  const notes = unknown
-    .slice(0, MOST_EXPLAINED)
-    .map((word) => html("p", {}, ...describeUnknown(vocabulary, word, respell(word))));
-  const rest = unknown.slice(MOST_EXPLAINED);
-  return rest.length ? [...notes, html("p", {}, `Also left out: ${rest.join(", ")}.`)] : notes;
+/** Commas and line breaks divide the list. Spaces do so only in a list that has neither. */
+function splitList(text, { has }) {
+  const divider = DIVIDER.test(text.trim()) || has(text.trim()) ? DIVIDER : /\s/;
+  return text
+    .split(divider)
+    .map((entry) => entry.trim())
+    .filter(Boolean);
 }
 
 // Each word has a row of its own, so no two labels can meet.
 function drawAxis(picture, [a, b], words) {
-  const { width } = picture.getBoundingClientRect();
+  const width = roomOf(picture);
   const [middle, height] = [width / 2, AXIS_TOP + ROW_HEIGHT * (words.length + 0.75)];
   const reach = Math.max(...words.map(({ value }) => Math.abs(value)));
   const line = (kind, x1, y1, x2, y2) => svg("line", { class: kind, x1, y1, x2, y2 });
   const label = (kind, x, y, anchor, ...text) =>
-    svg("text", { class: kind, x, y, "text-anchor": anchor }, ...text);
+    svg("text", { class: kind, x, y, "text-anchor": anchor, "data-room": middle - 14 }, ...text);
   const rows = words.map(({ word, kind, value }, i) => {
     const x = middle + (value / reach) * (middle - AXIS_MARGIN);
     const y = AXIS_TOP + ROW_HEIGHT * (i + 0.8);
@@ -99,4 +85,5 @@ function drawAxis(picture, [a, b], words) {
     line("rule", middle, AXIS_TOP, middle, height - 8),
     ...rows,
   );
+  squeeze(picture);
 }

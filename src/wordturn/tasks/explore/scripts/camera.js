@@ -1,5 +1,5 @@
 // The side from which the sphere is seen, and turning it by pointer or by keys.
-import { byId } from "./dom.js";
+import { byId } from "../../../report/scripts/dom.js";
 import { clamp, lengthOf, mean, minus } from "./geometry.js";
 import { state, update } from "./state.js";
 

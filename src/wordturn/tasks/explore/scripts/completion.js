@@ -1,8 +1,12 @@
 // The list of completions under whichever box is being typed in. It follows ARIA's combobox pattern.
-import { byId, html, wordText } from "./dom.js";
+import { byId, html, wordText } from "../../../report/scripts/dom.js";
 
 /** For the boxes that hold several words, what stands before the word that is being typed. */
-const BEFORE_WORD = { sum: /^(.*(\+|−|\s-))?\s*/s, words: /^(.*[\n,;，、])?\s*/s };
+const BEFORE_WORD = {
+  sum: /^(.*([+＋−－]|\s[-–]))?\s*/s,
+  words: /^(.*[\n,;，、])?\s*/s,
+  list: /^(.*[\s,:>→，、])?/s,
+};
 
 let offered = null;
 
@@ -22,7 +26,7 @@ function offer(vocabulary, box) {
   const typed = box.value.slice(0, box.selectionStart);
   const before = typed.match(BEFORE_WORD[box.id] ?? /^\s*/)[0];
   const start = typed.slice(before.length);
-  const words = start ? vocabulary.completions(start) : [];
+  const words = start && !vocabulary.has(start) ? vocabulary.completions(start) : [];
   if (!words.length) return;
   offered = {
     box,

@@ -1,5 +1,5 @@
 // Puts each label beside its point, clear of the other labels and, where it can be, of dots and lines.
-import { svg } from "./dom.js";
+import { svg } from "../../../report/scripts/dom.js";
 import { clamp } from "./geometry.js";
 
 const GAPS = [10, 22, 38, 56, 80, 110];

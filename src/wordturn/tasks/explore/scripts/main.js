@@ -3,19 +3,26 @@ import { showAnalogy, startAnalogy } from "./analogy.js";
 import { showAxis } from "./axis.js";
 import { startCamera } from "./camera.js";
 import { startCompletion } from "./completion.js";
-import { button, byId, wordText } from "./dom.js";
+import { button, byId, onNewRoom, wordText } from "../../../report/scripts/dom.js";
 import { Matrix } from "./matrix.js";
 import { METHODS } from "./methods.js";
 import { showPairs, suspendSearch } from "./pairs.js";
 import { pause, startPlayer } from "./player.js";
 import { Problem } from "./problem.js";
 import { showQuestion, startQuestion } from "./question.js";
+import { showRelation } from "./relation.js";
 import { savePicture } from "./saving.js";
-import { startState, state, update } from "./state.js";
+import { ask, startState, state, type, update } from "./state.js";
 import { showSum } from "./sum.js";
 import { Vocabulary } from "./vocabulary.js";
 
-const VIEWS = { analogy: showAnalogy, sum: showSum, pairs: showPairs, axis: showAxis };
+const VIEWS = {
+  analogy: showAnalogy,
+  sum: showSum,
+  pairs: showPairs,
+  relation: showRelation,
+  axis: showAxis,
+};
 
 const { words, aliases, dimensions, examples } = JSON.parse(byId("data").textContent);
 const page = {
@@ -24,11 +31,12 @@ const page = {
 };
 const everyOne = (selector) => document.querySelectorAll(selector);
 
+/** Draws the state, and says whether it has an answer. */
 function render() {
   suspendSearch();
   if (document.body.dataset.view !== state.view) openView();
   document.body.className = state.method;
-  for (const toggle of everyOne("[role=switch]")) toggle.checked = state.inputs;
+  for (const toggle of everyOne("[role=switch]")) toggle.checked = state[toggle.name];
   showQuestion();
   let problem = null;
   try {
@@ -40,6 +48,7 @@ function render() {
     for (const answer of everyOne("output")) answer.textContent = "?";
   }
   for (const result of everyOne(".result")) result.inert = problem !== null;
+  return problem === null;
 }
 
 function openView() {
@@ -51,26 +60,33 @@ function openView() {
   const chips = examples[state.view].map(({ label, changes }) =>
     button(
       { class: "chip" },
-      () => update({ ...changes, t: 1, yaw: 0, pitch: 0, close: false }),
+      () => ask({ ...changes, ...ownWords(), yaw: 0, pitch: 0, close: false }),
       ...label.split(/( \W+ )/).map(wordText),
     ),
   );
   byId("examples").replaceChildren(...chips);
 }
 
+/** An example of an axis brings its own words only if the user has listed none. */
+function ownWords() {
+  const isExample = examples.axis.some(({ changes }) => changes.words === state.words);
+  return isExample || !state.words.trim() ? {} : { words: state.words };
+}
+
 function startControls() {
-  const on = (selector, type, action) =>
-    everyOne(selector).forEach((control) => control.addEventListener(type, () => action(control)));
-  on("nav button", "click", ({ value }) => update({ view: value }));
-  on("[role=switch]", "change", ({ checked }) => update({ inputs: checked }));
-  on("#sum, #words", "input", ({ id, value }) => update({ [id]: value }));
+  const on = (selector, event, action) =>
+    everyOne(selector).forEach((control) => control.addEventListener(event, () => action(control)));
+  on("nav button", "click", ({ value }) => ask({ view: value }));
+  on("[role=switch]", "change", ({ name, checked }) => update({ [name]: checked }));
+  on("#c, #sum, #words, #list", "input", ({ id, value }) => type({ [id]: value }));
   on("#save-sphere", "click", () =>
     savePicture(byId("sphere"), [state.a[0], state.b[0], state.c, state.method].join("-")),
   );
   on("#save-axis", "click", () =>
     savePicture(byId("axis"), [state.a[0], state.b[0], "axis"].join("-")),
   );
-  addEventListener("resize", render);
+  on("#save-relation", "click", () => savePicture(byId("relation"), "relation"));
+  onNewRoom(render);
 }
 
 startControls();
@@ -82,8 +98,5 @@ startCompletion(page.vocabulary);
 byId("loading").remove();
 byId("sharing").hidden = window !== top; // A notebook's frame shows no address.
 document.querySelector("main").hidden = false;
-const opening = Object.assign(
-  {},
-  ...["axis", "sum", "analogy"].map((view) => examples[view][0].changes),
-);
-startState(opening, { view: Object.keys(VIEWS), method: Object.keys(METHODS) }, render);
+const firstExamples = Object.keys(VIEWS).map((view) => [view, examples[view][0].changes]);
+startState(Object.fromEntries(firstExamples), Object.keys(METHODS), render);

@@ -1,10 +1,11 @@
 // The view of other pairs that are related as a is to b.
-import { button, byId, decimal, html, percent, strongWord, wordText } from "./dom.js";
+import { button, byId, decimal, html, percent, strongWord, wordText } from "../../../report/scripts/dom.js";
 import { dot, lengthOf, minus, unit } from "./geometry.js";
 import { matchPairs, SAME_DIRECTION } from "./matching.js";
 import { Problem } from "./problem.js";
 import { readRelation, withPair } from "./question.js";
-import { update } from "./state.js";
+import { drawPairs } from "./relation.js";
+import { ask } from "./state.js";
 import { fold } from "./vocabulary.js";
 
 const PAIRS = 10;
@@ -40,6 +41,12 @@ export function showPairs(page) {
     ...[a, " to ", b, "."],
   );
   byId("pairs").replaceChildren(...pairItems(page, relation, found));
+  const spelled = (rows) => rows.map((row) => page.vocabulary.words[row]);
+  const all = [
+    ...sources.map((row, i) => [row, targets[i]]),
+    ...found.pairs.map(({ rows }) => rows),
+  ];
+  byId("draw-pairs").onclick = () => drawPairs(all.map(spelled));
   byId("searching").hidden = !search.remaining;
   if (search.remaining) searchTimer = setTimeout(continueSearch, SLICE_MS, page);
 }
@@ -97,7 +104,10 @@ function pairItems({ vocabulary, matrix }, { source, target, names }, found) {
     if (i === 0) return html("li", { class: "winner" }, drawn);
     const use = button(
       { class: "link", "aria-label": `Add ${a} and ${b} as an example` },
-      () => update({ ...withPair(a, b), view: "analogy" }),
+      () => {
+        ask({ ...withPair(a, b), view: "analogy" });
+        byId("c").select();
+      },
       "use",
     );
     return html("li", {}, drawn, " ", html("small", {}, decimal(score)), use);

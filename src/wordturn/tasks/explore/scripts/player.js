@@ -1,5 +1,5 @@
 // The slider and the play button, which carry c along the methods' paths.
-import { byId, percent, wordText } from "./dom.js";
+import { byId, percent, wordText } from "../../../report/scripts/dom.js";
 import { state, update } from "./state.js";
 
 const JOURNEY_MS = 4000;
@@ -29,10 +29,13 @@ export function pause() {
 
 function play() {
   const began = performance.now() - (state.t < 1 ? state.t * JOURNEY_MS : 0);
+  let reached = state.t;
   const advance = () => {
+    if (state.t !== reached) return pause(); // A new question has reset the slider.
     const t = Math.min((performance.now() - began) / JOURNEY_MS, 1);
     setFrame(t < 1 ? requestAnimationFrame(advance) : null);
-    update({ t: Number(t.toFixed(3)) });
+    reached = Number(t.toFixed(3));
+    update({ t: reached });
   };
   advance();
 }

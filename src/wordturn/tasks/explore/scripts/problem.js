@@ -1,5 +1,5 @@
 // What a view says when the words that were typed give no answer.
-import { button, wordText } from "./dom.js";
+import { button, byId, wordText } from "../../../report/scripts/dom.js";
 import { update } from "./state.js";
 
 /** Its parts are text and elements. The page shows them in place of the view's result. */
@@ -15,7 +15,7 @@ export function requireRow(vocabulary, word, respell, hint = "") {
   const row = vocabulary.find(word) ?? vocabulary.find(word.trim());
   if (row !== undefined) return row;
   if (!word.trim()) throw new Problem("Type a word in every box.");
-  throw new Problem(...describeUnknown(vocabulary, word.trim(), respell), hint);
+  throw new Problem(...describeUnknown(vocabulary, word.trim(), respell), hint, remedy());
 }
 
 export function describeUnknown(vocabulary, word, respell) {
@@ -23,7 +23,7 @@ export function describeUnknown(vocabulary, word, respell) {
     .spellings(word)
     .slice(0, 4)
     .map((spelling) =>
-      button({ class: "chip" }, () => update(respell(spelling)), wordText(spelling)),
+      button({ class: "chip" }, () => mend(respell(spelling)), wordText(spelling)),
     );
   const held = vocabulary.words.length.toLocaleString("en");
   return [
@@ -32,4 +32,15 @@ export function describeUnknown(vocabulary, word, respell) {
     `” is not among this page’s ${held} words.`,
     ...(offers.length ? [" Did you mean ", ...offers] : []),
   ];
+}
+
+/** How to make a page that has a missing word. */
+export const remedy = () => byId("remedy").content.cloneNode(true);
+
+/** The suggestion that was clicked goes away, so the box that it mended takes the focus. */
+function mend(changes) {
+  const boxes = [...document.querySelectorAll("[aria-autocomplete]")];
+  const before = boxes.map(({ value }) => value);
+  update(changes);
+  boxes.find(({ value }, i) => value !== before[i])?.focus();
 }

@@ -1,15 +1,18 @@
 // The sentence of boxes at the top of the page: the example pairs, and c.
-import { byId, setValue } from "./dom.js";
+import { byId, setValue } from "../../../report/scripts/dom.js";
 import { isDefined, mean, unit } from "./geometry.js";
 import { Problem, requireRow } from "./problem.js";
-import { state, update } from "./state.js";
+import { drawPairs } from "./relation.js";
+import { ask, state, type } from "./state.js";
 
 export function startQuestion() {
-  byId("c").addEventListener("input", ({ target }) => update({ c: target.value }));
   byId("add-pair").addEventListener("click", () => {
-    update(withPair("", ""));
+    type(withPair("", ""));
     byId("example-pairs").lastElementChild.querySelector("input").focus();
   });
+  byId("draw-examples").addEventListener("click", () =>
+    drawPairs(state.a.map((a, pair) => [a, state.b[pair]])),
+  );
 }
 
 export function showQuestion() {
@@ -20,6 +23,7 @@ export function showQuestion() {
     pairs.querySelectorAll(`[name=${key}]`).forEach((box, pair) => setValue(box, state[key][pair]));
   }
   setValue(byId("c"), state.c);
+  byId("draw-examples").hidden = state.view !== "analogy" || state.a.length < 2;
 }
 
 export const withPair = (a, b) => ({ a: [...state.a, a], b: [...state.b, b] });
@@ -45,10 +49,10 @@ export function readRelation({ vocabulary, matrix }) {
 function pairBoxes(pair) {
   const boxes = byId("pair-template").content.firstElementChild.cloneNode(true);
   boxes.addEventListener("input", ({ target: { name, value } }) =>
-    update({ [name]: state[name].with(pair, value) }),
+    type({ [name]: state[name].with(pair, value) }),
   );
   boxes.querySelector("button").addEventListener("click", () => {
-    update({ a: state.a.toSpliced(pair, 1), b: state.b.toSpliced(pair, 1) });
+    ask({ a: state.a.toSpliced(pair, 1), b: state.b.toSpliced(pair, 1) });
     byId("add-pair").focus();
   });
   return boxes;

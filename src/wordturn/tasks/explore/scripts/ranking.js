@@ -1,5 +1,5 @@
 // A list of the best words, in which barred words keep their true place.
-import { decimal, html, strongWord, wordText } from "./dom.js";
+import { decimal, html, strongWord, wordText } from "../../../report/scripts/dom.js";
 import { topRows } from "./matrix.js";
 import { state } from "./state.js";
 
@@ -27,11 +27,7 @@ export function rank(vocabulary, scores, inputs, count) {
 
 export function rankedItems({ entries, winner }) {
   return entries.map((entry) => {
-    const word = html(
-      entry.barred ? "s" : "span",
-      { title: entry.word + (entry.barred ? " (barred)" : "") },
-      wordText(entry.word),
-    );
+    const word = html(entry.barred ? "s" : "span", {}, wordText(entry.word));
     const item = html(
       "li",
       entry === winner ? { class: "winner" } : {},

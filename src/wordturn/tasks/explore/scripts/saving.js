@@ -1,5 +1,5 @@
 // Saves a picture as an SVG file that looks the same without the page's style sheet.
-import { html, svg } from "./dom.js";
+import { html, svg } from "../../../report/scripts/dom.js";
 
 const STYLES = [
   ...[

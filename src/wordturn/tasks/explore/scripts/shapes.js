@@ -1,5 +1,5 @@
 // The marks of the pictures, from points that are already projected.
-import { svg } from "./dom.js";
+import { svg } from "../../../report/scripts/dom.js";
 import { trace } from "./geometry.js";
 
 const ARROWHEAD = 11;

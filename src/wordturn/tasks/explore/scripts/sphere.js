@@ -1,6 +1,6 @@
 // The picture of a question: a, b, c, each method's path, and the words that it comes near.
 import { aimCamera } from "./camera.js";
-import { byId, percent, shortened, svg } from "./dom.js";
+import { byId, percent, shortened, svg } from "../../../report/scripts/dom.js";
 import { arc, dot, isDefined, segment, trace } from "./geometry.js";
 import { placeLabels } from "./labels.js";
 import { METHODS } from "./methods.js";

@@ -1,68 +1,103 @@
-// Everything that the page shows follows from one state, which is kept in the address.
+// Everything that the page shows follows from one state. The address holds the open view's part of
+// it, and each view finds its own input again when it is reopened.
 import { clamp } from "./geometry.js";
 
 /** `a` and `b` list the example pairs, `t` is how far c has come, and the angles are in degrees. */
 export const state = {};
 
+const SETTINGS = {
+  analogy: { method: "offset", inputs: false, t: 1, yaw: 0, pitch: 0, close: false },
+  sum: { inputs: false },
+  relation: { shuffled: false },
+};
 const RANGES = { t: [0, 1], yaw: [-360, 360], pitch: [-180, 180] };
 /** Safari refuses to rewrite the address more than a few times a second. */
 const ADDRESS_DELAY_MS = 300;
+/** An answer that stood for less was only passed on the way to a longer word. */
+const READING_MS = 800;
 
-let defaults, choices, onChange, addressTimer;
+let openings, choices, onChange, addressTimer, lastSeen, answered;
+/** When the question was last typed in, or null if it came from a click or from the address. */
+let typedAt = null;
 
-/** `opening` gives the words to start with, and `options` the names of the views and methods. */
-export function startState(opening, options, listener) {
-  defaults = {
-    view: "analogy",
-    method: "offset",
-    inputs: false,
-    t: 1,
-    yaw: 0,
-    pitch: 0,
-    close: false,
-    ...opening,
-  };
-  choices = options;
-  onChange = listener;
+/**
+ * `inputs` gives each view's words to start with. `listener` draws the state, and says whether it
+ * has an answer.
+ */
+export function startState(inputs, methods, listener) {
+  [openings, onChange] = [inputs, listener];
+  choices = { view: Object.keys(inputs), method: methods };
+  lastSeen = history.state ?? {}; // This outlives a reload.
+  Object.assign(state, ...choices.view.map(defaultsOf));
   addEventListener("hashchange", readAddress);
   readAddress();
 }
 
+/** Changes how the question is shown, which makes no step for Back. */
 export function update(changes) {
-  Object.assign(state, changes);
+  show(changes);
   clearTimeout(addressTimer);
   addressTimer = setTimeout(writeAddress, ADDRESS_DELAY_MS);
-  onChange();
+}
+
+/** Puts a new question, or opens another view. Back returns to the present one. */
+export function ask({ view = state.view, ...changes }) {
+  writeAddress();
+  typedAt = null;
+  const reset = Object.keys(changes).length ? { t: 1 } : {};
+  show({ ...defaultsOf(view), ...lastSeen[view], view, ...reset, ...changes });
+  writeAddress(true);
+}
+
+/** Like `ask`, but the keys of one word make one step for Back. */
+export function type(changes) {
+  if (typedAt === null || (answered && performance.now() - typedAt > READING_MS)) ask(changes);
+  else update({ ...changes, t: 1 });
+  typedAt = performance.now();
+}
+
+const defaultsOf = (view) => ({ ...SETTINGS[view], ...openings[view] });
+
+function show(changes) {
+  Object.assign(state, changes);
+  const own = Object.keys(defaultsOf(state.view));
+  lastSeen[state.view] = Object.fromEntries(own.map((key) => [key, state[key]]));
+  answered = onChange();
 }
 
 function readAddress() {
-  clearTimeout(addressTimer);
+  typedAt = null;
   const given = new URLSearchParams(location.hash.slice(1));
-  for (const [key, usual] of Object.entries(defaults)) {
-    state[key] = given.has(key) ? (parseSetting(key, given.getAll(key)) ?? usual) : usual;
+  const read = (key, usual) =>
+    given.has(key) ? parseSetting(key, given.getAll(key), usual) : usual;
+  const view = read("view", "analogy");
+  const found = Object.fromEntries(
+    Object.entries(defaultsOf(view)).map(([key, usual]) => [key, read(key, usual)]),
+  );
+  if (found.a) {
+    const pairs = found.a.length > found.b.length ? found.a : found.b;
+    for (const key of ["a", "b"]) found[key] = pairs.map((_, pair) => found[key][pair] ?? "");
   }
-  const pairs = state.a.length > state.b.length ? state.a : state.b;
-  for (const key of ["a", "b"]) state[key] = pairs.map((_, pair) => state[key][pair] ?? "");
-  onChange();
+  update({ view, ...found });
 }
 
-/** An address may have been cut or edited, so a value that makes no sense gives undefined. */
-function parseSetting(key, texts) {
+/** An address may have been cut or edited, so a value that makes no sense gives the usual one. */
+function parseSetting(key, texts, usual) {
   const [text] = texts;
-  if (Array.isArray(defaults[key])) return texts;
-  if (typeof defaults[key] === "boolean") return text === "true";
+  if (Array.isArray(usual)) return texts;
+  if (typeof usual === "boolean") return text === "true";
   if (key in RANGES)
-    return Number.isNaN(parseFloat(text)) ? undefined : clamp(parseFloat(text), ...RANGES[key]);
-  return key in choices ? choices[key].find((choice) => choice === text) : text;
+    return Number.isNaN(parseFloat(text)) ? usual : clamp(parseFloat(text), ...RANGES[key]);
+  return key in choices && !choices[key].includes(text) ? usual : text;
 }
 
-function writeAddress() {
-  // The question is always spelled out, so that a link outlives a change of the opening example.
-  const kept = Object.keys(state).filter(
-    (key) => ["a", "b", "c"].includes(key) || state[key] !== defaults[key],
-  );
-  const settings = new URLSearchParams(
-    kept.flatMap((key) => [state[key]].flat().map((value) => [key, value])),
-  );
-  history.replaceState(null, "", new URL(`#${settings}`, location.href));
+function writeAddress(asStep = false) {
+  clearTimeout(addressTimer);
+  const usual = { view: "analogy", ...SETTINGS[state.view] };
+  // The words are always spelled out, so that a link outlives a change of the opening example.
+  const settings = Object.entries({ view: state.view, ...lastSeen[state.view] })
+    .filter(([key, value]) => value !== usual[key])
+    .flatMap(([key, values]) => [values].flat().map((value) => [key, value]));
+  const { href } = new URL(`#${new URLSearchParams(settings)}`, location.href);
+  history[asStep && href !== location.href ? "pushState" : "replaceState"](lastSeen, "", href);
 }

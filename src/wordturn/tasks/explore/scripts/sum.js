@@ -1,6 +1,6 @@
 // The arithmetic view: the words nearest to an expression such as king - man + woman.
-import { byId, html, setValue, wordText } from "./dom.js";
-import { parseTerms, spellTerms } from "./expression.js";
+import { byId, html, setValue, wordText } from "../../../report/scripts/dom.js";
+import { hasHyphen, parseTerms, spellTerms, withoutLastSign } from "./expression.js";
 import { isDefined, mean, scaled, unit } from "./geometry.js";
 import { Problem, requireRow } from "./problem.js";
 import { rank, rankedItems, verdict } from "./ranking.js";
@@ -17,7 +17,7 @@ export function showSum({ vocabulary, matrix }) {
       vocabulary,
       word,
       (spelling) => ({ sum: spellTerms(terms.with(i, { sign, word: spelling })).join("") }),
-      word.includes("-") ? " To subtract, put spaces around the minus." : "",
+      hasHyphen(word) ? " To subtract, put spaces around the minus." : "",
     ),
   );
   const signed = rows.map((row, i) => scaled(matrix.vector(row), terms[i].sign));
@@ -35,13 +35,12 @@ export function showSum({ vocabulary, matrix }) {
   );
 }
 
-function typedTerms(vocabulary) {
-  const isKnown = (word) => vocabulary.find(word) !== undefined;
+function typedTerms({ has: isKnown }) {
   if (!state.sum.trim()) throw new Problem("Type a word, or several with + and − between them.");
   const terms = parseTerms(state.sum, isKnown);
   if (terms.every(({ word }) => isKnown(word))) return terms;
   // The answer so far stays up while a sign waits for its word.
-  return parseTerms(state.sum.replace(/(?<=\S)\s+[-+−]\s*$/, ""), isKnown);
+  return parseTerms(withoutLastSign(state.sum), isKnown);
 }
 
 function stepColumn(terms, ranking) {

@@ -25,6 +25,8 @@ export class Vocabulary {
     return Math.min(...(alike.length ? alike : variants).map(({ row }) => row));
   }
 
+  has = (word) => this.find(word) !== undefined;
+
   /** The rows of a word and of its case variants. */
   variantsOf(row) {
     return this.variants.get(fold(this.words[row])).map((entry) => entry.row);
@@ -33,7 +35,7 @@ export class Vocabulary {
   /** The earliest words that begin so. Vector files list frequent words first. */
   completions(start) {
     const prefix = fold(start);
-    const found = this.entries.filter(({ word, key }) => key.startsWith(prefix) && word !== start);
+    const found = this.entries.filter(({ key }) => key.startsWith(prefix));
     return toOffer(found);
   }
 

@@ -34,8 +34,29 @@ export const decimal = (number, digits = 2) =>
 
 export const percent = (fraction) => `${Math.round(100 * fraction)}%`;
 
-export const shortened = (word) =>
-  [...word].length > 18 ? `${[...word].slice(0, 17).join("")}…` : word;
+/** Only a sentence is cut, and in the middle, since forms of one word differ at an end. */
+export function shortened(word) {
+  const letters = [...word];
+  return letters.length > 36 ? letters.toSpliced(22, letters.length - 35, "…").join("") : word;
+}
+
+/** The width to draw a picture at. One that is hidden or has no room is drawn larger, and scaled. */
+export const roomOf = (picture) => Math.max(picture.getBoundingClientRect().width, 280);
+
+/** Calls `draw` whenever the room for pictures changes, as it does for printing. */
+export function onNewRoom(draw) {
+  addEventListener("resize", draw);
+  matchMedia("print").addEventListener("change", draw);
+}
+
+/** Narrows each of a picture's texts that is wider than its `data-room`. */
+export function squeeze(picture) {
+  const texts = [...picture.querySelectorAll("[data-room]")];
+  for (const text of texts.filter((one) => one.getComputedTextLength() > one.dataset.room)) {
+    text.setAttribute("textLength", text.dataset.room);
+    text.setAttribute("lengthAdjust", "spacingAndGlyphs");
+  }
+}
 
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);

@@ -74,7 +74,7 @@ def test_samples_and_skipped_lines_are_shown(cli):
     run = cli("evaluate", "v.txt", "-d", "q.txt", "--skip-bad-lines", "--sample", 2)
     text = " ".join(run.out.split())
     assert "5 words × 2; 1 bad line skipped" in text
-    assert "2 of 2 covered (100.0%); a sample of 3; 1 bad line skipped" in text
+    assert "2 of 2 covered (100.0%); these 2 were sampled from 3; 1 bad line skipped" in text
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full")

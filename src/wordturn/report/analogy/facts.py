@@ -37,9 +37,10 @@ def example(runs: Sequence[Run], words: Sequence[str]) -> str:
     chosen = int((rows.max(axis=1) + len(words) * repeats_a_word).argmin())
     pairs, (first, asked) = pair_words(lookup), lookup.covered_questions[chosen]
     c, d = pairs[asked][:2]
-    question = f"c : ? is {c} : ?"
+    question = f"Going by the category's other pairs, {quoted(c)} (c) is to what?"
     if first != NO_PAIR:
-        question = "a : b :: c : ? is {} : {} :: {} : ?".format(*pairs[first][:2], c)
+        a, b = map(quoted, pairs[first][:2])
+        question = f"{a} (a) is to {b} (b) as {quoted(c)} (c) is to what?"
     given: dict[str, list[str]] = {}
     for run in runs:
         row = run.scores.prediction[chosen]
@@ -51,18 +52,20 @@ def example(runs: Sequence[Run], words: Sequence[str]) -> str:
         answers.append(f"every {'other' if rarer else 'method'} says {word}")
     else:
         answers.append(f"{subject(most, 'says', 'say')} {word}")
-    return f"{question} The right word is {quoted(d)}; {'; '.join(answers)}."
+    return f"{question} The right word (d) is {quoted(d)}; {'; '.join(answers)}."
 
 
 def _coverage(lookup: Lookup, whose: str) -> str:
     dataset, covered = lookup.dataset, int(lookup.covered.sum())
     parts = [f"{covered:,} of {len(dataset):,} covered{whose} ({covered / len(dataset):.1%})"]
+    if covered < len(dataset):
+        parts[0] += ", since the rest have a missing word"
     if composed := int((lookup.covered & ~lookup.all_of(~lookup.composed)).sum()):
         parts.append(f"{composed:,} with composed words")
     if (possible := int(lookup.all_of(lookup.composable).sum())) > covered and not whose:
         parts.append(f"--compose would cover {possible:,}")
     if dataset.sampled_from:
-        parts.append(f"a sample of {dataset.sampled_from:,}")
+        parts.append(f"these {len(dataset):,} were sampled from {dataset.sampled_from:,}")
     if dataset.skipped_lines:
         parts.append(f"{counted(dataset.skipped_lines, 'bad line')} skipped")
     credit = f". By {dataset.credit}" if dataset.credit else ""

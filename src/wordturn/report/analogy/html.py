@@ -1,28 +1,21 @@
-"""The self-contained HTML report."""
+"""The page of `evaluate` and `compare`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
 
+from wordturn.methods.base import Kind
 from wordturn.questions import Dataset
 from wordturn.report.analogy import charts
-from wordturn.report.analogy.browser import listings_of
-from wordturn.report.analogy.charts import Chart, Series
-from wordturn.report.analogy.tables import whole_rows
-from wordturn.report.markup import render
-from wordturn.report.table import (
-    Column,
-    Layout,
-    Row,
-    Table,
-    decimal,
-    interval,
-    label,
-    percent,
-    points,
-    share,
-    signed,
-)
+from wordturn.report.analogy.browser import pictures_of, sheets_of
+from wordturn.report.analogy.categories import Scored, category_tables
+from wordturn.report.analogy.charts import Series
+from wordturn.report.analogy.conclusion import winning_control
+from wordturn.report.analogy.facts import example
+from wordturn.report.analogy.tables import conclusions
+from wordturn.report.document import document
+from wordturn.report.markup import script_of
+from wordturn.report.svg_chart import Chart, Style
+from wordturn.report.table import Column, Layout, Row, Table, decimal, interval, label, percent
 from wordturn.scoring.analogy.evaluation import Evaluation
 from wordturn.scoring.analogy.mistakes import KINDS, NEIGHBOURS
 
@@ -34,20 +27,25 @@ _OUTCOMES = [
     ("other", ""),
 ]
 """The name and meaning of a right answer, and then of each of `KINDS`."""
+_UNCOVERED = ("not covered", "a word is missing, which counts as wrong here")
 
-
-class Cell(NamedTuple):
-    text: str
-    strength: float
-    """From −1 to 1: the sign picks the colour."""
-    clear: bool
-    """Whether the 95% interval excludes 0."""
-
-
-class Heatmap(NamedTuple):
-    title: str
-    columns: list[str]
-    rows: list[tuple[str, str, list[Cell]]]
+MEANINGS: dict[Kind, str] = {
+    "offset": "repeats the step from a to b: c − a + b",
+    "rotation": "turns c as a must turn to reach b",
+    "midpoint": "makes that turn midway between the pairs",
+    "three-point": "turns b as a must turn to reach c",
+    "cosmul": "multiplies nearness to b and c, over that to a",
+    "direction": "finds the step from c most like that from a to b",
+    "consensus": "reranks by similar pairs in the vocabulary",
+    "only-c": "takes c's nearest word, ignoring a and b",
+    "ignore-a": "takes b + c, ignoring a",
+    "add-opposite": "steps the wrong way: c + a − b",
+    "damped": "takes only part of offset's step",
+    "average": "adds the mean step of the category's other pairs",
+    "lrcos": "finds a word near c that is like the other answers",
+    "procrustes": "turns c by the map that fits the other pairs",
+    "custom": "mixes a, b and c by your own function",
+}
 
 
 @dataclass(frozen=True)
@@ -56,12 +54,10 @@ class Section:
 
     name: str
     bars: list[tuple[Series, Row, list[int]]]
-    """Each series, its row, and its count of each outcome: right, then the kinds of error."""
-    heatmaps: list[Heatmap]
-    against_k: Chart
-    against_similarity: Chart
-    controls: Table
-    has_controls: bool
+    """Each series, its row, and its count of each outcome."""
+    categories: list[Table]
+    curves: list[Chart]
+    controls: Table | None
 
 
 def build(
@@ -72,108 +68,83 @@ def build(
     signature: str,
 ) -> str:
     """`layout` begins with its conclusions and, in a comparison, with the leading table."""
-    datasets, comparing = evaluations[0].plan.datasets, len(evaluations) > 1
-    vocabularies = [one.words for one in evaluations for _ in one.plan.methods]
-    sections, listings = [], []
-    for dataset in datasets:
-        series = _series(evaluations, dataset)
-        own = [row for row in rows if row["dataset"] == dataset.name]
-        sections.append(_section(evaluations, dataset, series, own))
-        listings += listings_of(dataset, series, vocabularies)
+    first, comparing = evaluations[0], len(evaluations) > 1
+    plan = first.plan
+    scored = [list(_scored(evaluations, dataset, rows)) for dataset in plan.datasets]
+    concluding = 1 if comparing else len(conclusions(plan, rows))
+    verdicts = [*layout.notes[:concluding], *(_winning_controls(scored) if comparing else ())]
     lacking: dict[tuple[str, str], list[Row]] = {}
     for word in missing:
         lacking.setdefault((word["vectors"], word["dataset"]), []).append(word)
-    concluding = 1 if comparing else len(datasets)
-    return render(
-        "report.html",
-        "wordturn.report.analogy",
-        names=[one.name for one in evaluations],
-        conclusions=layout.notes[:concluding],
-        notes=layout.notes[concluding:],
+    data = {
+        "sheets": [sheet for own in scored for sheet in sheets_of([one.series for one in own])],
+        "pictures": [picture for one in evaluations for picture in pictures_of(one)],
+        "outcomes": [name for name, _ in _OUTCOMES],
+    }
+    return document(
+        "Analogy report",
+        ", ".join(one.name for one in evaluations),
+        Layout(layout.facts, layout.tables[comparing:], layout.notes[concluding:]),
+        signature,
+        template=("report.html", __package__),
+        conclusions=verdicts,
         leading=layout.tables[0] if comparing else None,
-        tables=layout.tables[1:] if comparing else layout.tables,
-        layout=layout,
-        sections=sections,
-        listings=listings,
-        outcomes=_OUTCOMES,
+        example=example(first.runs_on(plan.datasets[0]), first.words) if scored else "",
+        sections=list(map(_section, scored)),
+        meanings=MEANINGS,
+        outcomes=_OUTCOMES + [_UNCOVERED] * plan.protocol.unknown_wrong,
         lacking=lacking,
-        signature=signature,
-        charts=charts,
+        data=data,
+        script=script_of(__package__),
     )
 
 
-def _series(evaluations: Sequence[Evaluation], dataset: Dataset) -> list[Series]:
+def _scored(
+    evaluations: Sequence[Evaluation], dataset: Dataset, rows: Sequence[Row]
+) -> Iterator[Scored]:
     """Colours tell methods apart; in a comparison they tell vectors apart, and dashes methods."""
-    if len(evaluations) == 1:
-        return [
-            Series(run.method.name, run, n, 0)
-            for n, run in enumerate(evaluations[0].runs_on(dataset))
-        ]
-    return [
-        Series(f"{evaluation.name} · {run.method.name}", run, hue, pattern)
-        for hue, evaluation in enumerate(evaluations)
-        for pattern, run in enumerate(evaluation.runs_on(dataset))
-    ]
+    for place, runs in enumerate(zip(*(one.runs_on(dataset) for one in evaluations), strict=True)):
+        for hue, (evaluation, run) in enumerate(zip(evaluations, runs, strict=True)):
+            method, name = run.method.name, evaluation.name
+            series = Series(f"{name} · {method}", evaluation, run, Style(hue, place))
+            if len(evaluations) == 1:
+                series = Series(method, evaluation, run, Style(place))
+            own = [
+                row
+                for row in rows
+                if (row["dataset"], row["method"]) == (dataset.name, method)
+                and row.get("vectors", name) == name
+            ]
+            yield Scored(series, own)
 
 
-def _section(
-    evaluations: Sequence[Evaluation], dataset: Dataset, series: list[Series], rows: Sequence[Row]
-) -> Section:
-    first, whole = evaluations[0], whole_rows(rows)
-    named = {
-        (row.get("vectors"), row["method"]): one.name
-        for one, row in zip(series, whole, strict=True)
-    }
-    baseline = first.plan.baseline.name
-    maps = {
-        "accuracy_at_1_difference": f"top-1 minus {first.name}'s, in points",
-        "accuracy_gain": f"lead, which is top-1 minus {baseline}'s, in points",
-        "mean_gain": f"gain, which is the cosine with d minus {baseline}'s",
-    }
+def _winning_controls(datasets: Sequence[Sequence[Scored]]) -> Iterator[str]:
+    for scored in datasets:
+        plan, dataset = scored[0].series.evaluation.plan, scored[0].rows[0]["dataset"]
+        for name in dict.fromkeys(one.series.evaluation.name for one in scored):
+            whole = [rows[0] for series, rows in scored if series.evaluation.name == name]
+            if said := winning_control(whole, plan):
+                yield f"{name} on {dataset}. {said}"
+
+
+def _section(scored: Sequence[Scored]) -> Section:
+    series, name = [one.series for one in scored], scored[0].rows[0]["dataset"]
+    protocol, bars = series[0].evaluation.plan.protocol, []
+    for one, (row, *_) in scored:
+        counts = [row["correct_at_1"], *(row[f"errors_{kind}"] for kind in KINDS)]
+        counts += [row["questions"] - row["covered"]] * protocol.unknown_wrong
+        bars.append((one, row, counts))
+    curves = (charts.accuracy_against_k, charts.accuracy_against_similarity)
     return Section(
-        name=dataset.name,
-        bars=[
-            (one, row, [row["correct_at_1"], *(row[f"errors_{kind}"] for kind in KINDS)])
-            for one, row in zip(series, whole, strict=True)
-        ],
-        heatmaps=[
-            heatmap
-            for key, title in maps.items()
-            if (heatmap := _heatmap(f"{dataset.name}: {title}", key, rows, named, baseline)).columns
-        ],
-        against_k=charts.accuracy_against_k(series, first.plan.protocol.unknown_wrong),
-        against_similarity=charts.accuracy_against_similarity(series),
-        controls=_controls(dataset.name, series, whole),
-        has_controls=any(one.is_control for one in series),
+        name,
+        bars,
+        list(category_tables(name, scored)),
+        [curve(series, protocol) for curve in curves],
+        _controls(name, scored) if any(one.is_control for one in series) else None,
     )
 
 
-def _heatmap(
-    title: str, key: str, rows: Sequence[Row], named: dict[Any, str], baseline: str
-) -> Heatmap:
-    between_vectors = key.endswith("difference")
-    chosen = [
-        row
-        for row in rows
-        if row.get(key) is not None and (between_vectors or row["method"] != baseline)
-    ]
-    largest = max((abs(row[key]) for row in chosen), default=0) or 1
-    columns = list(dict.fromkeys(named[row.get("vectors"), row["method"]] for row in chosen))
-    lines: dict[tuple[Any, Any], tuple[str, str, list[Cell]]] = {}
-    for row in chosen:
-        name = row["category"] or f"{row.get('group', 'all')} (micro)"
-        blank = [Cell("-", 0, False)] * len(columns)
-        cells = lines.setdefault((row.get("group"), row["category"]), (name, share(row), blank))[2]
-        low, high = row[f"{key}_low"], row[f"{key}_high"]
-        text = signed(row[key]) if key == "mean_gain" else points(row[key])
-        clear = low is not None and (low > 0 or high < 0)
-        cells[columns.index(named[row.get("vectors"), row["method"]])] = Cell(
-            text, row[key] / largest, clear
-        )
-    return Heatmap(title, columns, list(lines.values()))
-
-
-def _controls(name: str, series: Sequence[Series], whole: Sequence[Row]) -> Table:
+def _controls(name: str, scored: Sequence[Scored]) -> Table:
     rows = [
         [
             one.name + (" (control)" if one.is_control else ""),
@@ -182,7 +153,7 @@ def _controls(name: str, series: Sequence[Series], whole: Sequence[Row]) -> Tabl
             interval(row, "accuracy_at_1"),
             percent(row["input_win_rate"]),
         ]
-        for one, row in zip(series, whole, strict=True)
+        for one, (row, *_) in scored
     ]
     columns = [
         label("method"),

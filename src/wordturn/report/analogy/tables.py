@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from wordturn.report import table as show
-from wordturn.report.analogy.conclusion import conclusion
+from wordturn.report.analogy.conclusion import about_controls, conclusion
 from wordturn.report.analogy.facts import evaluation_facts, example
 from wordturn.report.table import Column, Layout, Row, Table, label
 from wordturn.scoring.analogy.evaluation import Evaluation
@@ -50,12 +50,13 @@ def evaluation_layout(evaluation: Evaluation, rows: Sequence[Row]) -> Layout:
 
 
 def conclusions(plan: Plan, rows: Sequence[Row]) -> list[str]:
-    """A paragraph for each dataset."""
-    return [
-        (f"On {data.name}, " if len(plan.datasets) > 1 else "")
-        + conclusion(whole_rows(_of(data.name, rows)), plan)
-        for data in plan.datasets
-    ]
+    """A paragraph for each dataset, and another on its controls."""
+    paragraphs = []
+    for data in plan.datasets:
+        whole = whole_rows(_of(data.name, rows))
+        where = f"On {data.name}, " if len(plan.datasets) > 1 else ""
+        paragraphs += [where + conclusion(whole, plan), about_controls(whole, plan)]
+    return list(filter(None, paragraphs))
 
 
 def whole_rows(rows: Sequence[Row]) -> list[Row]:

@@ -1,6 +1,6 @@
 """Every method on every dataset, for one set of vectors."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from wordturn.scoring.analogy import batches
 from wordturn.scoring.analogy.candidates import as_if_alone, own_words
 from wordturn.scoring.analogy.lookup import Lookup, look_up
 from wordturn.scoring.analogy.plan import Plan
+from wordturn.scoring.analogy.sketches import Sketch, sketch_categories
 from wordturn.scoring.analogy.verdicts import Run
 from wordturn.scoring.analogy.winners import check_winners
 from wordturn.search import Machine
@@ -34,6 +35,8 @@ class Evaluation:
     lookups: Sequence[Lookup]
     runs: Sequence[Run]
     top_lists_cut: bool
+    sketches: Mapping[str, Mapping[str, Sketch]]
+    """By dataset and category."""
 
     def runs_on(self, dataset: Dataset) -> list[Run]:
         return [run for run in self.runs if run.lookup.dataset.name == dataset.name]
@@ -104,6 +107,7 @@ def run(
         lookups,
         runs,
         cut,
+        {lookup.dataset.name: sketch_categories(vectors, lookup) for lookup in lookups},
     )
     for dataset in plan.datasets:
         check_winners(vectors, evaluation.runs_on(dataset), plan.protocol)

@@ -49,7 +49,7 @@ class Lookup:
 
     def one_per_pair(self) -> "Lookup":
         """A question for each pair of each category, with no example, as learned methods need."""
-        category_of, asked = self._members(self.questions)
+        category_of, asked = self.members(self.questions)
         questions = np.column_stack([np.full(len(asked), NO_PAIR), asked])
         return replace(self, questions=questions, category_of=category_of, per_pair=True)
 
@@ -92,7 +92,7 @@ class Lookup:
     @cached_property
     def category_answers(self) -> Sets:
         """For each category, the rows that answer any of its questions."""
-        category_of, asked = self._members(self.questions[:, 1:])
+        category_of, asked = self.members(self.questions[:, 1:])
         answers = self.answers.take(asked)
         return Sets.of(category_of[answers.queries], answers.rows, len(self.dataset.categories))
 
@@ -115,7 +115,7 @@ class Lookup:
         )
         return Coverage(self.dataset.name, "question", *counts, list(self.missing_words()))
 
-    def _members(self, pairs: Ints) -> tuple[Ints, Ints]:
+    def members(self, pairs: Ints) -> tuple[Ints, Ints]:
         """Each distinct (category, pair) among some columns of the questions."""
         size = len(self.known)
         return np.divmod(np.unique(self.category_of[:, None].astype(np.int64) * size + pairs), size)

@@ -1,0 +1,41 @@
+"""A result as one self-contained page. A result with more to show extends its template."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from rich.cells import cell_len
+
+from wordturn.report.markup import render
+from wordturn.report.svg_chart import Chart
+from wordturn.report.table import Layout, Table
+
+_PRINTED_WIDTH = 125
+"""The characters that fit across a sheet of paper, in a table's type."""
+_WRAPPED_AT = 24
+
+
+def document(
+    title: str,
+    subject: str,
+    layout: Layout,
+    signature: str,
+    charts: Sequence[Chart] = (),
+    template: tuple[str, str] = ("document.html", "wordturn.report"),
+    **values: Any,
+) -> str:
+    """`template` is a file's name and its package, and `values` are what more it needs."""
+    return render(
+        *template,
+        title=title,
+        subject=subject,
+        layout=layout,
+        signature=signature,
+        charts=charts,
+        pieces=_pieces,
+        **values,
+    )
+
+
+def _pieces(table: Table) -> Iterator[Table]:
+    """Paper cannot scroll, so a wide table is cut as it is in a terminal."""
+    return table.split(_PRINTED_WIDTH, lambda text: min(cell_len(text), _WRAPPED_AT), 2)

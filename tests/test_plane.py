@@ -38,3 +38,12 @@ def test_a_word_paired_with_itself_has_no_cosine_and_opposite_pairs_no_plane():
     assert np.isnan(own.cosines[2]).all()
     assert own.agreement == pytest.approx(0.5)
     assert flatten(np.array([a, b]), np.array([b, a])) is None
+
+
+def test_the_shuffle_is_no_harsher_than_chance_on_a_list_that_is_sorted_by_topic():
+    rng = np.random.default_rng(0)
+    topics = np.repeat(rng.normal(size=(2, 50)), 15, axis=0)
+    sources = unit(topics + 0.3 * rng.normal(size=(30, 50)))
+    targets = unit(sources + unit(rng.normal(size=50)))
+    chance = [flatten(sources, rng.permutation(targets)).pairings[0].agreement for _ in range(40)]
+    assert min(chance) < flatten(sources, targets).pairings[1].agreement < max(chance)

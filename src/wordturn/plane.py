@@ -31,6 +31,11 @@ class Plane(NamedTuple):
     """The true pairs, and shuffled ones."""
 
 
+def evenly(count: int, most: int) -> Ints:
+    """The places of as many pairs as a picture has room for, at even steps through a list."""
+    return np.linspace(0, count - 1, min(count, most), dtype=np.int64)
+
+
 def flatten(sources: Floats, targets: Floats) -> Plane | None:
     """Place the pairs' unit vectors; None if their offsets cancel out.
 
@@ -49,13 +54,20 @@ def flatten(sources: Floats, targets: Floats) -> Plane | None:
     heights = components[:, -1] * np.copysign(np.sqrt(abs(variances[-1])), components[0, -1])
     starts, ends = np.split(np.column_stack([across, heights]), 2)
 
-    def pairing(shift: int) -> Pairing:
-        partners = np.roll(np.arange(len(sources)), -shift)
+    def pairing(partners: Ints) -> Pairing:
         offsets = targets[partners] - sources
         kept = np.square(ends[partners] - starts).sum() / np.square(offsets).sum()
         cosines = unit(offsets) @ unit(offsets).T
         np.fill_diagonal(cosines, np.nan)
         return Pairing(partners, max(1 - float(kept), 0), cosines, mean_or_none(cosines))
 
-    # Half a turn of the list parts every pair, needs no seed, and is the same in the explorer.
-    return Plane(starts, ends, (pairing(0), pairing(len(sources) // 2)))
+    return Plane(starts, ends, (pairing(np.arange(len(starts))), pairing(_shuffled(len(starts)))))
+
+
+def _shuffled(count: int) -> Ints:
+    """Sattolo's shuffle, which parts every pair, by a generator that the explorer can repeat."""
+    partners, state = np.arange(count), count
+    for last in range(count - 1, 0, -1):
+        state = state * 48271 % (2**31 - 1)
+        partners[[last, state % last]] = partners[[state % last, last]]
+    return partners

@@ -73,6 +73,8 @@ def split_vectors(
     The number of arguments decides where it can, and otherwise the first argument does. One that
     could have been meant as vectors is never taken for a word in silence.
     """
+    if not arguments:
+        raise BadParameter(f"expected {usage}.")
     first, *rest = arguments
     fits_with, fits_without = len(rest) in counts, len(arguments) in counts
     if fits_with and (not fits_without or _names_vectors(first) or os.path.exists(first)):

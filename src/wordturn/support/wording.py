@@ -27,6 +27,12 @@ def quoted(word: str) -> str:
     return repr(word if len(word) <= 40 else word[:40] + "…")
 
 
+def shortened(word: str, most: int = 36) -> str:
+    """A label for a picture. It is cut in the middle, since forms of one word differ at an end."""
+    word, kept = visible(word), most // 3
+    return word if len(word) <= most else f"{word[: most - kept - 1]}…{word[-kept:]}"
+
+
 def some(words: Sequence[str], most: int = 5) -> str:
     """The first few words, quoted."""
     more = f" and {len(words) - most:,} more" if len(words) > most else ""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from copy import copy
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +13,7 @@ from wordturn.geometry import finite_vectors
 from wordturn.limits import MAX_TOP, check_count
 from wordturn.methods.maps import KINDS, Fit, Kind, Map, Offset
 from wordturn.methods.offsets import NEGLIGIBLE
+from wordturn.report import arrows
 from wordturn.report.answers import Neighbours
 from wordturn.scoring import barring
 from wordturn.scoring.answers import Answers, nearest_to
@@ -22,8 +23,12 @@ from wordturn.scoring.question import PairsLike, Question, barred_for, read_pair
 from wordturn.scoring.settings import gather
 from wordturn.search import Queries, Sets, rank_answers
 from wordturn.support.arrays import Floats, Ints, lengths, unit
+from wordturn.support.files import PathLike
 from wordturn.support.wording import counted
 from wordturn.vectors import Vectors, find_rows, require_rows
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 @explicit
@@ -163,6 +168,22 @@ class Relation:
         answers = Sets.of(owners, rows[:, 1], len(asked))
         found = rank_answers(vectors, queries, answers, barred, 1, self._given.machine)
         return float((found.rank <= k).mean())
+
+    def plot(self, path: PathLike | None = None, *, shuffled: bool = False) -> "Figure":
+        """Draw the pairs as arrows, beside the cosines between their offsets.
+
+        Parameters
+        ----------
+        path : path, optional
+            Also write the figure as `.png`, `.svg` or `.pdf`.
+        shuffled : bool
+            Draw each source with another's target too, to show how much the plane flatters.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+        """
+        return arrows.draw(*self._look_up_pairs(), shuffled, path)
 
     def inv(self) -> "Relation":
         """The relation that undoes this one, from the targets to the sources.

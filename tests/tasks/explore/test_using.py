@@ -196,7 +196,7 @@ def test_a_relation_names_what_it_leaves_out(visit):
     click(page, "queen")
     page.get_by_role("switch").check()
     assert page.locator("#relation .step").count() == 8
-    assert "king\u200e → she" in "".join(saved_picture(page).itertext())
+    assert "king\u200e → albany" in "".join(saved_picture(page).itertext())
     page.fill("#list", "man woman\nwoman man")
     assert "cancel each other out" in page.inner_text("#message")
 

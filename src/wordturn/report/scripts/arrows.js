@@ -67,17 +67,16 @@ function arrowPanel(name, pairs, { partners, lost }, room, { starts, ends }) {
       y: HEAD + height / 2 - scale * (y - lowest - tall / 2),
     })),
   );
-  const column = (points, side, x, most) => {
+  const column = (places, side, x, most) => {
     const [kind, gap] = side ? ["target", -3] : ["source", 3];
-    const heights = spread(
-      points.map(({ y }) => y),
-      HEAD + LINE / 2,
-      HEAD + height - LINE / 2,
-    );
-    return points.flatMap((point, i) => [
+    // A word that is in several pairs is named once.
+    const points = [...new Map(places.map((place, i) => [pairs[i][side], place]))];
+    const wanted = points.map(([, { y }]) => y);
+    const heights = spread(wanted, HEAD + LINE / 2, HEAD + height - LINE / 2);
+    return points.flatMap(([word, point], i) => [
       svg("line", { class: "leader", x1: x + gap, y1: heights[i], x2: point.x, y2: point.y }),
       svg("circle", { class: kind, cx: point.x, cy: point.y, r: 3 }),
-      caption(kind, x, heights[i] + 4, shortened(pairs[i][side]), most),
+      caption(kind, x, heights[i] + 4, shortened(word), most),
     ]);
   };
   const marks = [

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordturn.plane import Plane, flatten
+from wordturn.plane import Plane, evenly, flatten
 from wordturn.scoring.analogy.lookup import Lookup
 from wordturn.support.arrays import Ints, unit
 from wordturn.vectors import Vectors
@@ -30,7 +30,7 @@ def sketch_categories(vectors: Vectors, lookup: Lookup) -> dict[str, Sketch]:
         usable = members[has_offset & (owners == place)]
         if len(usable) < 2:
             continue
-        pairs = usable[np.linspace(0, len(usable) - 1, min(len(usable), MOST_PAIRS), dtype=int)]
+        pairs = usable[evenly(len(usable), MOST_PAIRS)]
         ends = (vectors.matrix[rows[pairs]] for rows in (lookup.source_rows, lookup.target_rows))
         if plane := flatten(*map(unit, ends)):
             sketches[category] = Sketch(pairs, len(usable), plane)

@@ -12,7 +12,7 @@ from wordturn.report.canvas import new_figure
 from wordturn.report.figures import COLOURS, font_families, quiet_about_glyphs
 from wordturn.scoring.answers import Ranking
 from wordturn.support.arrays import Floats, lengths, unit
-from wordturn.support.wording import visible
+from wordturn.support.wording import shortened, visible
 from wordturn.tasks.plot import camera, panel, scene
 from wordturn.tasks.plot.scene import Point, Scene
 
@@ -197,5 +197,4 @@ def _footnote(words: Sequence[Word], view: camera.View) -> str:
 
 
 def _shorten(word: str) -> str:
-    word = visible(word)
-    return word if len(word) <= 22 else word[:21] + "…"
+    return shortened(word, 22)

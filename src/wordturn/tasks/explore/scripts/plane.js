@@ -12,8 +12,7 @@ export function flatten(sources, targets) {
   const heights = firstComponent(centred.map((word) => plus(word, across, -dot(word, across))));
   const places = centred.map((word, i) => [dot(word, across), heights[i]]);
   const [starts, ends] = [places.slice(0, sources.length), places.slice(sources.length)];
-  const pairing = (shift) => {
-    const partners = sources.map((_, i) => (i + shift) % sources.length);
+  const pairing = (partners) => {
     const offsets = partners.map((j, i) => minus(targets[j], sources[i]));
     const drawn = partners.map((j, i) => minus(ends[j], starts[i]));
     const total = (steps) => steps.reduce((sum, step) => sum + dot(step, step), 0);
@@ -29,7 +28,17 @@ export function flatten(sources, targets) {
       : null;
     return { partners, lost: Math.max(1 - total(drawn) / total(offsets), 0), cosines, agreement };
   };
-  return { starts, ends, pairings: [pairing(0), pairing(sources.length >> 1)] };
+  const own = [...sources.keys()];
+  return { starts, ends, pairings: [own, shuffledPlaces([...own])].map(pairing) };
+}
+
+/** Sattolo's shuffle, which parts every pair. */
+function shuffledPlaces(places) {
+  for (let [last, seed] = [places.length - 1, places.length]; last > 0; last--) {
+    seed = (seed * 48271) % (2 ** 31 - 1);
+    [places[last], places[seed % last]] = [places[seed % last], places[last]];
+  }
+  return places;
 }
 
 /** Each row's place along the rows' first principal component, with the first row's positive. */

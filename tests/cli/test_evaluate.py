@@ -19,7 +19,7 @@ def test_the_first_screen_is_short_and_has_an_example_and_a_conclusion(cli, glov
     assert len(run.out.splitlines()) <= 35
     assert run.out.count("95% interval") == 1
     text = " ".join(run.out.split())
-    assert "he : she :: his : ? The right word is 'her'" in text
+    assert "'he' (a) is to 'she' (b) as 'his' (c) is to what? The right word (d) is 'her'" in text
     assert "offset is right most often, on 49.7% of the 14,877 covered questions." in text
     assert "gram8-plural" not in text
 

@@ -14,6 +14,21 @@ _PRINTED_WIDTH = 125
 _WRAPPED_AT = 24
 
 
+class Cell(str):
+    """A table's cell that is shaded on a page, and may be a link."""
+
+    kind: str
+    """Its class: `bar`, `better` or `worse`, which may be `clear`; or `total` for a row's name."""
+    size: float
+    """From 0 to 1: the length of its bar, or the strength of its shade."""
+    link: str
+
+    def __new__(cls, text: str, kind: str, size: float, link: str = "") -> "Cell":
+        cell = super().__new__(cls, text)
+        cell.kind, cell.size, cell.link = kind, size, link
+        return cell
+
+
 def document(
     title: str,
     subject: str,

@@ -1,5 +1,6 @@
 """Line charts for a page, as inline SVG that follows its colours and scales down to a phone."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -7,12 +8,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wordturn.report.figures import COLOURS
+from wordturn.report.line_chart import Panel
 
 Points = list[tuple[float, float]]
 """Each coordinate is a fraction of its axis."""
 Ticks = Sequence[tuple[float, str]]
 
 PERCENTAGES = [(step / 4, f"{25 * step}%") for step in range(5)]
+MOST_TICKS = 13
+_BANDS = "The bands are 95% intervals."
 
 
 class Style(NamedTuple):
@@ -45,6 +49,22 @@ class Chart(NamedTuple):
     y_ticks: Ticks
     lines: Sequence[Line]
     note: str = ""
+
+
+def chart_of(panel: Panel, x_label: str, key: str = "accuracy_at_1") -> Chart:
+    """What `line_chart` draws for a file."""
+    count = len(panel.steps)
+    across = np.linspace(0, 1, count) if count > 1 else np.array([0.5])
+    lines = []
+    for hue, (name, rows) in enumerate(panel.lines.items()):
+        values, low, high = (
+            points(across, np.array([row[key + end] for row in rows], float))
+            for end in ("", "_low", "_high")
+        )
+        # Dashes keep a line in view where it lies on another.
+        lines.append(Line(name, Style(hue, hue), values, [*low, *high[::-1]]))
+    ticks = list(zip(across.tolist(), panel.steps, strict=True))[:: math.ceil(count / MOST_TICKS)]
+    return Chart(f"{panel.title}: top-1", x_label, ticks, PERCENTAGES, lines, _BANDS)
 
 
 def points(across: ArrayLike, up: ArrayLike) -> Points:

@@ -34,14 +34,15 @@ def rows_of(results, method):
     return [row for row in results.questions.rows if row["method"] == method and row["covered"]]
 
 
-def test_it_opens_with_the_conclusion_and_the_questions(show, results):
+def test_it_opens_with_the_conclusion_and_the_categories(show, results):
     page = show(results)
     conclusion = page.locator("#conclusion")
-    assert conclusion.inner_text() in " ".join(results.to_text().split())
+    assert " ".join(conclusion.inner_text().split()) in " ".join(results.to_text().split())
     assert "right most often" in conclusion.inner_text()
     assert conclusion.bounding_box()["y"] < 100
-    assert page.locator("#filters").bounding_box()["y"] < 720
-    assert page.locator("table:visible").count() == 2 < page.locator("table").count()
+    assert page.get_by_role("table", name="top-1 by category").bounding_box()["y"] < 720
+    assert "(a) is to" in page.inner_text("dl")
+    assert "offset repeats the step from a to b" in page.inner_text(".bars")
     page.get_by_text("google: errors by category").click()
     assert page.get_by_role("table", name="google: errors by category").is_visible()
 
@@ -54,7 +55,7 @@ def test_eight_methods_fit_a_laptop_and_the_page_a_phone(show, results):
         assert last["x"] + last["width"] <= 1280
     page.set_viewport_size({"width": 360, "height": 700})
     page.eval_on_selector_all("details", "all => all.forEach((one) => (one.open = true))")
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.wait_for_function("() => document.documentElement.scrollWidth <= 360", timeout=5000)
 
 
 def test_the_questions_can_be_filtered(show, results):
@@ -110,13 +111,13 @@ def test_words_stay_text(show, vectors):
     }
     questions["a|b"].append(("<img src=x>", *MARKUP[:3]))
     page = show(wt.evaluate(vectors, questions, ["offset", "rotation", "only-c", "average"]))
-    assert page.locator("script").count() == 2
+    assert page.locator("script").count() == 3
     assert page.locator("img, s, u").count() == 0
     assert "<img src=x>" in page.inner_text("body")
     for word in MARKUP:
         page.fill("#search", word)
         assert word in page.inner_text("#listing tbody tr")
-    page.select_option("#sheet", index=1)
+    page.select_option("#dataset", index=1)
     assert page.locator("#listing th").all_inner_texts() == ["question", "average"]
     page = show(wt.compare([vectors, vectors], {"all": [MARKUP[:4]]}))
     assert "<u>_& (2) · offset" in page.inner_text(".bars")

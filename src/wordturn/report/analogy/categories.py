@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 from wordturn.report import table as show
 from wordturn.report.analogy.browser import sheet_name
 from wordturn.report.analogy.charts import Series
+from wordturn.report.document import Cell
 from wordturn.report.table import ABSENT, Column, Row, Table, label
 
 _BARS = "Click a heading to sort, and a category or a figure to see its wrong answers."
@@ -14,14 +15,6 @@ _SHADES = (
     "Blue is better and orange worse. A bold figure's 95% interval excludes zero; with many cells, "
     "some will by chance."
 )
-
-
-class Cell(str):
-    kind: str
-    """Its class: `bar`, `better` or `worse`, which may be `clear`; or `total` for a row's name."""
-    size: float
-    """From 0 to 1: the length of its bar, or the strength of its shade."""
-    link: str
 
 
 class Scored(NamedTuple):
@@ -63,11 +56,11 @@ def _table(
         if (value := row[key]) is None:
             return ABSENT
         if is_rate:
-            return _cell(write(value), "bar", value, _wrong_answers(series, row))
+            return Cell(write(value), "bar", value, _wrong_answers(series, row))
         low, high = row[f"{key}_low"], row[f"{key}_high"]
         clear = " clear" if low is not None and (low > 0 or high < 0) else ""
         kind = ("better" if value > 0 else "worse") + clear
-        return _cell(write(value), kind, abs(value) / largest, _wrong_answers(series, row))
+        return Cell(write(value), kind, abs(value) / largest, _wrong_answers(series, row))
 
     series, lines = [one.series for one in scored], []
     scopes = zip(*(one.rows for one in scored), strict=True)
@@ -76,7 +69,7 @@ def _table(
         kind, scope = ("", row["category"])
         if scope is None:
             kind, scope = "total", f"{row.get('group', 'all')} (micro)"
-        name = _cell(scope, kind, 0, _wrong_answers(series[0], row))
+        name = Cell(scope, kind, 0, _wrong_answers(series[0], row))
         interval = [show.interval(row, key)] if is_rate and len(rows) == 1 else []
         lines.append([name, show.share(row), *map(figure, series, rows), *interval])
     columns = [label("category"), Column("covered"), *map(_column, series)]
@@ -96,9 +89,3 @@ def _wrong_answers(series: Series, row: Row) -> str:
     category = {} if row["category"] is None else {"category": row["category"]}
     filters = {"dataset": sheet_name(series.run.lookup), **category, "wrong": series.name}
     return f"#{urlencode(filters, errors='replace')}"
-
-
-def _cell(text: str, kind: str, size: float, link: str) -> Cell:
-    cell = Cell(text)
-    cell.kind, cell.size, cell.link = kind, size, link
-    return cell

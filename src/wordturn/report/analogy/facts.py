@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from wordturn.methods.base import Kind
 from wordturn.protocol import Protocol
 from wordturn.report.analogy.listing import pair_words
 from wordturn.scoring.analogy.evaluation import Evaluation
@@ -11,6 +12,24 @@ from wordturn.search import NO_ROW
 from wordturn.support.wording import counted, quoted, subject
 
 Fact = tuple[str, str]
+
+MEANINGS: dict[Kind, str] = {
+    "offset": "repeats the step from a to b: c − a + b",
+    "rotation": "turns c as a must turn to reach b",
+    "midpoint": "makes that turn midway between the pairs",
+    "three-point": "turns b as a must turn to reach c",
+    "cosmul": "multiplies nearness to b and c, over that to a",
+    "direction": "finds the step from c most like that from a to b",
+    "consensus": "reranks by similar pairs in the vocabulary",
+    "only-c": "takes c's nearest word, ignoring a and b",
+    "ignore-a": "takes b + c, ignoring a",
+    "add-opposite": "steps the wrong way: c + a − b",
+    "damped": "takes only part of offset's step",
+    "average": "adds the mean step of the category's other pairs",
+    "lrcos": "finds a word near c that is like the other answers",
+    "procrustes": "turns c by the map that fits the other pairs",
+    "custom": "mixes a, b and c by your own function",
+}
 
 
 def evaluation_facts(evaluation: Evaluation) -> list[Fact]:
@@ -28,19 +47,25 @@ def shared_facts(evaluation: Evaluation, whose: str = "") -> list[Fact]:
     return [*facts, ("Protocol", rules)]
 
 
-def example(runs: Sequence[Run], words: Sequence[str]) -> str:
-    """The question made of the earliest, and so commonest, words, and what each method answers."""
-    lookup = min((run.lookup for run in runs), key=lambda one: one.per_pair)
-    runs = [run for run in runs if run.lookup.per_pair == lookup.per_pair]
+def example_question(lookup: Lookup) -> tuple[int, str]:
+    """Which covered question has the earliest, and so commonest, words; and how it reads."""
     rows = lookup.rows
     repeats_a_word = (rows[:, :2, None] == rows[:, None, 2:]).any(axis=(1, 2))
-    chosen = int((rows.max(axis=1) + len(words) * repeats_a_word).argmin())
+    chosen = int((rows.max(axis=1) + (rows.max() + 1) * repeats_a_word).argmin())
     pairs, (first, asked) = pair_words(lookup), lookup.covered_questions[chosen]
-    c, d = pairs[asked][:2]
-    question = f"Going by the category's other pairs, {quoted(c)} (c) is to what?"
+    c, d = map(quoted, pairs[asked][:2])
+    question = f"Going by the category's other pairs, {c} (c) is to what?"
     if first != NO_PAIR:
         a, b = map(quoted, pairs[first][:2])
-        question = f"{a} (a) is to {b} (b) as {quoted(c)} (c) is to what?"
+        question = f"{a} (a) is to {b} (b) as {c} (c) is to what?"
+    return chosen, f"{question} The right word (d) is {d}"
+
+
+def example(runs: Sequence[Run], words: Sequence[str]) -> str:
+    """A question, and what each method answers."""
+    lookup = min((run.lookup for run in runs), key=lambda one: one.per_pair)
+    runs = [run for run in runs if run.lookup.per_pair == lookup.per_pair]
+    chosen, question = example_question(lookup)
     given: dict[str, list[str]] = {}
     for run in runs:
         row = run.scores.prediction[chosen]
@@ -52,7 +77,7 @@ def example(runs: Sequence[Run], words: Sequence[str]) -> str:
         answers.append(f"every {'other' if rarer else 'method'} says {word}")
     else:
         answers.append(f"{subject(most, 'says', 'say')} {word}")
-    return f"{question} The right word (d) is {quoted(d)}; {'; '.join(answers)}."
+    return f"{question}; {'; '.join(answers)}."
 
 
 def _coverage(lookup: Lookup, whose: str) -> str:

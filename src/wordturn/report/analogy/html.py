@@ -3,14 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from wordturn.methods.base import Kind
 from wordturn.questions import Dataset
 from wordturn.report.analogy import charts
 from wordturn.report.analogy.browser import pictures_of, sheets_of
 from wordturn.report.analogy.categories import Scored, category_tables
 from wordturn.report.analogy.charts import Series
 from wordturn.report.analogy.conclusion import winning_control
-from wordturn.report.analogy.facts import example
+from wordturn.report.analogy.facts import MEANINGS, example
 from wordturn.report.analogy.tables import conclusions
 from wordturn.report.document import document
 from wordturn.report.markup import script_of
@@ -28,24 +27,6 @@ _OUTCOMES = [
 ]
 """The name and meaning of a right answer, and then of each of `KINDS`."""
 _UNCOVERED = ("not covered", "a word is missing, which counts as wrong here")
-
-MEANINGS: dict[Kind, str] = {
-    "offset": "repeats the step from a to b: c − a + b",
-    "rotation": "turns c as a must turn to reach b",
-    "midpoint": "makes that turn midway between the pairs",
-    "three-point": "turns b as a must turn to reach c",
-    "cosmul": "multiplies nearness to b and c, over that to a",
-    "direction": "finds the step from c most like that from a to b",
-    "consensus": "reranks by similar pairs in the vocabulary",
-    "only-c": "takes c's nearest word, ignoring a and b",
-    "ignore-a": "takes b + c, ignoring a",
-    "add-opposite": "steps the wrong way: c + a − b",
-    "damped": "takes only part of offset's step",
-    "average": "adds the mean step of the category's other pairs",
-    "lrcos": "finds a word near c that is like the other answers",
-    "procrustes": "turns c by the map that fits the other pairs",
-    "custom": "mixes a, b and c by your own function",
-}
 
 
 @dataclass(frozen=True)

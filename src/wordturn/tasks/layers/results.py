@@ -1,22 +1,20 @@
 """The result of `layers`."""
 
-import base64
-import io
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from wordturn.errors import ArgumentError
-from wordturn.report import figures, line_chart
+from wordturn.report import line_chart
 from wordturn.report.analogy.listing import Questions
 from wordturn.report.analogy.results import Results
 from wordturn.report.base import Report, inputs_of
-from wordturn.report.markup import render
 from wordturn.report.table import Layout
 from wordturn.scoring.analogy.evaluation import Evaluation
 from wordturn.scoring.analogy.summary import ScoreRow, summarise
 from wordturn.signature import describe_data
 from wordturn.tasks.layers import tables
+from wordturn.tasks.layers.page import write_page
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -70,9 +68,17 @@ class Layers(Results):
             )
         return float(max(row[f"accuracy_at_{k}"] for row in rows))
 
+    def to_html(self) -> str:
+        """One self-contained page, with the chart and the tables."""
+        first = self._layers[0]
+        return write_page(self._name, self._panels(), self._layout(), first, self.signature)
+
     def _figure(self) -> "Figure":
+        return line_chart.draw(self._panels(), "layer")
+
+    def _panels(self) -> list[line_chart.Panel]:
         steps = [str(layer) for layer in range(len(self._layers))]
-        panels = [
+        return [
             line_chart.Panel(
                 f"{self._name.rpartition('/')[2]} on {dataset.name}",
                 steps,
@@ -80,21 +86,6 @@ class Layers(Results):
             )
             for dataset in self._layers[0].plan.datasets
         ]
-        return line_chart.draw(panels, "layer")
-
-    def to_html(self) -> str:
-        """One self-contained page, with the figure and the tables."""
-        image = io.BytesIO()
-        with figures.quiet_about_glyphs():
-            self.plot().savefig(image, format="png")
-        return render(
-            "page.html",
-            "wordturn.tasks.layers",
-            name=self._name,
-            image=base64.b64encode(image.getvalue()).decode(),
-            layout=self._layout(),
-            signature=self.signature,
-        )
 
     def _questions(self, errors_only: bool) -> Report[Any]:
         if not self._layers[0].runs:

@@ -3,7 +3,6 @@ import { byId, onNewRoom } from "../../scripts/dom.js";
 import { choose, chosen, menu } from "./address.js";
 import { showPicture } from "./picture.js";
 import { showQuestions } from "./questions.js";
-import { makeSortable } from "./sorting.js";
 
 const { sheets, pictures, outcomes } = JSON.parse(byId("data").textContent);
 for (const series of sheets.flatMap((sheet) => sheet.series))
@@ -34,7 +33,6 @@ for (const form of document.forms) {
   });
 }
 for (const table of document.querySelectorAll(".categories table")) {
-  makeSortable(table);
   table.addEventListener("click", (event) => {
     const link = event.target.closest("a");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;

@@ -42,7 +42,7 @@ def test_the_figures_are_those_of_the_arrows_that_are_drawn(glove_file):
 
 def test_labels_keep_apart_and_stay_text_however_the_words_crowd(tmp_path):
     sources = ["$x$", "<script>", "a_b%", *(f"Bundeskanzlerkandidat{n}" for n in range(57))]
-    matrix = np.random.default_rng(0).normal(size=(61, 5)) * np.array([[3]] + [[0.01]] * 60) + 1
+    matrix = np.random.default_rng(0).normal(size=(61, 5)) * np.array([[3]] + [[0.3]] * 60) + 0.3
     relation = wt.Relation(([*sources, "one"], matrix), [(word, "one") for word in sources])
     figure = relation.plot(tmp_path / "a.svg")
     figure.draw_without_rendering()

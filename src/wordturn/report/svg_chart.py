@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wordturn.report.figures import COLOURS
-from wordturn.report.line_chart import Panel
+from wordturn.report.line_chart import AXES, Panel
 
 Points = list[tuple[float, float]]
 """Each coordinate is a fraction of its axis."""
@@ -16,7 +16,6 @@ Ticks = Sequence[tuple[float, str]]
 
 PERCENTAGES = [(step / 4, f"{25 * step}%") for step in range(5)]
 MOST_TICKS = 13
-_BANDS = "The bands are 95% intervals."
 
 
 class Style(NamedTuple):
@@ -51,20 +50,25 @@ class Chart(NamedTuple):
     note: str = ""
 
 
-def chart_of(panel: Panel, x_label: str, key: str = "accuracy_at_1") -> Chart:
-    """What `line_chart` draws for a file."""
+def chart_of(panel: Panel, x_label: str) -> Chart:
+    """What `line_chart` draws for a file. The axis goes below 0 only where a score does."""
     count = len(panel.steps)
     across = np.linspace(0, 1, count) if count > 1 else np.array([0.5])
+    keys = [panel.key + end for end in ("", "_low", "_high")]
+    scores = [
+        np.array([[row.get(key) for row in rows] for key in keys], float)
+        for rows in panel.lines.values()
+    ]
+    lowest = math.floor(4 * np.nanmin(scores, initial=0))
     lines = []
-    for hue, (name, rows) in enumerate(panel.lines.items()):
-        values, low, high = (
-            points(across, np.array([row[key + end] for row in rows], float))
-            for end in ("", "_low", "_high")
-        )
+    for hue, (name, own) in enumerate(zip(panel.lines, scores, strict=True)):
+        values, low, high = (points(across, (4 * row - lowest) / (4 - lowest)) for row in own)
         # Dashes keep a line in view where it lies on another.
         lines.append(Line(name, Style(hue, hue), values, [*low, *high[::-1]]))
     ticks = list(zip(across.tolist(), panel.steps, strict=True))[:: math.ceil(count / MOST_TICKS)]
-    return Chart(f"{panel.title}: top-1", x_label, ticks, PERCENTAGES, lines, _BANDS)
+    levels = [((step - lowest) / (4 - lowest), str(25 * step)) for step in range(lowest, 5)]
+    note = "The bands are 95% intervals." if any(line.band for line in lines) else ""
+    return Chart(f"{panel.title}: {AXES[panel.key]}", x_label, ticks, levels, lines, note)
 
 
 def points(across: ArrayLike, up: ArrayLike) -> Points:

@@ -1,11 +1,14 @@
 """The HTML report of `evaluate` and `compare`, in a browser."""
 
 from itertools import permutations
+from typing import get_args
 
 import numpy as np
 import pytest
 
 import wordturn as wt
+from wordturn.methods.base import Kind
+from wordturn.report.analogy.facts import MEANINGS
 
 MARKUP = ["<script>", "</s>", "</script>", "<!--", "&amp;", "a|b", "$x$", "\"'`"]
 
@@ -84,6 +87,10 @@ def test_the_questions_can_be_filtered(show, results):
     assert page.inner_text("#count") == "No question matches."
 
 
+def test_every_kind_of_method_is_explained():
+    assert set(MEANINGS) == set(get_args(Kind))
+
+
 def test_the_bars_divide_the_answers_by_kind(show, results):
     kinds = [row["error"] for row in rows_of(results, "offset")]
     parts = show(results).locator(".split:has(i)").first.locator("i").all()
@@ -120,7 +127,8 @@ def test_words_stay_text(show, vectors):
     page.select_option("#dataset", index=1)
     assert page.locator("#listing th").all_inner_texts() == ["question", "average"]
     page = show(wt.compare([vectors, vectors], {"all": [MARKUP[:4]]}))
-    assert "<u>_& (2) · offset" in page.inner_text(".bars")
+    assert "<u>_& (2)" in page.inner_text(".bars")
+    assert "<u>_& (2) · offset" in page.inner_text("#listing")
 
 
 def test_a_comparison_opens_with_its_leading_table(show, glove, gensim_data):

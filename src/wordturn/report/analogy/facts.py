@@ -28,6 +28,7 @@ MEANINGS: dict[Kind, str] = {
     "average": "adds the mean step of the category's other pairs",
     "lrcos": "finds a word near c that is like the other answers",
     "procrustes": "turns c by the map that fits the other pairs",
+    "transport": "carries the other pairs' steps along the sphere to c",
     "custom": "mixes a, b and c by your own function",
 }
 

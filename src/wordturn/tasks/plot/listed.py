@@ -57,7 +57,8 @@ def _pairs_of(dataset: Dataset, category: str | None) -> list[Pair]:
     if category not in names:
         offer = suggestion(category, names) if category else ""
         raise ArgumentError(
-            f"Choose one of {dataset.name}'s categories with --category NAME: {some(names, 50)}.{offer}"
+            f"Choose one of {dataset.name}'s categories with --category NAME: "
+            f"{some(names, 50)}.{offer}"
         )
     members = np.unique(dataset.questions[dataset.category_of == names.index(category)])
     return [dataset.pairs[member] for member in members]

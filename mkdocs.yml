@@ -26,6 +26,8 @@ nav:
       - reference/methods.md
       - reference/rules.md
       - reference/results.md
+      - reference/asking.md
+      - reference/new-words.md
       - reference/vectors.md
       - reference/encoders.md
       - reference/datasets.md

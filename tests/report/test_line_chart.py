@@ -40,3 +40,16 @@ def test_names_stay_text(tmp_path):
         text.strip() for text in ElementTree.parse(tmp_path / "chart.svg").getroot().itertext()
     }
     assert shown >= {*names, r"$\title$", "$1^$", r"two\n"}
+
+
+def test_lines_that_coincide_all_show():
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from matplotlib.colors import to_rgb
+
+    lines = {name: [{"ocs": 0.2}, {"ocs": 0.6}, {"ocs": 0.4}] for name in "abcd"}
+    figure = line_chart.draw([Panel("", "012", lines, "ocs")], "layer")
+    figure.legends.clear()
+    (canvas := FigureCanvasAgg(figure)).draw()
+    pixels = np.asarray(canvas.buffer_rgba())[..., :3] / 255
+    for line in figure.axes[0].lines:
+        assert (np.abs(pixels - to_rgb(line.get_color())).max(axis=2) < 0.1).sum() > 50

@@ -264,7 +264,7 @@ def test_whitening_too_few_words_is_flagged():
 def test_a_narrow_cone_is_noticed_once(task):
     cone = wt.Vectors(WORDS, MATRIX + 20)
     mean = 1 - scipy.spatial.distance.pdist(cone.matrix, "cosine").mean()
-    with pytest.warns(wt.WordturnWarning, match=f"cosine of {mean:.3f}.*::standardise") as caught:
+    with pytest.warns(wt.WordturnWarning, match=f"cosine of {mean:.4f}.*::standardise") as caught:
         task(cone)
     assert len(caught) == 1
     task(wt.transform(cone, "standardise"))

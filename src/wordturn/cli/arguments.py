@@ -40,6 +40,7 @@ Methods = Annotated[
     ),
 ]
 Count = Annotated[int, Option("-k", min=1, metavar="N", help="Answers to show.")]
+Summary = Annotated[bool, Option("--summary", help="Make --save write the leading table alone.")]
 Names = Annotated[
     list[str] | None,
     Option("--name", metavar="NAME", help="A short name. Give one for each set, in their order."),

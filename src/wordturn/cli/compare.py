@@ -57,9 +57,7 @@ def compare(
             help="Let each answer from its whole vocabulary, not the shared part.",
         ),
     ] = False,
-    summary: Annotated[
-        bool, Option("--summary", help="Make --save write the leading table alone.")
-    ] = False,
+    summary: a.Summary = False,
     fail_if_worse: Annotated[
         bool,
         Option(

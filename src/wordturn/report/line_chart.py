@@ -18,12 +18,16 @@ if TYPE_CHECKING:
 
 _MARKERS = "os^DvPX*h"
 """One more than there are colours, so that lines stay distinct when the colours repeat."""
+_DASHES = ("-", (0, (5, 3)), (0, (1, 2.5)), (0, (3, 3, 1, 3)))
+"""Through the gaps, and the hollow markers, a line shows another that it lies on."""
 _MOST_TICKS = 13
 _PANELS_ACROSS = 3
 AXES = {
     "accuracy_at_1": "top-1 accuracy (%)",
     "accuracy": "accuracy (%)",
     "spearman": "Spearman ρ × 100",
+    "ocs": "OCS × 100",
+    "pcs": "PCS × 100",
 }
 """What an axis of each score is called, when it is drawn times 100."""
 
@@ -44,24 +48,26 @@ def draw(panels: Sequence[Panel], x_label: str) -> "Figure":
     A value of None leaves a gap.
     """
     names = list(dict.fromkeys(name for panel in panels for name in panel.lines))
-    styles = dict(zip(names, zip(cycle(COLOURS), cycle(_MARKERS)), strict=False))
+    styles = dict(zip(names, zip(cycle(COLOURS), cycle(_MARKERS), cycle(_DASHES)), strict=False))
     text = (part for one in panels for part in (x_label, one.title, *one.steps, *one.lines))
-    across = min(len(panels), _PANELS_ACROSS)
-    down = math.ceil(len(panels) / across)
+    down = math.ceil(len(panels) / _PANELS_ACROSS)
+    across = math.ceil(len(panels) / down)
     with drawing(text, 2.6 + 4 * across, 0.4 + 3.6 * down) as figure:
         handles = {}
         for number, panel in enumerate(panels):
             axes = figure.add_subplot(down, across, number + 1)
             for name, rows in panel.lines.items():
-                ends = [[row[panel.key + end] for row in rows] for end in ("", "_low", "_high")]
+                ends = [[row.get(panel.key + end) for row in rows] for end in ("", "_low", "_high")]
                 values, low, high = 100 * np.array(ends, float)
-                colour, marker = styles[name]
+                colour, marker, dashes = styles[name]
                 axes.fill_between(range(len(rows)), low, high, color=colour, alpha=0.13, lw=0)
-                (handles[name],) = axes.plot(values, color=colour, marker=marker, markersize=4)
+                (handles[name],) = axes.plot(
+                    values, color=colour, ls=dashes, marker=marker, ms=5, fillstyle="none"
+                )
             axes.set(xlabel=x_label, ylabel=AXES[panel.key])
             axes.set_title(textwrap.fill(visible(panel.title), 44), fontsize="medium")
             _frame(axes, [visible(step) for step in panel.steps])
-        labels = list(map(visible, handles))
+        labels = [textwrap.fill(visible(name), 28) for name in handles]
         legend = figure.legend(handles.values(), labels, loc="outside right center", frameon=False)
         legend.set_title("with 95% intervals")
     return figure

@@ -6,7 +6,7 @@ from wordturn.support.arrays import unit
 from wordturn.vectors import Vectors
 
 NARROW = 0.9
-REMEDY = "Such cosines say little. Try ::standardise after the name, or wt.transform in Python."
+REMEDY = "Such cosines say little. Add ::standardise to the name (in Python, wt.transform)."
 
 _SAMPLE = 128
 _FEWEST = 20
@@ -30,5 +30,5 @@ def notice(vectors: Vectors) -> str | None:
         return None
     return (
         f"The words of {vectors.name} lie in a narrow cone: two random ones have a cosine of "
-        f"{cosine:.3f}. {REMEDY}"
+        f"{cosine:.4f}. {REMEDY}"
     )

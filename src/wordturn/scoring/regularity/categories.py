@@ -8,7 +8,7 @@ import numpy as np
 
 from wordturn.encoders import are_composed
 from wordturn.errors import CoverageError
-from wordturn.protocol import Protocol
+from wordturn.protocol import Protocol, as_asked
 from wordturn.questions import Dataset
 from wordturn.scoring.coverage import Coverage
 from wordturn.scoring.regularity import measures
@@ -52,7 +52,11 @@ def paired_words(datasets: Sequence[Dataset]) -> set[str]:
 
 
 def measure(vectors: Vectors, datasets: Sequence[Dataset], rules: Protocol) -> Regularities:
-    categories = {(d.name, name): pairs for d in datasets for name, pairs in _pairs_of(d).items()}
+    categories = {
+        (data.name, name): [(as_asked(rules, a), as_asked(rules, b)) for a, b in pairs]
+        for data in datasets
+        for name, pairs in _pairs_of(data).items()
+    }
     words = {word for pairs in categories.values() for pair in pairs for word in pair}
     row_of = find_rows(vectors, words, rules.case)
     rows = []

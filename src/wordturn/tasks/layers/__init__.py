@@ -1,34 +1,33 @@
-"""`layers`: the analogies in every hidden state of a transformer."""
+"""`layers`: the scores of every hidden state of a transformer."""
 
-import os
+from dataclasses import replace
 from typing import Unpack
 
 from wordturn.datasets import DatasetsLike
-from wordturn.encoders import transformer
-from wordturn.errors import ArgumentError, Site, new_warnings_only
+from wordturn.datasets.several import RatingSetsLike, load_both_kinds
+from wordturn.errors import ArgumentError
 from wordturn.methods.base import PAPER
 from wordturn.methods.names import MethodsLike
-from wordturn.scoring.analogy.evaluation import look_up_all, run, vocabulary_for
 from wordturn.scoring.analogy.plan import make_plan
 from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import EvaluationOptions
 from wordturn.scoring.settings import gather
-from wordturn.support import progress
-from wordturn.support.files import PathLike
-from wordturn.tasks.layers.results import Layer, Layers
-from wordturn.vectors import amended
+from wordturn.tasks.layers.models import ModelsLike, read_models
+from wordturn.tasks.layers.results import Layers
+from wordturn.tasks.layers.sweep import Tests, sweep
 
 
 @explicit
 def layers(
-    model: PathLike,
-    datasets: DatasetsLike = "google",
+    model: ModelsLike,
+    datasets: DatasetsLike | RatingSetsLike = "google",
     methods: MethodsLike = PAPER,
     *,
+    regularity: bool = False,
     questions: bool = False,
     **rules: Unpack[EvaluationOptions],
 ) -> Layers:
-    """Score analogy methods in every layer of a transformer, from one pass through the model.
+    """Score every layer of a transformer, or of several, from one pass through each model.
 
     Each layer's vectors are those of ``load("MODEL::layer=N")``. They go to disk as they are
     made, and are scanned one layer at a time. A transformer encodes any word, so `compose` is
@@ -36,55 +35,37 @@ def layers(
 
     Parameters
     ----------
-    model : str or path
-        `hf:OWNER/MODEL`, or a model's folder.
-    datasets, methods
+    model : str or path, or a list or mapping of them
+        `hf:OWNER/MODEL` or a model's folder, with any options but the layer, as in
+        ``"hf:openai-community/gpt2::pool=last::standardise"``. A mapping's keys name the models.
+    datasets
+        Sets of analogies, as for `evaluate`, and similarity sets, as for `similarity`.
+    methods
         As for `evaluate`.
+    regularity : bool
+        Also give the measures of `regularity` for each set of analogies.
     questions : bool
         Keep each question's result in each layer. The memory for that grows with the depth.
 
     Returns
     -------
     Layers
-        `evaluate`'s rows for each layer, with a `layer` key. Layer 0 is the first block's input.
+        Those tasks' rows for each layer, with a `layer` key, and a `model` if there are several.
+        Layer 0 is the first block's input. `best` has the best layers by each score, and `summary`
+        is the leading table alone.
 
     Examples
     --------
     >>> layers("hf:google-t5/t5-small", methods="offset").plot("t5.png")  # doctest: +SKIP
     """
-    given = gather(rules)
-    plan = make_plan(given.datasets(datasets), methods, given)
-    first = given.load(_first_layer(model))
-    name = first.name.rpartition("::")[0]
-    scored: list[Layer] = []
-    warned: set[Site] = set()
-    with progress.task("Scoring layers", transformer.depth(first) + 1) as advance:
-        for number, table in enumerate(transformer.every_layer(first, name)):
-            with new_warnings_only(warned):
-                table = vocabulary_for(table, plan)
-                lookups = look_up_all(table, plan)
-                table = amended(table, name=f"{name}::layer={number}")
-                scored.append(Layer.summarised(run(table, lookups, plan, given.machine), questions))
-            advance(1)
-    return Layers(name, scored)
-
-
-def _first_layer(model: PathLike) -> str:
-    if not isinstance(model, str | os.PathLike):
+    given, models = gather(rules), read_models(model)
+    analogies, sets = load_both_kinds(datasets, given.sample, given.loading.skip_bad_lines)
+    if not analogies and (regularity or questions or given.sample or given.raw):
         raise ArgumentError(
-            f"Expected hf:OWNER/MODEL or a model's folder; got {type(model).__name__}. "
-            "Write a model that is in memory to a folder, with its and its tokenizer's "
-            "save_pretrained."
+            "--regularity, --sample N, --raw and each question's result are for analogies, and "
+            "none were given."
         )
-    spec = os.fspath(model)
-    if "::" in spec:
-        raise ArgumentError(
-            f"layers scores every layer, so give it {spec.partition('::')[0]} alone. "
-            f"To score {spec}, use evaluate."
-        )
-    if not spec.startswith("hf:") and not os.path.isdir(os.path.expanduser(spec)):
-        raise ArgumentError(
-            f"{spec!r} is neither hf:OWNER/MODEL nor a model's folder, and only a transformer has "
-            "layers. To score a table of vectors, use evaluate."
-        )
-    return f"{spec}::layer=0"
+    # One note will name the layers that are narrow cones, in place of a warning for each.
+    given = replace(given, vocabulary=replace(given.vocabulary, warns_of_cone=False))
+    tests = Tests(make_plan(analogies, methods, given), sets, regularity, questions)
+    return Layers([sweep(name, spec, tests, given) for name, spec in models.items()], sets)

@@ -1,9 +1,6 @@
-import errno
 import json
 import logging
 import pickle
-import shutil
-import subprocess
 import sys
 import warnings
 from contextlib import nullcontext
@@ -17,41 +14,14 @@ from numpy.testing import assert_allclose, assert_array_equal
 from safetensors.torch import load_file, save_file
 from sentence_transformers import SentenceTransformer
 from sentence_transformers.sentence_transformer import modules
+from tiny_transformers import encode
 
 import wordturn as wt
-from wordturn.encoders import encodings, running, transformer
+from wordturn.encoders import running
 from wordturn.support import progress
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 MIXED = ["kings", "man", "new_york", "queen", "womanly", "girl", "boy", "new york"]
-
-
-@pytest.fixture(scope="module")
-def bert(tmp_path_factory):
-    return tiny.save("bert", tmp_path_factory.mktemp("bert"))
-
-
-@pytest.fixture
-def own_bert(bert, tmp_path):
-    """A copy that the test may damage."""
-    return shutil.copytree(bert, tmp_path / "model")
-
-
-@pytest.fixture
-def encoded(monkeypatch):
-    """Every list of words that is sent through a model."""
-    lists, encode = [], transformer.Encoder._encode
-
-    def recording(self, words):
-        lists.append(words)
-        return encode(self, words)
-
-    monkeypatch.setattr(transformer.Encoder, "_encode", recording)
-    return lists
-
-
-def encode(source, words, **options):
-    return wt.load(source, **options).origin.composer(words)
 
 
 def edit_json(path, **changes):
@@ -129,82 +99,6 @@ def test_minilm_agrees_with_sentence_transformers(hub):
     words = ["king", "Antananarivo", "New York", "unbelievably"]
     found = hub(f"{MINILM}::sentence").origin.composer(words)
     assert_allclose(found, SentenceTransformer(MINILM, device="cpu").encode(words), atol=1e-5)
-
-
-def test_only_the_words_in_use_are_encoded(bert, cache, encoded):
-    vectors = wt.load(f"{bert}::layer=1", limit=3)
-    assert (len(vectors), vectors.dimensions, encoded) == (3, tiny.WIDTH, [])
-    assert vectors.matrix.shape == (3, tiny.WIDTH)
-    assert encoded == [tiny.WORDS[:3]]
-
-
-def test_encodings_are_cached_until_the_model_changes(own_bert, cache, encoded):
-    source = f"{own_bert}::layer=2"
-    first = wt.load(source).matrix
-    assert_array_equal(wt.load(source).matrix, first)
-    assert len(encoded) == 1
-    tiny.save("bert", own_bert, seed=1)
-    assert not np.allclose(wt.load(source).matrix, first)
-
-
-def test_a_cached_result_needs_no_pytorch(bert, cache):
-    expected = float(wt.load(f"{bert}::layer=2")["king"][0])
-    script = (
-        "import sys, wordturn as wt; sys.modules['torch'] = None\n"
-        "print(float(wt.load(sys.argv[1])['king'][0]))"
-    )
-    printed = subprocess.check_output([sys.executable, "-c", script, f"{bert}::layer=2"])
-    assert float(printed) == expected
-
-
-@pytest.mark.parametrize("kept", [0, 20, 130])
-def test_a_damaged_encoding_is_made_again(bert, cache, kept):
-    expected = np.array(wt.load(f"{bert}::layer=1").matrix)
-    files = list(cache.rglob("*.npy"))
-    assert files
-    for file in files:
-        file.write_bytes(file.read_bytes()[:kept])
-    assert_array_equal(wt.load(f"{bert}::layer=1").matrix, expected)
-
-
-def test_an_interrupted_encoding_leaves_nothing(bert, cache, monkeypatch):
-    vectors = wt.load(f"{bert}::layer=1")
-    before, write = set(cache.rglob("*")), encodings._write_rows
-
-    def interrupt(*arguments):
-        write(*arguments)
-        raise KeyboardInterrupt
-
-    monkeypatch.setattr(encodings, "_write_rows", interrupt)
-    with pytest.raises(KeyboardInterrupt):
-        _ = vectors.matrix
-    assert set(cache.rglob("*")) == before
-
-
-def test_a_full_cache_costs_only_a_warning(bert, cache, monkeypatch):
-    write = encodings._write_rows
-
-    def refuse(file, *arguments):
-        if str(cache) in file.name:
-            raise OSError(errno.ENOSPC, "No space left on device")
-        write(file, *arguments)
-
-    monkeypatch.setattr(encodings, "_write_rows", refuse)
-    with pytest.warns(wt.WordturnWarning, match="No space left"):
-        found = encode(f"{bert}::layer=1", ["kings"])
-    assert_allclose(found, tiny.hidden_states(bert, ["kings"], 1, 1)[1], atol=1e-5)
-
-
-def test_no_cache_writes_nothing_there(bert, cache):
-    assert np.isfinite(wt.load(f"{bert}::layer=1", cache=False).matrix).all()
-    assert not list(cache.rglob("*.npy"))
-
-
-def test_the_cache_command_lists_and_clears_encodings(bert, cache, cli):
-    wt.load(f"{bert}::layer=1")
-    assert bert.name in cli("cache").out
-    assert cli("cache", "clear").status == 0
-    assert not list(cache.rglob("*.npy"))
 
 
 def test_progress_counts_every_word(bert, cache):

@@ -4,6 +4,7 @@ import glob
 import hashlib
 import logging
 import os
+import re
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -13,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from wordturn.encoders.network import Network
+from wordturn.encoders.network import Network, is_out_of_memory
 from wordturn.errors import ArgumentError, DownloadError, FileError, WordturnError
 from wordturn.support import progress
 from wordturn.support.wording import import_extra, some
@@ -28,6 +29,7 @@ _MODEL_FILES = [
     "*/model.safetensors",
 ]
 _FIRST_FILES = ["config.json", "modules.json"]
+_TEXT_PART = {r"^(model\.)?language_model\.(model\.)?": ""}
 _EXPORTS = ["coreml/*", "onnx/*", "openvino/*"]
 
 
@@ -126,18 +128,19 @@ class Checkpoint:
                 yield
         except WordturnError:
             raise
-        except torch.OutOfMemoryError as error:
-            raise WordturnError(
-                f"{self.name} does not fit in the GPU's memory. Use ::dtype=bfloat16, or "
-                "--device cpu."
-            ) from error
         except Exception as error:
+            if is_out_of_memory(error):
+                smaller = "::dtype=bfloat16 or " if self._dtype == "float32" else ""
+                raise WordturnError(
+                    f"{self.name} does not fit in the GPU's memory. Use {smaller}--device cpu."
+                ) from error
             cause = cause_of(error)
             if "trust_remote_code" in str(error):
                 cause = "it needs code of its own, which wordturn never runs"
             raise FileError(
-                f"Cannot {action} {self.name}: {cause}. It must be a text model that transformers "
-                "knows, with safetensors weights. Load any other yourself and pass it to wt.embed."
+                f"Cannot {action} {self.name} in {self._dtype}: {cause}. It must be a text model "
+                "that transformers knows, with safetensors weights. Load any other yourself and "
+                "pass it to wt.embed."
             ) from error
         finally:
             transformers.logging.set_tqdm_hook(previous)
@@ -153,9 +156,12 @@ class Checkpoint:
 
     def _load_reader(self) -> Any:
         """The part of the model that reads text: of an encoder-decoder, the encoder."""
-        model, report = self._load(
-            "AutoModel", dtype=self._dtype, use_safetensors=True, output_loading_info=True
-        )
+        options = {"dtype": self._dtype, "use_safetensors": True, "output_loading_info": True}
+        try:
+            model, report = self._load("AutoModel", **options)
+        except ImportError:  # The part for images may need a library, as Gemma 3n's needs timm.
+            text = self._load("AutoConfig").get_text_config()
+            model, report = self._load("AutoModel", config=text, key_mapping=_TEXT_PART, **options)
         reader = model.get_encoder() if hasattr(model, "decoder") else model
         for name in ("language_model", "text_model"):
             reader = getattr(reader, name, reader)
@@ -205,7 +211,8 @@ def download(model: str, revision: str | None, files: Sequence[str]) -> Path:
 
 
 def cause_of(error: Exception) -> str:
-    return str(error).strip().partition("\n")[0].rstrip(". ")
+    """A library's first sentence. What follows is advice for its own callers."""
+    return re.split(r"\n|\. (?=[A-Z])", str(error).strip())[0].rstrip(". ") or type(error).__name__
 
 
 def require(module: str) -> Any:

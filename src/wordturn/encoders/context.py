@@ -116,7 +116,8 @@ def _parse_layers(text: str) -> tuple[int, int]:
 
 
 def _read_templates(path: Path) -> tuple[str, ...]:
-    lines = [line for line in lines_of(str(path), read_bytes(path)) if line[1].strip()]
+    every = lines_of(str(path), read_bytes(path))
+    lines = [(number, text.strip()) for number, text in every if text.strip()]
     for number, text in lines:
         if text.count(SLOT) != 1:
             raise FileError(f"{path}, line {number:,}: cannot use {quoted(text)}. {_ONE_SLOT}")

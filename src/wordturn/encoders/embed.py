@@ -63,6 +63,9 @@ def embed(encoder: Any, words: Iterable[str] | None = None, *, name: str | None 
 
 def up_to_date(vectors: Vectors) -> Vectors:
     """The vectors for a task that starts now, if their model may have changed."""
+    if space := vectors.origin.space:
+        source = space.untransformed(vectors)
+        return vectors if (now := up_to_date(source)) is source else space.refitted(now, now)
     state = vectors.origin.composer
     if not isinstance(state, State) or not state.has_passed():
         return vectors

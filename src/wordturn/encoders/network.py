@@ -22,6 +22,8 @@ Call = tuple[Any, int]
 
 _TRIAL = np.array([[0, 1, 2, 3, 4], [0, 1, 5, 6, 7]])
 _TRIAL_SHARED = 2
+_ROUNDING, _HALF_ROUNDING = 5e-5, 5e-2
+"""How far a state may move, as a share of its length, when only the order of a sum changes."""
 
 
 class _Enough(Exception):
@@ -34,8 +36,10 @@ class Network:
     def __init__(self, module: Any, ordinary_ids: Ints) -> None:
         import torch
 
-        self._module, self._trial = module, ordinary_ids[_TRIAL % len(ordinary_ids)]
-        self._tolerance = 5e-5 if module.dtype == torch.float32 else 5e-2
+        # The trial's tokens lie far apart, since neighbours can be untrained and alike.
+        self._trial = ordinary_ids[_TRIAL * len(ordinary_ids) // (_TRIAL.max() + 1)]
+        self._module = module
+        self._tolerance = _ROUNDING if module.dtype == torch.float32 else _HALF_ROUNDING
         self.tokens: int = module.get_input_embeddings().num_embeddings
         lists = [part for part in module.modules() if isinstance(part, torch.nn.ModuleList)]
         given: dict[Call, Tensor] = {}
@@ -48,7 +52,9 @@ class Network:
         """For each state but the last, the call that is given it. Without these, all blocks run."""
         self.widths = [int(state.shape[-1]) for state in self._expected]
         first, second = self._expected[-1][:, :_TRIAL_SHARED]
-        self.is_causal = self._agree(first, second)
+        # Half precision's rounding could hide what an encoder takes from later tokens.
+        claimed = any(getattr(part, "is_causal", False) for part in module.modules())
+        self.is_causal = _agree(first, second, self._tolerance if claimed else _ROUNDING)
         """Whether a token's states are the same whatever follows it."""
 
     @cached_property
@@ -57,7 +63,7 @@ class Network:
         with suppress(Exception):  # A model without keys and values fails in a way of its own.
             past = self.beginning(self._trial[0, :_TRIAL_SHARED])
             return self.is_causal and all(
-                self._agree(found, expected[:, part])
+                _agree(found, expected[:, part], self._tolerance)
                 for part in (slice(_TRIAL_SHARED, _TRIAL_SHARED + 1), slice(_TRIAL_SHARED, None))
                 for found, expected in zip(
                     self.states({"input_ids": self._trial[:, part]}, len(self._expected), past),
@@ -112,9 +118,15 @@ class Network:
         stream = getattr(self._module.config, "altup_active_idx", None)
         return state[stream] if stream is not None and state.ndim == 4 else state
 
-    def _agree(self, found: Tensor, expected: Tensor) -> bool:
-        error = (found.float() - expected.float()).norm(dim=-1)
-        return bool((error <= self._tolerance * expected.float().norm(dim=-1)).all())
+
+def is_out_of_memory(error: Exception) -> bool:
+    """CUDA's error has a class of its own, but Apple's GPUs raise a plain one."""
+    return isinstance(error, RuntimeError) and "out of memory" in str(error)
+
+
+def _agree(found: Tensor, expected: Tensor, tolerance: float) -> bool:
+    error = (found.float() - expected.float()).norm(dim=-1)
+    return bool((error <= tolerance * expected.float().norm(dim=-1)).all())
 
 
 def _calls_given(states: Iterable[Tensor], given: Mapping[Call, Tensor]) -> list[Call]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from wordturn.encoders.context import SLOT, Context
 from wordturn.encoders.encodings import Batch
-from wordturn.encoders.network import Network
+from wordturn.encoders.network import Network, is_out_of_memory
 from wordturn.encoders.texts import Texts, fill
 from wordturn.errors import WordturnError
 from wordturn.support import progress
@@ -151,14 +151,12 @@ def _mean_unless_too_large(
     runner: Runner, filled: Sequence[Texts], rows: Ints
 ) -> list[Floats] | None:
     """Some words' vectors; None if the GPU has no room for so many at once."""
-    import torch
-
     try:
         sums = runner(filled[0], rows)
         for texts in filled[1:]:
             sums = list(map(np.add, sums, runner(texts, rows)))
-    except torch.OutOfMemoryError:
-        if len(rows) == 1:
+    except RuntimeError as error:
+        if len(rows) == 1 or not is_out_of_memory(error):
             raise
         return None
     if not (finite := np.all([np.isfinite(block).all(axis=1) for block in sums], axis=0)).all():

@@ -62,10 +62,11 @@ def as_vectors(given: VectorsLike, options: Loading) -> Vectors:
         vectors, steps = attachments.restored(_load(spec, options), fetch), spec.steps
     vectors = transformed(vectors, steps, options.limit, mapped=options.mapped)
     composer = vectors.origin.composer
-    if options.device is not None and not (composer and composer.always):
+    is_run = isinstance(given, str | os.PathLike) and composer and composer.always
+    if options.device is not None and not is_run:
         warn(
-            f"The device is not used for {vectors.name}, which is a table of vectors. It is for "
-            "an encoder, such as hf:MODEL::layer=2."
+            f"The device is not used for {vectors.name}. It is for a model that wordturn loads and "
+            "runs, such as hf:MODEL::layer=2."
         )
     return vectors
 
@@ -100,7 +101,7 @@ def _load(spec: Spec, options: Loading) -> Vectors:
             device=options.device,
             cache=options.cache,
         )
-    if on_hub and choices and not token_table.is_choice(choices[0]):
+    if on_hub and choices and choices[0] != "output" and "=" not in choices[0]:
         return _load_path(*models.fetch_file(first, choices), options, spec.name)
     if on_hub:
         return _load_from_hub(spec.name, first, choices, options)

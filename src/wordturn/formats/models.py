@@ -16,6 +16,8 @@ from wordturn.support import progress
 from wordturn.support.wording import suggestion
 from wordturn.vectors import Vectors
 
+_OPTIONS = " A transformer takes ::layer=N, ::sentence, ::output or ::tensor=NAME."
+
 
 def open_encoder(
     model: str | Path,
@@ -50,7 +52,6 @@ def fetch_file(model: str, choices: Sequence[str]) -> tuple[Path, list[str]]:
     with progress.task(f"Downloading {file}"):
         folder = download(owner_and_name, revision or None, [*listed, f"{listed[0]}.*.npy"])
     if not (folder / file).is_file():
-        raise FileError(
-            f"hf:{model} has no file {file!r}.{suggestion(file, hub.files) or hub.offer}"
-        )
+        advice = suggestion(file, [*hub.files, "output", "sentence"]) or hub.offer
+        raise FileError(f"hf:{model} has no file {file!r}.{advice or _OPTIONS}")
     return folder / file, [str(folder / c) if (folder / c).is_file() else c for c in others]

@@ -77,13 +77,11 @@ class HubModel:
     @property
     def offer(self) -> str:
         names = sorted(name for name in self.files if not _NO_VECTORS.search(name))
+        if not names or "config.json" in self.files:  # With that file, it is a transformer.
+            return ""
         return (
-            (
-                f" If it is a repository of word vectors, name their file, as in "
-                f"hf:{self._model}::{names[0]}. It has {some(names)}."
-            )
-            if names
-            else ""
+            f" If it is a repository of word vectors, name their file, as in "
+            f"hf:{self._model}::{names[0]}. It has {some(names)}."
         )
 
     def has(self, name: str) -> bool:

@@ -30,14 +30,9 @@ _STATIC_NAMES = ("embeddings", "embedding.weight")
 _ROWS_COMPARED = 16
 
 
-def is_choice(choice: str) -> bool:
-    """Whether the text after a model's `::` picks one of its matrices."""
-    return choice == "output" or choice.startswith("tensor=")
-
-
 def read(repository: Repository, reading: Reading, choices: Sequence[str] = ()) -> Iterator[Block]:
     """Read the table, or the matrix that a choice names: `output` or `tensor=NAME`."""
-    if len(choices) > 1 or not all(map(is_choice, choices)):
+    if len(choices) > 1 or not all(re.fullmatch("output|tensor=.+", c) for c in choices):
         raise ArgumentError(
             f"{reading.name}: a model takes one of ::layer=N, ::sentence, ::output and "
             f"::tensor=NAME; got '::{'::'.join(choices)}'."

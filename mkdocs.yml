@@ -20,6 +20,8 @@ nav:
       - guide/datasets.md
       - guide/new-words.md
       - upgrading.md
+  - Notebooks:
+      - notebooks/analogies.ipynb
   - Reference:
       - reference/commands.md
       - reference/api.md
@@ -76,7 +78,8 @@ plugins:
   - mkdocs-jupyter:
       include: ["*.ipynb"]
       include_source: true
-      # These would be fetched from other hosts, and no notebook needs them.
+      cache: false
+      # MathJax would be fetched from another host, and no notebook needs it.
       custom_mathjax_url: " "
   - mkdocstrings:
       handlers:

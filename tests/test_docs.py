@@ -76,9 +76,9 @@ def run_shell(code, cli):
 @pytest.fixture
 def follow(cli, capsys, monkeypatch):
     def run(text):
-        # A module of its own lets an example pickle what it defines.
-        monkeypatch.setitem(sys.modules, "example", types.ModuleType("example"))
-        names, output = vars(sys.modules["example"]), ""
+        # An example runs as a script would, and so can pickle what it defines.
+        monkeypatch.setitem(sys.modules, "__main__", types.ModuleType("__main__"))
+        names, output = vars(sys.modules["__main__"]), ""
         for language, code in blocks(text):
             if language == "text":
                 check_lines(code, output)

@@ -30,7 +30,7 @@ with atheris.instrument_imports(include=["wordturn"], exclude=COMPILED):
     import wordturn as wt
     from wordturn.datasets import is_ratings, load_dictionary, load_ratings, semeval
     from wordturn.formats import text
-    from wordturn.tabular import read_words
+    from wordturn.tabular.word_lists import read_words
 
 
 def vectors(data: bytes) -> object:

@@ -27,7 +27,6 @@ TABLES = {
     "pandas' own names": pd.DataFrame(PAIRS).to_csv(),
     "pandas' own names and no index": pd.DataFrame(PAIRS).to_csv(index=False),
     "unknown names over an index": FRAME.set_axis(["mot", "Wort"], axis=1).to_csv(),
-    "languages": FRAME.set_axis(["english", "portuguese"], axis=1).to_csv(index=False),
     "reversed, with notes": FRAME.assign(pos="N", notes="ok").iloc[:, ::-1].to_csv(index=False),
     "a title and a header": "My list,\n,\n" + FRAME.to_csv(index=False),
     "details and a header": "Made by me\nDate,3,March\n\n" + FRAME.to_csv(index=False),
@@ -59,35 +58,51 @@ def test_a_dictionary(tmp_path, way):
     assert list(load_dictionary(write(tmp_path / "d", TABLES[way])).pairs) == PAIRS
 
 
+DICTIONARY = (("dog", "cane"), ("ice", "ghiaccio"), ("sun", "sole"))
+
+
 @pytest.mark.parametrize(
     ("top", "mark", "warning"),
     [
         ("English-Italian dictionary, 2024\n", " ", "taken for a title"),
-        ("English-Italian dictionary\n", " ", "taken for a title"),
-        ("word\tsynonym\n", "\t", "taken for a title"),
         ("Made by,me\nDate,today\n\nsource,target\n", ",", "line 1: .*header=4 .*header=0"),
-        ("en_word,it_word\n", ",", None),
-        ("My dictionary\n\n", " ", "taken for a title"),
         ("My dictionary\n", "\t", "taken for a title"),
-        ("Inglese;Italiano\n", ";", "taken for a title"),
-        ("english,swahili\n", ",", "taken for a title"),
-        ("en it\n", " ", "taken for a title"),
-        ("en,it\n", ",", None),
-        ("# A comment\n#draft\n", "\t", None),
+        ("input\toutput\n", "\t", "taken for a title or header"),
+        ("# A comment\n#draft\n", "\t", "line 2: '#draft' was taken"),
+        ("# hash\tcancelletto\n", "\t", "line 1: taken for a comment"),
+        ("# A comment\n# source\ttarget\n", "\t", None),
+        ("SRC;TGT\n", ";", None),
     ],
 )
 def test_what_stands_above_a_dictionary_is_no_pair(tmp_path, top, mark, warning):
-    pairs = (("dog", "cane"), ("ice", "ghiaccio"), ("sun", "sole"))
-    path = write(tmp_path / "d", top + "\n".join(map(mark.join, pairs)))
+    path = write(tmp_path / "d", top + "\n".join(map(mark.join, DICTIONARY)))
     with pytest.warns(wt.WordturnWarning, match=warning) if warning else nullcontext():
-        assert load_dictionary(path).pairs == pairs
+        assert load_dictionary(path).pairs == DICTIONARY
+
+
+@pytest.mark.parametrize(
+    ("first", "mark"),
+    [
+        (("English-Italian", "dictionary"), " "),
+        (("input", "output"), " "),
+        (("word", "synonym"), "\t"),
+        (("en_word", "it_word"), "\t"),
+        (("Inglese", "Italiano"), ";"),
+        (("capital", "country"), ","),
+        (("plural", "singular"), ","),
+    ],
+)
+def test_a_first_row_in_doubt_is_kept_and_moves_no_column(tmp_path, first, mark):
+    path = write(tmp_path / "d", "\n".join(map(mark.join, (first, *DICTIONARY))))
+    with pytest.warns(wt.WordturnWarning, match="line 1: .* kept as data. Add ::header=1"):
+        assert load_dictionary(path).pairs == (first, *DICTIONARY)
+    assert load_dictionary(f"{path}::header=1").pairs == DICTIONARY
 
 
 def test_a_header_is_settled_by_its_line_number(tmp_path):
     path = write(tmp_path / "d", "# Verbs\nis\tbe\nwent\tgo\nsaw\tsee\n")
     pairs = (("is", "be"), ("went", "go"), ("saw", "see"))
-    with pytest.warns(wt.WordturnWarning, match=r"line 2: .*::header=2 .*::header=1"):
-        load_dictionary(path)
+    assert load_dictionary(path).pairs == pairs
     for line, start in enumerate([0, 0, 1, 2]):
         assert load_dictionary(f"{path}::header={line}").pairs == pairs[start:]
     assert load_dictionary(f"{path}::header=3::columns=go,went").pairs == (("see", "saw"),)
@@ -183,7 +198,7 @@ def test_datasets_by_name(data):
             entry.credit,
             True,
         )
-    with pytest.raises(wt.ArgumentError, match="wordturn similarity"):
+    with pytest.raises(wt.ArgumentError, match="ratings, not analogies"):
         wt.load_dataset("men")
     for folder in (data / "relations").iterdir():
         dataset = wt.load_dataset(folder, sample=20)
@@ -220,7 +235,9 @@ RATINGS = {
 @pytest.mark.parametrize("way", RATINGS)
 def test_a_similarity_set(tmp_path, way):
     path = write(tmp_path / "rated.txt", RATINGS[way])
-    rated = pickle.loads(pickle.dumps(load_ratings(path)))
+    has_nameless_columns = way in ("SimVerb", "each rater's vote too")
+    with pytest.warns(match="left out") if has_nameless_columns else nullcontext():
+        rated = pickle.loads(pickle.dumps(load_ratings(path)))
     rows = [[*pair, rating] for pair, rating in zip(rated.pairs, rated.ratings, strict=True)]
     assert (rated.name, rows, is_ratings(path)) == ("rated", RATED.to_numpy().tolist(), True)
     with pytest.raises(wt.FileError, match="similarity set"):

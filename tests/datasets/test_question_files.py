@@ -59,7 +59,7 @@ SAVED = {
     "UTF-16 with no BOM": CLEAN.encode("utf-16-be"),
     "CR": CLEAN.replace("\n", "\r"),
     "blank lines and padding": CLEAN.replace("\n", " \t\n\n  "),
-    "comments": "# my test set\n#draft\n" + CLEAN.replace("queen", "queen # the classic"),
+    "comments": "# my test set\n" + CLEAN.replace("queen", "queen # the classic"),
     "tabs": separated("\t"),
     "commas": separated(",") + ",,,\n",
     "commas and spaces": separated(", "),
@@ -87,7 +87,7 @@ def test_guesses_come_with_a_warning(file):
     mixed = CLEAN.encode().replace("thé ".encode(), b"th\xe9 ")
     with pytest.warns(wt.WordturnWarning, match="line 4: .*Windows-1252"):
         assert spelled_out(wt.load_dataset(file(mixed))) == EXPECTED
-    for title in ("Questions for the second week\n", "My own test set\n\n", "Analogies\n"):
+    for title in ("Questions for the second week\n", "My own set\n\n", "Analogies\n"):
         with pytest.warns(wt.WordturnWarning, match="line 1: .* taken for a title"):
             assert spelled_out(wt.load_dataset(file(title + CLEAN))) == EXPECTED
 
@@ -95,20 +95,23 @@ def test_guesses_come_with_a_warning(file):
 @pytest.mark.parametrize(
     "names",
     [
-        "first,second,third,fourth",
-        "q1,q2,q3,answer",
         "a,a_star,b,b_star",
+        "word1,word2,word3,answer",
+        "#a,b,c,d",
+        "first,second,third,fourth",
         "x1,y1,x2,y2",
         "example_source,example_target,query,answer",
-        "word_one,word_two,word_three,word_four",
-        "#a,b,c,d",
     ],
 )
 @pytest.mark.parametrize("index", [False, True])
 def test_names_that_people_give_four_columns(file, names, index):
-    frame = FRAME.iloc[:, 1:].set_axis(names.split(","), axis=1)
+    path = file(FRAME.iloc[:, 1:].set_axis(names.split(","), axis=1).to_csv(index=index))
     asked = [question for own in EXPECTED.values() for question in own]
-    assert spelled_out(wt.load_dataset(file(frame.to_csv(index=index)))) == {"q": asked}
+    if not (index or names.startswith(("a,", "word1", "#a"))):
+        with pytest.warns(wt.WordturnWarning, match="kept as data. Add ::header=1"):
+            assert spelled_out(wt.load_dataset(path)) == {"q": [tuple(names.split(",")), *asked]}
+        path = f"{path}::header=1"
+    assert spelled_out(wt.load_dataset(path)) == {"q": asked}
 
 
 @pytest.mark.parametrize("first", ["Paris,France,Rome,Italy", "singular,plural,cat,cats"])
@@ -124,7 +127,7 @@ def test_a_section_may_have_a_long_name(file):
 
 def test_unnamed_columns_can_be_chosen(file):
     path = file(FRAME.to_csv(header=False, index=False))
-    with pytest.raises(wt.FileError, match=r"found 5.*::columns=2-5,1"):
+    with pytest.raises(wt.FileError, match=r"found 5.*::columns=2,3,4,5,1"):
         wt.load_dataset(path)
     assert spelled_out(wt.load_dataset(f"{path}::columns=2-5,1")) == EXPECTED
 

@@ -16,7 +16,7 @@ from safetensors.numpy import save as safetensors_bytes
 import wordturn as wt
 from wordturn.formats import text as text_format
 from wordturn.formats.text_kernel import IRREGULAR, parse_lines
-from wordturn.tabular.layout import Layout
+from wordturn.tabular.vectors import Layout
 
 
 @pytest.fixture(scope="module")

@@ -179,7 +179,7 @@ def test_a_member_of_a_zip(file):
 
 WORD_LISTS = {
     "m.vocab": text(WORDS),
-    "vocab.txt": text([f"{word} {99 - n}" for n, word in enumerate(WORDS)]),
+    "vocab.txt": text([f"{word}\t{99 - n}" for n, word in enumerate(WORDS)]),
     "words.txt": text(["word", *WORDS, ""], "\r\n", "utf-16"),
     "metadata.tsv": text(["Word\tCount", *(f"{word}\t7" for word in WORDS)]),
     "m_words.csv": text(["id;token", *(f"{n};{word}" for n, word in enumerate(SPREADSHEET_WORDS))]),

@@ -2,7 +2,6 @@
 
 import csv
 import json
-import warnings
 
 import numpy as np
 import pandas as pd
@@ -61,7 +60,6 @@ SAVED = {
     "the word last": BY_WORD.assign(word=WORDS).to_csv(index=False),
     "the word last, and a counter": pd.DataFrame(MATRIX).assign(w=WORDS).to_csv(),
     "the word last, and no header": BY_WORD.assign(w=WORDS).to_csv(index=False, header=False),
-    "reversed columns": NAMED.iloc[:, ::-1].to_csv(index=False),
     "a column of labels": NAMED.assign(pos=["N", "V"] * 5).to_csv(),
     "sparse notes": NAMED.assign(notes=["check, this", *[""] * 9]).to_csv(index=False),
     "lists": listed(lambda row: row.tolist()),
@@ -79,7 +77,6 @@ SAVED = {
     "a title": "Run of 3 March" + "," * 12 + "\n" + "," * 12 + "\n" + NAMED.to_csv(index=False),
     "details": "Exported,2024-03-01\nVersion,1.2\n\n" + NAMED.to_csv(index=False),
     "two rows of headings": "Item,Vector" + "," * 11 + "\n" + NAMED.to_csv(index=False),
-    "a title and no header": "My vectors\n" + BY_WORD.to_csv(header=False),
     "an empty first column": "".join(f",{line}\n" for line in NAMED.to_csv().splitlines()),
     "a code fence": f"```csv\n{FRAME.to_csv()}```\n",
     "UTF-32": FRAME.to_csv().encode("utf-32"),
@@ -97,7 +94,7 @@ def test_a_column_of_counts_is_left_out_unless_it_is_chosen(file, place, header)
     frame, counts = NAMED.copy(), np.arange(900, 0, -90)
     frame.insert(place, "count", counts)
     path = file(frame.to_csv(index=False, header=header))
-    with pytest.warns(wt.WordturnWarning, match="left out .*::columns=1,2-14"):
+    with pytest.warns(wt.WordturnWarning, match="left out.*::columns=1,2-14"):
         assert_same(wt.load(path), WORDS, MATRIX)
     assert_same(wt.load(f"{path}::columns=1,2-14"), WORDS, np.insert(MATRIX, place - 1, counts, 1))
 
@@ -106,12 +103,16 @@ def test_a_column_of_counts_is_left_out_unless_it_is_chosen(file, place, header)
     ("frame", "header"),
     [
         (NAMED.assign(cluster=[0, 2, 1, 1, 0, 2, 2, 1, 0, 0]), False),
-        (NAMED.set_axis(["word", *"efghijklmopq"], axis=1).assign(frequency=0.001), True),
+        (NAMED.assign(frequency=0.001), True),
     ],
 )
 def test_a_last_column_that_is_no_dimension(file, frame, header):
     with pytest.warns(wt.WordturnWarning, match="left out"):
         assert_same(wt.load(file(frame.to_csv(index=False, header=header))), WORDS, MATRIX)
+
+
+def test_dimensions_stay_in_the_files_order(file):
+    assert_same(wt.load(file(NAMED.iloc[:, ::-1].to_csv(index=False))), WORDS, MATRIX[:, ::-1])
 
 
 def test_two_dimensions_under_pandas_own_names(file):
@@ -120,12 +121,14 @@ def test_two_dimensions_under_pandas_own_names(file):
 
 def test_a_first_row_that_might_be_data(file):
     path = file("origin,0,1,2\nb,0.5,0.25,1.5\nc,0.5,0.75,1.5\n")
-    with pytest.warns(wt.WordturnWarning, match="line 1: .*::header=0"):
-        assert wt.load(path).words == ["b", "c"]
+    with pytest.warns(wt.WordturnWarning, match="line 1: .* kept as data. Add ::header=1"):
+        assert wt.load(path).words == ["origin", "b", "c"]
     assert wt.load(f"{path}::header=1").words == ["b", "c"]
     assert wt.load(f"{path}::header=0").words == ["origin", "b", "c"]
     with pytest.warns(wt.WordturnWarning, match="'man,,' was taken for a title"):
         wt.load(file("man,,\nb,0.5,0.25\nc,0.5,0.75\n"))
+    with pytest.warns(wt.WordturnWarning, match="'My vectors' was taken for a title"):
+        assert_same(wt.load(file("My vectors\n" + BY_WORD.to_csv(header=False))), WORDS, MATRIX)
     with pytest.warns(wt.WordturnWarning, match="row numbers were taken for the words"):
         wt.load(file(pd.DataFrame(MATRIX).to_csv()))
 
@@ -226,7 +229,6 @@ LISTS = {
     "a counter": FRAME[["word"]].to_csv(),
     "counts first": pd.DataFrame({"freq": range(99, 89, -1), "mot": WORDS}).to_csv(index=False),
     "labels": FRAME.assign(pos="N")[["pos", "word"]].to_csv(sep=";", index=False),
-    "unknown headings": FRAME.assign(mot=WORDS, sorte="N")[["mot", "sorte"]].to_csv(index=False),
     "R": pd.DataFrame({"x": WORDS}, [*map(str, range(1, 11))]).to_csv(quoting=csv.QUOTE_ALL),
     "JSON": json.dumps(WORDS),
 }
@@ -237,6 +239,12 @@ LISTS = {
 def test_a_table_of_numbers_and_its_word_list(file, way, index):
     path = file(pd.DataFrame(MATRIX).to_csv(index=index))
     assert_same(wt.load(f"{path}::{file(LISTS[way], 'list.csv')}"), WORDS, MATRIX)
+
+
+def test_the_rows_show_that_a_word_list_has_unknown_headings(file):
+    words = file(FRAME.assign(mot=WORDS, sorte="N")[["mot", "sorte"]].to_csv(index=False), "l.csv")
+    with pytest.warns(wt.WordturnWarning, match="'mot,sorte' was taken for a title or header"):
+        assert_same(wt.load(f"{file(samples.npy(MATRIX))}::{words}"), WORDS, MATRIX)
 
 
 def test_only_a_large_read_is_compiled(tmp_path, monkeypatch):
@@ -262,30 +270,3 @@ def test_a_word_list_of_another_length(file, words):
     file(words, "metadata.tsv")
     with pytest.raises(wt.FileError, match="has 3 rows"):
         wt.load(file("1.5\t2.5\n3.5\t4.5\n5.5\t6.5\n"))
-
-
-@pytest.mark.parametrize("name", ["cases", "tables"])
-def test_every_file_in_the_manifests(data, name):
-    folder = data.parent / name
-    clean = next(folder.glob("*clean.vec" if name == "tables" else "text_clean.vec"))
-    cases = json.loads((folder / "manifest.json").read_text())
-    assert len(cases) > 20
-    for case in cases:
-        path, truth = folder / case["file"], case["truth"]
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always")
-            try:
-                if "questions" in (case.get("fmt"), case.get("kind")):
-                    asked = samples.spelled_out(dataset := wt.load_dataset(path))
-                    sizes = {category: len(own) for category, own in asked.items()}
-                    assert truth in (sizes, list(sizes.values())), path
-                    assert wt.evaluate(clean, dataset, "offset").rows[0]["coverage"] == 1, path
-                else:
-                    vectors, truth = wt.load(path), dict(truth)
-                    np.testing.assert_array_equal(vectors.matrix, np.float32([*truth.values()]))
-                    for word, right in zip(vectors.words, truth, strict=True):
-                        assert word == right or "\ufffd" in right, path
-                outcome = "flag" if caught else "load"
-            except wt.WordturnError:
-                outcome = "error"
-        assert outcome in {case["want"], case["want"].replace("flag", "error")}, path

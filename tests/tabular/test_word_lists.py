@@ -3,7 +3,8 @@ import json
 import pytest
 from samples import write
 
-from wordturn.tabular import read_words
+from wordturn import WordturnWarning
+from wordturn.tabular.word_lists import read_words
 
 
 @pytest.mark.parametrize(
@@ -11,7 +12,9 @@ from wordturn.tabular import read_words
     [
         ("w.txt", "name\n# pets\ncat\n\n#\n,\n", ["name", "cat", "#", ","]),
         ("w.txt", "new york\nlos angeles\n", ["new york", "los angeles"]),
-        ("w.txt", "the 90\n, 80\nnew york 7\n", ["the", ",", "new york"]),
+        ("w.txt", "cat\n\tdog\nhen\n", ["cat", "dog", "hen"]),
+        ("w.tsv", "name\tNOUN\nrun\tVERB\nking\tNOUN\n", ["name", "run", "king"]),
+        ("w.csv", "text\nlabel\nkey\n", ["text", "label", "key"]),
         ("w.txt", '"\n""\n"a"\nb\n', ['"', '""', '"a"', "b"]),
         ("w.txt", "1,000\ncat\ndog\n", ["1,000", "cat", "dog"]),
         ("w.vocab", "<unk>\t0\n▁the\t-3.2\n,\t-3.5\n", ["<unk>", "▁the", ","]),
@@ -27,6 +30,22 @@ def test_word_lists(tmp_path, name, content, words):
     assert read_words(write(tmp_path / name, content)) == words
 
 
+@pytest.mark.parametrize(
+    ("name", "content", "words", "said"),
+    [
+        ("w.txt", "the 90\n, 80\nnew york 7\n", ["the", ",", "new york"], "cut to column 1"),
+        ("w.txt", "area 51\nroute 66\nu 2\n", ["area 51", "route 66", "u 2"], "kept whole"),
+        ("w.txt", "Paris, Texas\nRome, Italy\n", ["Paris, Texas", "Rome, Italy"], "kept whole"),
+        ("w.txt", "word\nphrase\n", ["word", "phrase"], "kept as data"),
+        ("w.tsv", "word\tNOUN\nking\tNOUN\n", ["word", "king"], "kept as data"),
+        ("w.csv", "x\ny\nz\n", ["x", "y", "z"], "kept as data"),
+    ],
+)
+def test_a_list_that_could_be_read_in_two_ways(tmp_path, name, content, words, said):
+    with pytest.warns(WordturnWarning, match=f"line 1.* {said}"):
+        assert read_words(write(tmp_path / name, content)) == words
+
+
 def test_json_may_be_one_long_line(tmp_path):
     words = [f"{n:01000}" for n in range(5000)]
     assert read_words(write(tmp_path / "vocab.json", json.dumps(words))) == words
@@ -38,6 +57,6 @@ def test_a_column_can_be_chosen(tmp_path):
     assert read_words(f"{path}::columns=lemma") == ["cat", "dog"]
 
 
-@pytest.mark.parametrize(("count", "words"), [(2, ["a", "b"]), (3, ["text", "a", "b"])])
+@pytest.mark.parametrize(("count", "words"), [(2, ["a", "b"]), (3, ["word", "a", "b"])])
 def test_the_count_settles_whether_a_first_line_is_a_heading(tmp_path, count, words):
-    assert read_words(write(tmp_path / "w.txt", "text\na\nb\n"), lambda: count) == words
+    assert read_words(write(tmp_path / "w.txt", "word\na\nb\n"), lambda: count) == words

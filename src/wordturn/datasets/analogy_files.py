@@ -4,32 +4,28 @@ import re
 from collections import deque
 from collections.abc import Iterator
 from io import BytesIO
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 
 from wordturn.casing import nfc
 from wordturn.datasets import json_files
-from wordturn.errors import FileError
+from wordturn.datasets.similarity import rating_columns
+from wordturn.errors import FileError, warn
 from wordturn.questions import Entry
 from wordturn.support.text import Line, lines_of, whole_lines
-from wordturn.support.wording import counted
+from wordturn.support.wording import counted, quoted
 from wordturn.tabular import names
 from wordturn.tabular.bad_lines import BadLines
+from wordturn.tabular.cells import BLANK, split
 from wordturn.tabular.hints import Hints
 from wordturn.tabular.json_text import is_json, read_json
 from wordturn.tabular.table import Table
-from wordturn.tabular.words import (
-    REMARK,
-    open_file,
-    open_table,
-    rating_columns,
-    read_rows,
-    word_columns,
-)
+from wordturn.tabular.words import COMMENT, open_file, open_table, read_rows, word_columns
 
 _WIDTHS = (4, 2)
-_SECTION = re.compile(r'[ \t,;]*"?:(.*)')
-_OPENS_WITH_A_SMILEY = re.compile(r':(\w|\S*[^\w\s,;"])([ \t,;]+[^\s,;]+)(([ \t,;]+[^\s,;]+){2})?')
+_SECTION = re.compile(r'(?:[ \t]*|[,;]*)"?:')
+_SMILEY = re.compile(r'"?:(\w|[^\s,;|"]*[^\w\s,;|"])"?[ \t,;|]+"?[^\s,;|"]')
+"""A row whose first word is `:)` or `:D`."""
 _LINE_WITHOUT_A_ROW = re.compile(rb'\n[ \t,;"\r]*+(?![^:#\n])')
 
 
@@ -72,18 +68,20 @@ def _msr_rows(path: Path, width: int) -> list[list[str]]:
 
 
 def _from_table(lines: Iterator[Line], hints: Hints, bad: BadLines) -> Iterator[Entry]:
-    sections: deque[tuple[int, str]] = deque()
+    sections: deque[Line] = deque()
 
     def without_sections() -> Iterator[Line]:
-        for number, text in lines:
-            section = _SECTION.match(text)
-            if section and not _OPENS_WITH_A_SMILEY.fullmatch(text):
-                sections.append((number, nfc(section[1].strip(' \t,;"'))))
+        for line in lines:
+            if _SECTION.match(line[1]) and not _SMILEY.match(line[1]):
+                sections.append(line)
             else:
-                yield number, text
+                yield line
 
-    body = without_sections()
-    first = list(islice((line for line in body if not REMARK.match(line[1])), 1))
+    body, first = without_sections(), []
+    for line in body:
+        first.append(line)
+        if not (BLANK.match(line[1]) or COMMENT.match(line[1])):
+            break
     # Below a section's name, a line that does not fit is a faulty question rather than a title.
     titles = not sections
     table, rest = open_table(bad.name, chain(first, body), _WIDTHS, "questions", hints, titles)
@@ -94,15 +92,29 @@ def _from_table(lines: Iterator[Line], hints: Hints, bad: BadLines) -> Iterator[
     category = ""
     for number, row in read_rows(table, rest, columns, width, bad):
         while sections and sections[0][0] < number:
-            category = sections.popleft()[1]
+            category = _section(table, *sections.popleft())
         # A spreadsheet's merged cell names the category on its first row only.
         if len(row) > width and row[width]:
             category = nfc(row[width])
         if width == 4:
             yield category, (row[0], row[1], row[2], row[3])
         else:
-            answers = tuple(dict.fromkeys(filter(None, map(str.strip, row[1].split("/")))))
-            yield category, (row[0], answers or (row[1],))
+            yield category, (row[0], _answers(row[1]))
+    while sections:
+        _section(table, *sections.popleft())
+
+
+def _section(table: Table, number: int, text: str) -> str:
+    cells = split(text, table.separator)
+    if table.separator in "\t,;|" and all(cells) and len(cells) == len(table.kinds):
+        warn(f"{table.name}, line {number:,}: {quoted(text)} was taken for a section's name.")
+    return nfc(text.partition(":")[2].strip(' \t,;"'))
+
+
+def _answers(cell: str) -> tuple[str, ...]:
+    """A slash parts answers, as in BATS, but not in a sentence, an address or `/c/en/word`."""
+    parts = [] if re.search(r"\s|^/|//", cell) else cell.split("/")
+    return tuple(dict.fromkeys(filter(None, parts))) or (cell,)
 
 
 def _columns(table: Table) -> list[int]:
@@ -113,10 +125,11 @@ def _columns(table: Table) -> list[int]:
         raise table.unclear(
             "two words and a number in each row make a similarity set, for `wordturn similarity`",
             "To ask analogies about its pairs, name their columns",
-            f"{rated[0] + 1},{rated[1] + 1}",
+            rated[:2],
         )
     if len(words) == 1 and table.of_kind("decimal", "list"):
-        raise FileError(f"{table.name} has a word and numbers in each row: vectors, not questions.")
+        place = f"{table.name}, line {table.start:,}"
+        raise FileError(f"{place}: each row has a word and numbers: vectors, not questions.")
     if len(words) not in _WIDTHS:
         raise _unclear(table, f"expected 4 columns of words or 2, but found {len(words)}")
     return words + table.named(names.CATEGORY)[:1]
@@ -124,4 +137,9 @@ def _columns(table: Table) -> list[int]:
 
 def _unclear(table: Table, cause: str) -> FileError:
     remedy = "Put a phrase in double quotes; or name the columns of words, and then any category"
-    return table.unclear(cause, remedy, "2-5,1" if len(table.kinds) > 4 else "2,3,1")
+    text = table.of_kind("text")
+    width = max((width for width in _WIDTHS if width <= len(text)), default=0)
+    if len(text) == width + 1 > 1:  # A category repeats more than words do.
+        text.append(text.pop(min(range(width + 1), key=lambda n: len({*table.columns[text[n]]}))))
+        width += 1
+    return table.unclear(cause, remedy, text[:width] if width else ())

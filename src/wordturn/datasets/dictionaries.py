@@ -35,19 +35,18 @@ def load_dictionary(source: DictionaryLike, *, skip_bad_lines: bool = False) -> 
                 f"Expected (source, target) pairs in the dictionary; got {wrong[0]!r}."
             )
         return Dictionary("dictionary", tuple((str(pair[0]), str(pair[1])) for pair in given))
-    path, hints = split_hints(source)
-    table, lines = open_file(path, [2], "word pairs", hints)
+    path = split_hints(source)[0]
+    table, lines = open_file(source, [2], "word pairs")
     columns = table.chosen() or word_columns(table, [2])
     if len(columns) != 2:
+        example = table.of_kind("text")[:2]
         raise table.unclear(
-            "expected two columns of words", "Name the source, then the target", "1,2"
+            "expected two columns of words",
+            "Name the source, then the target",
+            example if len(example) == 2 else (),
         )
     bad = BadLines(str(path), skip_bad_lines)
     pairs = tuple((row[0], row[1]) for _, row in read_rows(table, lines, columns, 2, bad))
-    if (
-        len(pairs) == 1
-        and names.could_be_header(pairs[0], table.separator)
-        and len(pairs[0][0]) > 2
-    ):
+    if len(pairs) == 1 and names.in_order(pairs[0], plain=True):
         raise FileError(f"{path} has a header but no word pairs. Write one on each line.")
     return Dictionary(path.name, pairs, (path,), bad.finish())

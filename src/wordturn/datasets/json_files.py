@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from wordturn.errors import FileError
 from wordturn.questions import Entry
 from wordturn.tabular import names
 from wordturn.tabular.bad_lines import BadLines
@@ -12,8 +13,17 @@ _WRAPPERS = {"samples", "data", "pairs", "questions"}
 
 
 def entries(value: Any, bad: BadLines) -> Iterator[Entry]:
+    first = value[0] if isinstance(value, list) and value else value
+    if isinstance(first, dict) and {"stem", "choice"} <= first.keys():
+        raise FileError(
+            f"{bad.name} has multiple-choice questions, not pairs. "
+            "Score vectors on it with `wordturn choose VECTORS -d FILE`."
+        )
+    orders: dict[frozenset[str], list[str]] = {}
     for number, (category, item) in enumerate(_items(value), 1):
         if isinstance(item, dict):
+            # JSON's keys have no order, so the first record with these keys gives one to all.
+            item = {key: item[key] for key in orders.setdefault(frozenset(item), list(item))}
             given = (str(item[key]) for key in item if names.CATEGORY.fullmatch(key))
             category, item = next(given, category), _words(item)
         match item:
@@ -44,8 +54,11 @@ def _items(value: Any) -> Iterator[tuple[str, Any]]:
     if "columns" in value and list(lists) == ["data"] and isinstance(value["columns"], list):
         keys = list(map(str, value["columns"]))  # pandas' "split" form.
         return (("", dict(zip(keys, row, strict=False))) for row in lists["data"])
-    is_wrapped = len(lists) == 1 and lists.keys() <= _WRAPPERS
-    return (("" if is_wrapped else key, item) for key, own in lists.items() for item in own)
+    if len(lists) == 1 and lists.keys() <= _WRAPPERS:
+        return (("", item) for own in lists.values() for item in own)
+    # A list of anything else may be a category that is written wrongly, so it is reported.
+    listed = ((key, own) for key, own in value.items() if isinstance(own, list))
+    return ((key, item) for key, own in listed for item in own)
 
 
 def _lists_items(value: Any) -> bool:
@@ -56,8 +69,11 @@ def _lists_items(value: Any) -> bool:
 
 def _words(record: dict[str, Any]) -> list[Any]:
     """A record's words, in the order that its keys imply or else as they were written."""
-    keys = sorted(filter(names.place, record), key=names.place)
-    if len(keys) not in (2, 4):
-        spare = (names.CATEGORY, names.ASIDE)
-        keys = [key for key in record if not any(role.fullmatch(key) for role in spare)]
-    return [record[key] for key in keys]
+    keys = list(record)
+    named = [keys[n] for n in names.in_order(keys)]
+    keys = [
+        key for key in keys if not (names.CATEGORY.fullmatch(key) or names.ASIDE.fullmatch(key))
+    ]
+    if len(named) not in (2, 4):
+        named += [key for key in keys if key not in named]
+    return [record[key] for key in named]

@@ -15,7 +15,7 @@ from wordturn.support.files import PathLike
 from wordturn.support.text import read_bytes
 from wordturn.support.wording import distinct_names, suggestion
 from wordturn.tabular.bad_lines import BadLines
-from wordturn.tabular.hints import NO_HINTS, Hints, split_hints
+from wordturn.tabular.hints import Hints, split_hints
 
 Rows = Iterable[Sequence[Any]]
 DatasetLike = PathLike | Dataset | Rows | Mapping[str, Rows]
@@ -83,7 +83,7 @@ def _named(name: str, skip_bad_lines: bool = False) -> Dataset:
     entry = catalogue.CATALOGUE[name]
     if entry.kind != "analogies":
         raise ArgumentError(f"{name} has ratings, not analogies. Use `wordturn {entry.kind}`.")
-    dataset = _read(catalogue.locate(name), NO_HINTS, None, skip_bad_lines)
+    dataset = _read(catalogue.locate(name), Hints(), None, skip_bad_lines)
     groups, names = dataset.groups, dataset.categories
     if name in ("google", "german"):
         # The semantic categories come first in both. The German ones are files of their own.

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from wordturn.errors import ArgumentError, FileError
 from wordturn.support.text import lines_of, read_bytes
 from wordturn.tabular.cells import split as split_cells
-from wordturn.tabular.words import open_file
+from wordturn.tabular.words import COMMENT, open_file
 
 WordPair = tuple[str, str]
 
@@ -99,7 +99,7 @@ def _parse_paradigms(
 def _read_answers(path: Path) -> tuple[MaxDiff, ...]:
     questions: dict[tuple[WordPair, ...], MaxDiff] = {}
     table, lines = open_file(path, (6, 7), "answers")
-    for number, text in lines:
+    for number, text in (line for line in lines if not COMMENT.match(line[1])):
         fields = split_cells(text, table.separator)
         pairs = [(left, right) for left, _, right in (field.partition(":") for field in fields[:6])]
         if (

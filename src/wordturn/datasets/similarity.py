@@ -17,11 +17,12 @@ from wordturn.support.arrays import Floats
 from wordturn.support.files import PathLike
 from wordturn.support.text import Line
 from wordturn.support.wording import quoted, suggestion
+from wordturn.tabular import names
 from wordturn.tabular.bad_lines import BadLines
 from wordturn.tabular.cells import NUMBER
-from wordturn.tabular.hints import Hints, split_hints
+from wordturn.tabular.hints import split_hints
 from wordturn.tabular.table import Table
-from wordturn.tabular.words import open_file, rating_columns, read_rows
+from wordturn.tabular.words import open_file, read_rows, word_columns
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -71,17 +72,17 @@ def load_ratings(source: RatingsLike, *, skip_bad_lines: bool = False) -> Rating
     if source in known:
         ratings = load_ratings(catalogue.locate(str(source)), skip_bad_lines=skip_bad_lines)
         return replace(ratings, name=str(source), credit=catalogue.CATALOGUE[str(source)].credit)
-    path, hints = split_hints(source)
+    path = split_hints(source)[0]
     if not os.path.exists(path):
         raise FileError(
             f"There is no file or similarity set {os.fspath(source)!r}."
             f"{suggestion(str(source), known)} Give a path, or one of {', '.join(known)}."
         )
-    table, lines = _open(path, hints)
+    table, lines = _open(source)
     columns = table.chosen() or rating_columns(table)
     if len(columns) != 3:
         cause = "expected two columns of words and one of ratings"
-        raise table.unclear(cause, "If it is a similarity set, name those three", "1,2,3")
+        raise table.unclear(cause, "Name those three", rating_columns(table)[:3])
     bad, pairs, values = BadLines(str(path), skip_bad_lines), [], []
     for number, (first, second, cell) in read_rows(table, lines, columns, 3, bad):
         if math.isfinite(value := _number(cell)):
@@ -101,17 +102,27 @@ def is_ratings(source: object) -> bool:
         return isinstance(source, Ratings)
     if source in catalogue.CATALOGUE:
         return catalogue.CATALOGUE[str(source)].kind == "similarity"
-    path, hints = split_hints(source)
     # Whichever loader then reads the file gives its warnings and errors.
     with suppress(FileError), warnings.catch_warnings(action="ignore", category=WordturnWarning):
-        table = _open(path, hints)[0]
+        table = _open(source)[0]
         columns = table.chosen() or rating_columns(table)
         return len(columns) >= 3 and table.kinds[columns[2]] in ("whole", "decimal")
     return False
 
 
-def _open(path: Path, hints: Hints) -> tuple[Table, Iterator[Line]]:
-    return open_file(path, [2, 3], "rated pairs", hints)
+def rating_columns(table: Table) -> list[int]:
+    """The two columns of words, then those that could be the rating. Empty for other tables."""
+    words, text = word_columns(table, [2]), table.of_kind("text")
+    if len(text) < 2 or not table.numbers or (len(words) != 2 and text[3:4] == [text[0] + 3]):
+        return []  # Four words in a row are a question.
+    if len(words) != 2:  # Words vary more than labels do, such as SimVerb's parts of speech.
+        words = sorted(sorted(text, key=lambda n: -len(set(table.columns[n])))[:2])
+    named = [n for n in table.named(names.RATING) if n in table.numbers]
+    return [*words, *(named[:1] or table.of_kind("decimal") or table.numbers)]
+
+
+def _open(source: PathLike) -> tuple[Table, Iterator[Line]]:
+    return open_file(source, [2, 3], "rated pairs")
 
 
 def _number(cell: str) -> float:

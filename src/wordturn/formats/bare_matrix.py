@@ -1,6 +1,7 @@
 """A matrix with no words: finding its word list, and naming its rows from that."""
 
 import re
+import shlex
 from collections.abc import Iterator
 from functools import cache
 from itertools import chain
@@ -10,7 +11,7 @@ from wordturn.errors import FileError
 from wordturn.formats.reading import Block, Reading
 from wordturn.formats.source import Source
 from wordturn.support.wording import counted
-from wordturn.tabular import read_words
+from wordturn.tabular.word_lists import read_words
 
 _LIST_NAMES = ("metadata", "meta", "vocab", "words", "labels")
 _LIST_SUFFIXES = (".txt", ".tsv", ".csv", ".json", "")
@@ -28,7 +29,7 @@ def name_rows(
         read_ahead.extend(() if rows else blocks)
         return rows or done + sum(len(block) for _, block in read_ahead)
 
-    words = read_words("::".join([str(path), *choices]), count)
+    words = read_words("::".join([str(path), *choices]), count, of=source.name)
     choices.clear()
     for _, block in chain(read_ahead, blocks) if rows in (0, len(words)) else ():
         done += len(block)
@@ -36,9 +37,11 @@ def name_rows(
             break
         yield words[done - len(block) : done], block
     if count() != len(words):
+        headed = shlex.quote(f"{source.name}::{path}::header=1")
+        advice = f" If its first line is a heading: {headed}" if len(words) == count() + 1 else ""
         raise FileError(
             f"{path} has {counted(len(words), 'word')}, but {source.name} has "
-            f"{counted(count(), 'row')}. Give the list that was saved with the matrix."
+            f"{counted(count(), 'row')}. Give the list that was saved with the matrix.{advice}"
         )
 
 

@@ -2,21 +2,23 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from io import BytesIO
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 from statistics import mode
 
+from wordturn.errors import FileError
 from wordturn.formats import bare_matrix
 from wordturn.formats.reading import Block, Reading
 from wordturn.formats.source import Source
 from wordturn.formats.text_rows import MOST_LINES_IN_A_CELL, Rows, as_text
 from wordturn.support.text import Line, whole_lines
+from wordturn.tabular.bad_lines import BadLineError
 from wordturn.tabular.cells import BLANK, join_open_cells, split
-from wordturn.tabular.hints import NO_HINTS, Hints, take_hints
+from wordturn.tabular.hints import Hints, take_hints
 from wordturn.tabular.json_text import is_json
-from wordturn.tabular.layout import Layout, plain_layout, trailing_numbers
-from wordturn.tabular.table import survey
-from wordturn.tabular.vectors import find_layout
+from wordturn.tabular.table import Table
+from wordturn.tabular.vectors import Layout, find_layout, trailing_numbers
 
 # The header `N D` of word2vec's formats. It is not pandas' `0 1` above two columns.
 HEADER = re.compile(
@@ -27,6 +29,8 @@ COMPILE_ABOVE = 6 * 2**20
 """Python parses this many bytes in about the time that numba takes to start."""
 
 _SAMPLE_LINES = 20
+_COMMENT = re.compile(r"#+ (?!.*\d\.\d+\S*\s*$)(?![-+.\d\seE]*$)")
+"""`#` is a word too, so a line that ends in a decimal or has only numbers is a row."""
 _SPARSE = re.compile(r"([ \t]\d+:[-+.\deE]+){2}\s*$")
 _ENDS_IN_A_NUMBER = re.compile(rb'[ \t,;:]"?[-+.,]*\d[-+.,\deE]*[ \t,;"]*\Z')
 
@@ -82,7 +86,7 @@ def _survey(
         )
     top = next((n for n, (_, text) in enumerate(lines) if not text.startswith("#")), 0)
     header = HEADER.fullmatch(lines[top][1].encode("ascii", "replace")) if lines else None
-    if header and hints == NO_HINTS:
+    if header and hints == Hints():
         reading.format = "word2vec text"
         declared, dimensions = map(int, header.groups())
         reading.check_shape(declared, dimensions)
@@ -93,15 +97,37 @@ def _survey(
                 f"the header on line {lines[top][0]} says {dimensions:,} dimensions, "
                 f"but the rows have {found:,} numbers. Correct the header."
             )
-        return plain_layout(rows, dimensions), lines[top][0] + 1, declared
+        return _under_count(source, reading, rows, dimensions), lines[top][0] + 1, declared
+    if hints.header is None:
+        lines = list(dropwhile(lambda line: _COMMENT.match(line[1]), lines))
     is_text = lines and "\0" not in lines[0][1]
-    table = survey(source.name, lines, (), hints) if is_text else None
+    table = Table(source.name, lines, (), hints, titles=True) if is_text else None
     if table is None or not table.of_kind("whole", "decimal", "list"):
         raise source.fail(
             "this is no vector format that wordturn knows. It reads word2vec, GloVe, fastText, "
             "gensim, NumPy, CSV and safetensors files. Each row needs a word and its numbers."
         )
     layout = find_layout(table, has_word_list, lambda message: reading.note(message, message))
+    if table.doubt:
+        reading.note("header", table.doubt)
     reading.check_shape(1, layout.dimensions)
     reading.format = "GloVe text" if layout.separator in " \t" else "CSV"
     return layout, table.start, None
+
+
+def _under_count(source: Source, reading: Reading, rows: list[Line], dimensions: int) -> Layout:
+    """word2vec's layout, unless the rows are a table of another kind with as many numbers."""
+    plain = Layout(dimensions, range(1, dimensions + 1), dimensions + 1)
+    if not any(all(mark in text for _, text in rows) for mark in '\t"'):
+        for _, text in rows[:3]:
+            with suppress(BadLineError):
+                plain.parse(text)
+                return plain
+    with suppress(FileError):
+        table, notes = Table(source.name, rows, (), Hints(header=0), titles=False), list[str]()
+        layout = find_layout(table, table.of_kind("decimal")[:1] == [0], notes.append)
+        if layout.dimensions == dimensions:
+            for note in notes:
+                reading.note(note, note)
+            return layout
+    return plain

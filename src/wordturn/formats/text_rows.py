@@ -12,7 +12,7 @@ from wordturn.support.text import Line
 from wordturn.support.wording import quoted
 from wordturn.tabular.bad_lines import BadLineError, BadLines
 from wordturn.tabular.cells import BLANK, CLOSES_CELL, OPEN_CELL
-from wordturn.tabular.layout import Layout
+from wordturn.tabular.vectors import Layout
 
 MOST_LINES_IN_A_CELL = 2000
 """pandas writes an array in a cell as NumPy prints it, a few numbers to a line."""

@@ -11,8 +11,8 @@ from wordturn.encoders import for_pairs, only_words, with_words
 from wordturn.errors import ArgumentError, warn
 from wordturn.spaces import cone
 from wordturn.support.files import PathLike
-from wordturn.tabular import read_words
 from wordturn.tabular.hints import split_hints
+from wordturn.tabular.word_lists import read_words
 from wordturn.vectors import Vectors, amended
 
 

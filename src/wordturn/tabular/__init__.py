@@ -1,10 +1,5 @@
 """The one reader of tables: vectors, questions, pairs, ratings, dictionaries and word lists.
 
-`table.survey` looks at a file's first rows once. It finds the separator (`cells`), the rows above
-the data (`headings`) and the kind of each column. `vectors`, `words` and `word_lists` then pick
-the columns that they need. What stays unclear, the user settles with `hints`.
+No row is dropped, no cell is cut and no column is moved unless a message says so. Evidence comes
+from the cells' types, the table's shape and the role names in `names`, never from a word's meaning.
 """
-
-from wordturn.tabular.word_lists import read_words
-
-__all__ = ["read_words"]

@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 from wordturn.errors import FileError, warn
 from wordturn.support.wording import counted
 
-_SHOWN = 3
-
 
 class BadLineError(Exception):
     """What is wrong with one line. The reader adds the file and the line's number."""
@@ -15,8 +13,7 @@ class BadLineError(Exception):
 @dataclass
 class BadLines:
     name: str
-    skip: bool | None
-    """None if no line can be skipped, because the lines must match those of another file."""
+    skip: bool | None  # None if no line can be skipped, as they must match those of another file.
     unit: str = "line"
     count: int = 0
     last: int = 0
@@ -24,7 +21,7 @@ class BadLines:
 
     def add(self, number: int, cause: object) -> None:
         self.count, self.last = self.count + 1, number
-        if self.count <= _SHOWN:
+        if self.count <= 3:
             self.first.append(f"{self.unit} {number:,}: {cause}")
 
     def report(self, advice: str = "") -> str:

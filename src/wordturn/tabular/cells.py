@@ -13,15 +13,16 @@ Row = list[str]
 Kind = Literal["empty", "text", "whole", "decimal", "list"]
 
 NUMBER = re.compile(r"(?ai)[-+−]?(?:(?:\d++[.,]?\d*+|[.,]\d++)(?:e[-+−]?\d++)?|nan|inf|infinity)")
-BLANK = re.compile(
-    r'[ \t\x1a]*+[,;\t]*+ *$|(""[,;\t])+""$|"?sep=.{1,2}$|```\w*$|\|[ :]*---[-|: ]*$'
-)
+_EMPTY_ROW = r'[ \t\x1a]*+(,*+|;*+) *$|(""[,;\t])+""$'
+BLANK = re.compile(_EMPTY_ROW + r'|"?sep=.{1,2}$|```\w*$|\|[ :]*---[-|: ]*$')
 """A line with no content: an empty row, Excel's `sep=`, or Markdown's fence or rule."""
 OPEN_CELL = re.compile(r'(?:^|[,;\t])"(?![,;\t ])(?:[^"]|"")*+\Z')
 """A quoted cell that goes on in the next line. A quotation mark alone in its cell is a word."""
 CLOSES_CELL = re.compile(r'(?:[^"]|"")*+"(?:[,;\t]|\Z)')
 
 _DAMAGED_NUMBER = re.compile(r"\W*+\d++\.\d++(e[-+]\d++)?\W*+")
+_CURLY_QUOTES = re.compile(r"(?<![^ ])“([^“” ]+ [^“”]+)”(?![^ ])")
+_QUOTED_CELL = re.compile(r'(?<![^\t,;| ])"((?:[^"\t]|"")++)"(?![^\t,;| ])')
 _PADDING = " \t\u00a0\u200b\ufeff"
 _LIST_SYNTAX = re.compile(r"dtype=[\w.]*|(?<![\w.])[a-z][\w.]*+\(|[][(){},;]")
 
@@ -47,26 +48,18 @@ def split(text: str, separator: str, quotes: bool = True) -> Row:
     """A line's cells. A space stands for any run of blanks, and a colon for any run of colons."""
     if separator == " ":
         text = text.replace("\t", " ").strip(" ")
-        text = (
-            re.sub(r"(?<![^ ])“([^“”]+)”(?![^ ])", r'"\1"', text)
-            if quotes and "“" in text
-            else text
-        )
-    cells = (quotes and '"' in text and _unquote(text, separator)) or text.split(separator)
+        text = _CURLY_QUOTES.sub(r'"\1"', text) if quotes and "“" in text else text
+    cells = text.split(separator)
+    for escape in (None, "\\") if quotes and '"' in text else ():  # R escapes with a backslash.
+        with suppress(csv.Error):  # Quotation marks that `csv` cannot read are words themselves.
+            [read] = csv.reader(
+                [text], delimiter=separator, escapechar=escape, skipinitialspace=True, strict=True
+            )
+            cells = read if separator != " " or all(cell.strip(" ") for cell in read) else cells
+            break
     if separator == " ":
         return list(filter(None, cells))
     return [cell.strip(_PADDING) or cell.strip(" \t") for cell in cells if cell or separator != ":"]
-
-
-def _unquote(text: str, separator: str) -> Row | None:
-    """The cells as `csv` reads them, or None if the quotation marks must be words themselves."""
-    for escape in (None, "\\"):  # R writes a backslash before a quotation mark.
-        with suppress(csv.Error):
-            [cells] = csv.reader(
-                [text], delimiter=separator, escapechar=escape, skipinitialspace=True, strict=True
-            )
-            return cells if separator != " " or all(cell.strip(" ") for cell in cells) else None
-    return None
 
 
 def items(cell: str) -> list[str]:
@@ -76,14 +69,9 @@ def items(cell: str) -> list[str]:
 
 def count_numbers(cell: str) -> int:
     """One for a number, the length of a list of numbers, and zero for text."""
-    if NUMBER.fullmatch(cell):
-        return 1
-    listed = [] if cell.isalpha() else items(cell)
-    return len(listed) if len(listed) > 1 and all(map(NUMBER.fullmatch, listed)) else 0
-
-
-def is_decimal(cell: str) -> bool:
-    return not cell.lstrip("-+").isdigit() and count_numbers(cell) > 0
+    if (is_number := bool(NUMBER.fullmatch(cell))) or len(listed := items(cell)) < 2:
+        return int(is_number)
+    return len(listed) if all(map(NUMBER.fullmatch, listed)) else 0
 
 
 def is_sequence(cells: Sequence[str]) -> bool:
@@ -93,9 +81,9 @@ def is_sequence(cells: Sequence[str]) -> bool:
 
 
 def columns_of(rows: Sequence[Row], preferred: int = 0) -> list[tuple[str, ...]]:
-    """The columns of the rows that have the commonest width. A tie goes to `preferred`."""
+    """The columns of the rows of the commonest width over one. A tie goes to `preferred`."""
     counts = Counter(map(len, rows))
-    usual = max(counts, key=lambda width: (counts[width], width == preferred, width))
+    usual = max(counts, key=lambda width: (width > 1, counts[width], width == preferred, width))
     return list(zip(*(row for row in rows if len(row) == usual), strict=True))
 
 
@@ -112,35 +100,27 @@ def kind_of(column: Sequence[str]) -> Kind:
         return "decimal" if is_damaged else "text"
     if 2 * singles < len(cells) - texts:
         return "list"
-    return "decimal" if any(map(is_decimal, cells)) else "whole"
+    numbers = (cell.lstrip("-+") for cell, count in zip(cells, counts, strict=True) if count)
+    return "whole" if all(map(str.isdigit, numbers)) else "decimal"
 
 
 def choose_separator(texts: Sequence[str], widths: Collection[int]) -> str:
-    """The separator that suits the most lines.
-
-    `widths` are the numbers of words that a row may have. With none, the rows are vectors.
-    """
+    """The separator that suits the most lines, of rows with `widths` words or else of vectors."""
     separators = "\t;,| :" if widths else "\t;,| "
 
     def merit(text: str, separator: str) -> tuple[int, ...]:
         cells = list(filter(None, split(text, separator)))
-        counts = [0] if widths else [0, *map(count_numbers, cells)]
-        return (
-            len(cells) > 1,
-            max(counts.count(1), *counts),  # The longest vector that this split gives.
-            separator == "\t",
-            max(counts) < 2,
-            separator in ";,",
-            # Bars, spaces and colons are common inside words, so they need the exact width.
-            len(cells) in widths,
-        )
+        counts = [0, *map(count_numbers, cells)]
+        longest_vector = (0, 0) if widths else (max(counts.count(1), *counts), max(counts) < 2)
+        # Bars, spaces and colons are common inside words, so they need the exact width.
+        fit = (separator in ";,", len(cells) in widths, counts.count(1) * (len(cells) in widths))
+        return len(cells) > 1, longest_vector[0], separator == "\t", longest_vector[1], *fit
 
     def vote(text: str) -> str:
-        if widths and re.search("[ ;|]", text):  # The comma in 1,000 or in 7,5 is no separator.
-            text = re.sub(r"(?<=\d),(?=\d)", "", text)
-        present = list(filter(text.__contains__, separators))
-        if len(present) == 1:
-            return present[0]
+        text = _QUOTED_CELL.sub(lambda cell: cell[0] if count_numbers(cell[1]) else "x", text)
+        if widths and re.search("[ ;|]", text):  # Nothing separates within 1,000, 7,5 or 12:30.
+            text = re.sub(r"(?<=\d)[,:](?=\d)", "", text)
+        present = filter(text.__contains__, separators)
         return max(present, key=lambda separator: merit(text, separator), default="")
 
     return max(separators, key=Counter(map(vote, texts)).__getitem__)

@@ -3,6 +3,7 @@
 import json
 import re
 from io import BytesIO
+from statistics import mode
 from typing import Any
 
 from wordturn.errors import FileError
@@ -22,13 +23,16 @@ def is_json(name: str, data: bytes) -> bool:
 
 def read_json(name: str, data: bytes) -> Any:
     """A JSON value, or a list of the values in JSON Lines."""
-    lines = [text for _, text in lines_of(name, data, longest=MAX_TEXT_BYTES)]
+    text = "\n".join(line for _, line in lines_of(name, data, longest=MAX_TEXT_BYTES))
+    # Within one value, a comma would come between these brackets.
+    text, joints = re.subn(r"(?<=[]}])(?=[ \t]*+\n\s*+[\[{])", ",", text)
     try:
-        try:
-            return json.loads("\n".join(lines))
-        except json.JSONDecodeError as error:
-            if error.msg != "Extra data":
-                raise
-            return json.loads("[" + ",\n".join(filter(str.strip, lines)) + "]")
+        return json.loads(f"[{text}]" if joints else text, object_pairs_hook=_without_repeats)
     except (ValueError, RecursionError) as error:
         raise FileError(f"{name} is not valid JSON: {error}. Mend it or save it again.") from error
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(mapping := dict(pairs)) < len(pairs):
+        raise ValueError(f"the key {mode(key for key, _ in pairs)!r} repeats")
+    return mapping

@@ -1,141 +1,153 @@
 """Tables of vectors: which column is the word, and which are its numbers."""
 
 import re
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from statistics import mode
 
 from wordturn.errors import FileError
-from wordturn.support.wording import some
+from wordturn.support.wording import counted, quoted
 from wordturn.tabular import names
-from wordturn.tabular.cells import count_numbers, is_decimal, is_sequence
-from wordturn.tabular.layout import Layout
+from wordturn.tabular.bad_lines import BadLineError
+from wordturn.tabular.cells import NUMBER, count_numbers, is_sequence, items, split
 from wordturn.tabular.table import Table
+
+_QUOTED_PHRASE = re.compile(r'"[^ ]++ .*[^ ]" ')
+_MEASUREMENT = re.compile(r"(?i)[-+]?\d*[.,]\d{3,}(e[-+]?\d+)?|[-+]?[\d.]+e[-+]\d+")
+"""A number too precise to be the end of a phrase such as `route 66` or `web 2.0`."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where a row's word and numbers are. The defaults are those of word2vec and GloVe."""
+
+    dimensions: int
+    values: Sequence[int]  # The columns of numbers, or the one column that lists them all.
+    width: int
+    word: int | None = 0
+    separator: str = " "
+    point: str = "."
+    quotes: bool = False
+
+    def parse(self, line: str) -> tuple[str, list[float], bool]:
+        """A row's word and numbers, and whether the word ends in what could be one more number."""
+        cells, word = self._cells(line), self.word or 0
+        # Spare cells belong to the word, which may be a phrase or hold the separator.
+        parts = cells[word : word + max(len(cells) - self.width, 0) + 1]
+        extra = trailing_numbers(parts[1:])
+        if parts[1:] and (self.word is None or extra > 1 or _MEASUREMENT.fullmatch(parts[-1])):
+            raise self._expected(f"found {self.dimensions + (extra or len(parts) - 1):,}")
+        if parts[1:]:  # A phrase keeps the blanks that it was written with.
+            spaced = all(parts) and re.search("[ \t]++".join(map(re.escape, parts)), line)
+            cells[word : word + len(parts)] = [spaced[0] if spaced else self.separator.join(parts)]
+        numbers = self._numbers([cells[column] for column in self.values if column < len(cells)])
+        if len(cells) <= word:
+            raise BadLineError("the word is missing")
+        return "" if self.word is None else cells[word], numbers, extra > 0
+
+    def _cells(self, line: str) -> list[str]:
+        cells = split(line, self.separator, self.quotes)
+        if len(cells) < self.width and self.separator == "\t":
+            cells = split(line, " ", self.quotes)
+        if len(cells) < self.width and line.startswith((" ", "\t")):
+            cells.insert(0, "")  # Only a leading blank says that the word is empty.
+        while len(cells) > self.width and not cells[-1]:
+            cells.pop()
+        return cells
+
+    def _numbers(self, fields: list[str]) -> list[float]:
+        fields = items("".join(fields)) if len(self.values) < self.dimensions else fields
+        other_point = "," if self.point == "." else "."
+        for field in reversed(fields):
+            if other_point in field or not NUMBER.fullmatch(field):
+                fault = f"{quoted(field)} is not a number" if field else "a cell is empty"
+                raise self._expected(fault)
+        if len(fields) != self.dimensions:
+            raise self._expected(f"found {len(fields):,}")
+        return list(map(float, " ".join(fields).replace("−", "-").replace(",", ".").split()))
+
+    def _expected(self, found: str) -> BadLineError:
+        return BadLineError(f"expected {counted(self.dimensions, 'number')}, but {found}")
+
+
+def trailing_numbers(cells: Sequence[str]) -> int:
+    return next((n for n, cell in enumerate(cells[::-1]) if not NUMBER.fullmatch(cell)), len(cells))
 
 
 def find_layout(table: Table, has_word_list: bool, note: Callable[[str], None]) -> Layout:
     """Decide what each column is. `note` receives the guesses that the user should check."""
-    text, chosen = table.of_kind("text"), table.chosen()
+    text, chosen, point = table.of_kind("text"), table.chosen(), "."
     # Quotation marks are part of GloVe's words. Only R and pandas quote between spaces.
-    quotes = table.separator != " " or any(table.header)
+    is_quoted = all('"' in x for x in table.texts) or any(map(_QUOTED_PHRASE.match, table.texts))
+    quotes = table.separator != " " or any(table.header) or is_quoted
     # Between spaces, several cells of text are one phrase, which a layout counts as one column.
     is_phrase = text and not quotes and not chosen and text[-1] - text[0] < len(text)
     phrase = len(text) - 1 if is_phrase else 0
+    is_rated = len(table.numbers) == 1 or names.in_order(table.header, plain=True)
     if chosen:
         word, values = (None, chosen) if has_word_list else (chosen[0], chosen[1:])
+    elif text[1:] and "list" not in table.kinds and is_rated:
+        advice = "Score vectors on it with `wordturn similarity VECTORS -d FILE`"
+        raise FileError(f"{table.name} is a word-similarity set, not vectors. {advice}.")
     else:
-        _refuse_ratings(table)
         word = text[0] if phrase else _word_column(table, has_word_list, note)
-        values = _value_columns(table, word, note)
+        values = _value_columns(table, text if phrase else [] if word is None else [word], note)
     if not values:
         raise FileError(f"{table.name} has no numbers beside its words, so it holds no vectors.")
-    if table.doubt:
-        note(table.doubt)
-    dimensions, point = len(values), "."
-    if dimensions == 1 and table.kinds[values[0]] == "list":
-        sizes = Counter(map(count_numbers, table.columns[values[0]]))
-        dimensions = max(sizes, key=lambda size: (size > 1, sizes[size]))
+    if (dimensions := len(values)) == 1 and table.kinds[values[0]] == "list":
+        dimensions = mode(n for n in map(count_numbers, table.columns[values[0]]) if n > 1)
     else:
-        digits = "".join(cell for n in values for cell in table.columns[n])
-        point = max(".,", key=digits.count)
+        point = max(".,", key="".join(cell for n in values for cell in table.columns[n]).count)
     width = max(*table.filled, *values, word or 0) + 1 - phrase
-    if phrase:
-        values = [n - phrase if n > text[0] else n for n in values]
+    values = [n - phrase * (n > (word or 0)) for n in values]
     return Layout(dimensions, values, width, word, table.separator, point, quotes)
-
-
-def _refuse_ratings(table: Table) -> None:
-    text = table.of_kind("text")
-    has_one_number = len(table.numbers) == 1 and "list" not in table.kinds
-    has_two_words = {"1", "2"} <= {names.place(table.header[n]) for n in text}
-    if len(text) > 1 and (has_one_number or has_two_words):
-        raise FileError(
-            f"{table.name} has two words and a rating in each row: it is a word-similarity set, "
-            "not vectors. Score vectors on it with `wordturn similarity VECTORS -d FILE`."
-        )
 
 
 def _word_column(table: Table, has_word_list: bool, note: Callable[[str], None]) -> int | None:
     """The column of words, or None for a bare matrix."""
-    text, named = table.of_kind("text"), table.named(names.WORD)
+    text, first = table.of_kind("text"), table.columns[0]
     # Words differ from row to row, and labels such as a part of speech do not.
-    varied = [n for n in text if len(set(table.columns[n]) - {""}) == len(table.columns[n])]
-    called_word = [n for n in named if table.header[n].lower() == "word"]
-    for found in (called_word, [n for n in named if n in text], text, varied):
-        if len(found) == 1:
-            return found[0]
+    varied = [n for n in text if len(set(table.columns[n]) - {""}) == len(first)]
+    if found := [own for own in (table.named(names.WORD), text, varied) if len(own) == 1]:
+        return found[0][0]
     if text:
-        numbers = table.numbers or table.of_kind("list") or [1]
-        example = f"{text[0] + 1},{numbers[0] + 1}-{numbers[-1] + 1}"
+        example = [text[0], *(table.of_kind("list")[:1] or table.numbers)]
         raise table.unclear("several columns hold text", "Name the word, then the numbers", example)
     # Graph embeddings have whole numbers for words.
-    first = table.columns[0]
     are_values = table.kinds[0] in ("decimal", "list") and all(map(count_numbers, first))
     if has_word_list or are_values or len(table.kinds) == 1:
         return None
-    if not named and any(table.header) and is_sequence(first):
-        note(
-            f"{table.name} has no column of text, so its row numbers were taken for the words. "
-            f"If the words are in another file, name it like this: {table.name}::words.txt"
-        )
-    return named[0] if named else 0
+    if any(table.header) and is_sequence(first):
+        advice = f"If the words are in another file, name it like this: {table.name}::words.txt"
+        note(f"{table.name} has no text, so its row numbers were taken for the words. {advice}")
+    return 0
 
 
-def _value_columns(table: Table, word: int | None, note: Callable[[str], None]) -> list[int]:
-    lists = [n for n in table.of_kind("list") if n != word]
-    if len(lists) > 1:
-        example = f"{(word or 0) + 1},{lists[0] + 1}"
-        raise table.unclear("several columns hold vectors", "Name the word, then one", example)
-    if lists:
-        return lists
+def _value_columns(table: Table, own: list[int], note: Callable[[str], None]) -> list[int]:
+    """The columns of numbers beside the word's `own`."""
+    if (lists := [n for n in table.of_kind("list") if n not in own])[1:]:
+        raise table.unclear("several columns hold vectors", "Name one", own + lists[:1])
     # In a headless table of whole numbers, a dimension could run 0, 1, 2 by chance.
     may_count_rows = "decimal" in table.kinds or any(table.header)
-    columns = [
-        n for n in (table.numbers if may_count_rows else table.of_kind("whole")) if n != word
-    ]
-    if word and columns and columns[-1] > word:
-        # A whole number before the word is an index, even if the rows were shuffled.
-        columns = [n for n in columns if n > word or table.kinds[n] != "whole"]
-    kept = _numbered(table, columns, word) or [
-        n for n in columns if not _is_statistic(table, columns, n)
-    ]
-    if left := [table.header[n] or str(n + 1) for n in sorted({*columns} - {*kept})]:
-        every = f"{'' if word is None else f'{word + 1},'}{columns[0] + 1}-{columns[-1] + 1}"
-        note(
-            f"{table.name}: column {some(left)} is unlike the other numbers, so it was left out "
-            f"of the vectors. To keep it, write {table.name}::columns={every}"
-        )
-    return kept
+    found = table.numbers if may_count_rows else table.of_kind("whole")
+    # A whole number before the word is an index, even if the rows were shuffled.
+    first = own[0] if own and found and found[-1] > own[0] else 0
+    columns = [n for n in found if n not in own and (n >= first or table.kinds[n] != "whole")]
+    left = [n for n in columns[:1] + columns[-1:] if not lists and _is_odd(table, columns, n)]
+    if message := table.left_out(own + (lists or columns), left):
+        note(message)
+    # An empty column with a name such as `d2` is kept, so that its rows are reported.
+    gaps = [n for n in table.of_kind("empty") if table.header[n][-1:].isdigit()]
+    return lists or sorted({*columns, *gaps} - {*left})
 
 
-def _numbered(table: Table, columns: list[int], word: int | None) -> list[int]:
-    """The columns with names such as `d1` and `d2`, in that order, if most have such names."""
-    matches = (re.fullmatch(r"(\D*)(\d{1,9})", name) for name in table.header)
-    places = {n: (match[1], int(match[2])) for n, match in enumerate(matches) if match}
-    found = [n for n in columns if n in places]
-    prefixes = {places[n][0] for n in found}
-    if len(found) < 2 or 2 * len(found) <= len(columns):
-        return []
-    if len(prefixes) > 1:
-        return found
-    # A column of the series that has no numbers is kept too, so that its rows are reported.
-    series = [n for n, (prefix, _) in places.items() if prefix in prefixes and n != word]
-    return sorted((n for n in series if n >= found[0] or n > (word or 0)), key=places.__getitem__)
-
-
-def _is_statistic(table: Table, columns: list[int], n: int) -> bool:
-    """Whether the first or the last column of numbers is a count or a label, not a dimension."""
-    if n not in (columns[0], columns[-1]) or len(columns) < 3:
-        return False
-    if names.STATISTIC.fullmatch(table.header[n]):
-        return True
-    cells, others = table.columns[n], [other for other in columns if other != n]
-    if table.kinds[n] != "whole" or any(table.kinds[other] == "whole" for other in others):
-        return False
+def _is_odd(table: Table, columns: list[int], n: int) -> bool:
+    """Whether a column differs from the inner ones as counts do: by its name's form or its type."""
+    cells, others = table.columns[n], columns[1:-1]
+    if all(table.header[other][-1:].isdigit() for other in others):
+        return bool(others) and not table.header[n][-1:].isdigit()
     # In a few rows, small whole numbers can be chance. Among sparse values, so can many.
     is_large = len(cells) > 2 and 2 * sum(len(cell.lstrip("-+")) > 1 for cell in cells) > len(cells)
-    is_dense = all(is_decimal(cell) for other in others[:3] for cell in table.columns[other])
-    return (
-        is_large
-        or (len(cells) > 2 and is_sequence(cells))
-        or (is_dense and len(cells) >= 10 and len(set(cells)) > 1)
-    )
+    is_dense = not any(cell.isdigit() for other in others[:3] for cell in table.columns[other])
+    is_alone = [other for other in columns if table.kinds[other] == "whole"] == [n]
+    return is_alone and (is_large or (is_dense and len(cells) >= 10 and len(set(cells)) > 1))

@@ -1,0 +1,146 @@
+"""In a random table of words, every cell comes back in its place, or a message names its line."""
+
+import csv
+import io
+import os
+import random
+import re
+import warnings
+from pathlib import Path
+
+import pytest
+from samples import write
+
+import wordturn as wt
+from wordturn.datasets import analogy_files, load_dictionary, load_ratings
+from wordturn.tabular.bad_lines import BadLines
+from wordturn.tabular.hints import Hints
+from wordturn.tabular.word_lists import read_words
+
+LIKE_HEADINGS = """
+    word words token term label key name text vocab vocabulary lemma category section relation type
+    group id index no. note notes comment remark sim similarity simlex score rating human mean
+    average count freq rank norm cluster class source src input subject from singular masculine
+    country target tgt trg output object to translation answer expected gold plural feminine capital
+    x y first second third fourth question query solution correct value definition currency synonym
+    antonym opposite base stem form derived present past comparative superlative w1 col2 field3 v1
+    a b c d english french german dutch danish en it de dictionary English Capital
+"""
+ODD = [
+    "#metoo",
+    "C#",
+    "1,000",
+    "7",
+    "3.5",
+    "nan",
+    "null",
+    "o'clock",
+    'a"b',
+    ":)",
+    "x|N",
+    "a;b",
+    "-",
+]
+ODD += ["man-n", "12:30", "# 1 fan", "rank # 1", "and/or so", "apollo 11", "Paris, Texas"]
+DIALECTS = [
+    {"delimiter": mark, "quoting": quoting, "lineterminator": ending}
+    for mark in "\t,;| "
+    for quoting, ending in [(csv.QUOTE_MINIMAL, "\n"), (csv.QUOTE_ALL, "\r\n")]
+]
+ROUNDS = int(os.environ.get("WORDTURN_TEST_ROUNDS", 30))
+
+
+@pytest.fixture(scope="module")
+def pools():
+    """Words like headings, odd ones, and the words and sentences of each dataset at hand."""
+    google = [pair.source for pair in wt.load_dataset("google").pairs]
+    pools = [LIKE_HEADINGS.split(), ODD + LIKE_HEADINGS.split(), google]
+    for folder in Path(os.environ.get("WORDTURN_DATA") or __file__).glob("*"):
+        files = [folder] if folder.is_file() else sorted(folder.rglob("*.*"))
+        texts = [x.read_text("utf-8", "replace")[:20_000] for x in files if x.suffix != ".bin"]
+        marks = "[\t\r\n]" if folder.name == "sentences" else r'[\s"\\\ufeff]'
+        if cells := sorted({*map(str.strip, re.split(marks, "\n".join(texts)))} - {""}):
+            pools.append([cell for cell in cells if re.search(r"[^\W\d]", cell)] or cells)
+    return pools
+
+
+def analogies(path):
+    bad = BadLines(str(path), skip=False)
+    entries = [words for _, words in analogy_files.read(path.read_bytes(), Hints(), bad)]
+    bad.finish()
+    return [[cell if isinstance(cell, str) else "/".join(cell) for cell in row] for row in entries]
+
+
+def answers(cell):
+    is_parted = not (" " in cell or "//" in cell or cell[0] == "/")
+    return "/".join(dict.fromkeys(cell.rstrip("/").split("/"))) if is_parted else cell
+
+
+def ratings(path):
+    rated = load_ratings(path)
+    return [[*pair, str(x)] for pair, x in zip(rated.pairs, rated.ratings, strict=True)]
+
+
+def vectors(path):
+    loaded = wt.load(path)
+    return [[word, *map(str, row)] for word, row in zip(loaded.words, loaded.matrix, strict=True)]
+
+
+READERS = {  # Each has this many columns of words, and then of numbers.
+    "questions": (4, 0, analogies),
+    "pairs": (2, 0, analogies),
+    "dictionary": (2, 0, lambda path: list(map(list, load_dictionary(path).pairs))),
+    "ratings": (2, 1, ratings),
+    "vectors": (1, 3, vectors),
+    "words": (1, 0, lambda path: [[word] for word in read_words(path)]),
+}
+
+
+def is_documented_header(row):
+    """Only role names are dropped from the top without a word."""
+    keys = {cell.lower() for cell in row}
+    orders = ({"source", "target"}, {"src", "tgt"}, {*"abcd"})
+    lone = ({"word"}, {"token"}, {"term"}, {"vocab"})
+    return any(order <= keys for order in orders) or keys in lone
+
+
+def written(rows, dialect, kind):
+    """GloVe's rows and plain word lists have no quoting, since a quotation mark is a word there."""
+    mark, buffer = dialect["delimiter"], io.StringIO()
+    is_plain = (kind == "words" and mark != ",") or (kind == "vectors" and mark == " ")
+    if is_plain and dialect["quoting"] == csv.QUOTE_MINIMAL:
+        return "".join(" ".join(row) + "\n" for row in rows)
+    csv.writer(buffer, **dialect).writerows(rows)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize("kind", READERS)
+def test_every_cell_is_in_its_place_or_its_line_is_named(tmp_path, pools, kind):
+    words, numbers, read = READERS[kind]
+    rng, right, tried = random.Random(kind), 0, 0
+    for dialect in DIALECTS * ROUNDS:
+        size, pool = rng.choice([3, 4, 8, 30]), rng.choice(pools[:2] * 6 + pools)
+        rows = [
+            [first, *rng.choices(pool, k=words - 1)]
+            + [str(rng.randrange(1, 80, 2) / 8) for _ in range(numbers)]
+            for first in dict.fromkeys(rng.choices(pool, k=size))
+        ]
+        if is_documented_header(rows[0]):
+            continue
+        expected = [[a, answers(b)] for a, b in rows] if kind == "pairs" else rows
+        content = written(rows, dialect, kind)
+        path = write(tmp_path / ("t.csv" if dialect["delimiter"] == "," else "t.txt"), content)
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            try:
+                found, said = read(path), ""
+            except wt.FileError as error:
+                found, said = None, str(error)
+        said += " ".join(str(warning.message) for warning in caught)
+        tried, right = tried + 1, right + (found == expected)
+        if found != expected:
+            rest = enumerate([*expected, None], 1)
+            line = found and next(n for n, row in rest if [row] != found[n - 1 : n])
+            assert re.search(rf"line {line or '[0-9]+'}\b", said), (content, found, said)
+    # A message for every table would satisfy the rule and help nobody.
+    assert right > 0.9 * tried

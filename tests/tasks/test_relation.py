@@ -129,3 +129,38 @@ def test_bad_input(vectors):
         wt.Relation(vectors, PAIRS, "turn")
     with pytest.raises(wt.UnknownWordError, match="womna"):
         wt.Relation(vectors, [("man", "womna")])
+
+
+FAMILY = [("man", "woman"), ("boy", "girl"), ("father", "mother"), ("brother", "sister")]
+
+
+@pytest.mark.parametrize("kind", ["offset", "orthogonal", "consensus"])
+@pytest.mark.parametrize(
+    "options", [{}, {"compose": True}, {"candidates": ["queen", "wife", "war"]}]
+)
+def test_a_list_is_answered_as_each_word_is_alone(glove_file, kind, options):
+    words = ["king", "husband", "king", *["old man", "old woman"] * ("compose" in options)]
+    relation = wt.Relation(glove_file, FAMILY, kind, limit=3000, **options)
+    for word, found in zip(words, relation.solve(words, k=3), strict=True):
+        alone = relation.solve(word, k=3)
+        assert [one.word for one in found] == [one.word for one in alone]
+        assert [one.score for one in found] == pytest.approx([x.score for x in alone], abs=1e-5)
+    assert relation.solve([]) == []
+
+
+@pytest.mark.parametrize("count", [1, 4])
+def test_a_relation_by_consensus_answers_as_solve_does(glove_file, count):
+    vectors, pairs = wt.load(glove_file, limit=3000), FAMILY[:count]
+    relation = wt.Relation(vectors, pairs, "consensus", bar="abc")
+    assert relation.solve("king") == wt.solve(vectors, pairs, "king", method="consensus")
+    assert relation.solve("king")[0].word == "queen"
+    assert relation.inv().solve("queen")[0].word == "king"
+    for call in (lambda: relation.apply("king"), lambda: relation**0.5):
+        with pytest.raises(wt.ArgumentError, match="another kind"):
+            call()
+
+
+def test_the_accuracy_of_consensus_is_held_out(glove_file):
+    vectors, pairs = wt.load(glove_file, limit=3000), [*FAMILY, ("war", "tuesday")]
+    expected = wt.evaluate(vectors, pairs, "consensus", examples=4).accuracy()
+    assert wt.Relation(vectors, pairs, "consensus").accuracy() == expected < 1

@@ -74,8 +74,7 @@ def test_consensus_answers_as_in_an_evaluation(vectors):
         assert found[0].word == row["prediction"]
         assert found[:1] == wt.solve(vectors, *question[:3], "consensus", k=1)
         assert sorted(found, key=lambda neighbour: -neighbour.score) == found
-    with pytest.raises(wt.ArgumentError, match="one example pair"):
-        wt.solve(vectors, PAIRS, "king", method="consensus")
+    assert wt.solve(vectors, PAIRS, "king", method="consensus")[0].word == "queen"
 
 
 def test_every_way_to_give_pairs_agrees(vectors):

@@ -47,6 +47,8 @@ def solve(
     """Answer A : B :: C : ? by several methods.
 
     For example: wordturn solve man woman king
+
+    The method consensus is the most accurate, from one pair or several.
     """
     usage = "[VECTORS] C, or [VECTORS] A B C" if pair else "[VECTORS] A B C"
     vectors, (*examples, c) = a.split_vectors(words, (1, 3) if pair else (3,), usage)

@@ -74,11 +74,13 @@ class MethodRecord:
     form: Form = Form.LINEAR
     custom: Weigh | None = None
     """A user's function. Results drop it, so that they pickle."""
+    examples: int | None = None
+    """How many of a category's other pairs it learns from, where that is set for all methods."""
 
     @property
     def is_learned(self) -> bool:
-        """Whether it answers each pair of a category from all the others."""
-        return self.kind in LEARNED
+        """Whether it answers each pair of a category from others of its pairs."""
+        return self.kind in LEARNED or self.examples is not None
 
     @property
     def reorders(self) -> bool:

@@ -107,6 +107,10 @@ class AnalogyOptions(SampleOptions, ProtocolOptions, BarringOptions, total=False
         Within | None,
         Option("Answer only with the words of the question's dataset, or category.", None, "SCOPE"),
     ]
+    examples: Annotated[
+        int | None,
+        Option("Ask each pair once, with this many others of its category as examples.", None, "N"),
+    ]
     bar_top1: Annotated[
         str | None, Option("Other inputs to bar for the first answer alone.", None, "abc")
     ]

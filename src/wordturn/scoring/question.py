@@ -9,16 +9,16 @@ from wordturn.casing import KEYS
 from wordturn.datasets.memory import rows_of
 from wordturn.errors import ArgumentError, UndefinedError, warn
 from wordturn.limits import MAX_TOP, check_count
-from wordturn.methods.base import MethodRecord, weigh_vectors
-from wordturn.methods.consensus.reranking import depth, reranked
-from wordturn.methods.learned import Examples
-from wordturn.methods.names import get_method
+from wordturn.methods.base import MethodRecord
+from wordturn.methods.consensus.either import by_consensus
+from wordturn.methods.consensus.learned import Questions
+from wordturn.methods.examples import query
 from wordturn.protocol import Protocol
 from wordturn.scoring import barring
 from wordturn.scoring.answers import Answers, Ranking, composed_note, rankings
 from wordturn.scoring.settings import Settings
-from wordturn.search import NO_ROW, Found, Machine, Queries, Sets, nearest_rows
-from wordturn.support.arrays import Ints, unit
+from wordturn.search import NO_ROW, Queries, Sets, nearest_rows
+from wordturn.support.arrays import Ints
 from wordturn.support.wording import quoted, some
 from wordturn.vectors import Vectors, require_rows
 
@@ -73,62 +73,27 @@ def answer(
     """Each method's best `k` words. Raises `UndefinedError` if no method has any."""
     check_count("k", k, MAX_TOP)
     rows, machine = require_rows(vectors, question.words, given.protocol.case), given.machine
-    inputs = rows[:-1:2], rows[1::2], rows[-1:]
-    barred = barred_for(vectors, question, given.protocol)
-    queries = Queries.join([_query(vectors, method, *inputs) for method in methods])
+    pairs, barred = rows[:-1].reshape(-1, 2), barred_for(vectors, question, given.protocol)
+    queries = Queries.join([query(vectors, method, pairs, rows[-1]) for method in methods])
     if not queries.defined.any():
         raise UndefinedError(
             f"{' and '.join(method.name for method in methods)} cannot answer for "
             f"{some(question.words)}: two of the vectors are opposite or cancel out. "
             "Try another method."
         )
-    kept = min(max(k + barred.size, depth(methods)), len(vectors))
-    found = nearest_rows(vectors, queries, kept, machine)
-    _rerank(vectors, methods, rows, found, Sets.from_table(barred), machine)
-    listed = zip(methods, rankings(vectors, found, k, barred), queries.defined, strict=True)
-    ranked = {method.name: ranking if defined else None for method, ranking, defined in listed}
+    kept = min(k + barred.size, len(vectors))
+    listed = rankings(vectors, nearest_rows(vectors, queries, kept, machine), k, barred)
+    for place in (place for place, method in enumerate(methods) if method.reorders):
+        taught = Questions.sharing(rows[-1:], pairs)
+        found = by_consensus(vectors, taught, Sets.from_table(barred), kept, machine)
+        (listed[place],) = rankings(vectors, found, k, barred)
+    each = zip(methods, listed, queries.defined, strict=True)
+    ranked = {method.name: ranking if defined else None for method, ranking, defined in each}
     _warn_of_copies(
         vectors, {one.rows[0] for one in ranked.values() if one and one.rows}, barred[0]
     )
     notes = _notes(ranked, [vectors.words[row] for row in barred[0]])
     return Answers(str(question), ranked, notes + composed_note(vectors, rows.tolist()))
-
-
-def _query(
-    vectors: Vectors, method: MethodRecord, sources: Ints, targets: Ints, c: Ints
-) -> Queries:
-    if method.reorders and len(sources) > 1:
-        raise ArgumentError(
-            f"{method.name} takes one example pair; got {len(sources)}. For several, choose a "
-            "method such as average."
-        )
-    if method.kind == "offset" and len(sources) > 1:
-        method = get_method("average")
-    if method.is_learned:
-        # c joins as a last pair, which is held out of its own fit, so its target is never read.
-        examples = Examples(vectors, np.append(sources, c), np.append(targets, c), slice(-1, None))
-        learned: Queries = method.function(examples)
-        return learned
-    means = np.array([unit(vectors.matrix[rows]).mean(axis=0) for rows in (sources, targets, c)])
-    probes = unit(means)
-    weights = weigh_vectors(method, *probes[:, None])
-    return Queries(probes, np.array([[0, 1, 2]]), weights, np.array([method.form]))
-
-
-def _rerank(
-    vectors: Vectors,
-    methods: Sequence[MethodRecord],
-    rows: Ints,
-    found: Found,
-    barred: Sets,
-    machine: Machine,
-) -> None:
-    """Replace, in `found`, the list of each method that reorders what the scan finds."""
-    for place, method in enumerate(methods):
-        if method.reorders:
-            own = found[place : place + 1]
-            better = reranked(vectors, method, rows[None], own, barred, machine)
-            own.top_rows[:], own.top_scores[:] = better.top_rows, better.top_scores
 
 
 def _warn_of_copies(vectors: Vectors, winners: set[int], barred: Ints) -> None:

@@ -25,6 +25,7 @@ class Settings:
     protocol: Protocol
     machine: Machine
     sample: int | None
+    examples: int | None
     baseline: MethodLike
     k: int
     raw: bool

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from copy import copy
-from typing import TYPE_CHECKING, Unpack
+from itertools import compress
+from typing import TYPE_CHECKING, Literal, Unpack, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,17 +12,19 @@ from wordturn.errors import ArgumentError, UndefinedError, warn
 from wordturn.formats import VectorsLike
 from wordturn.geometry import finite_vectors
 from wordturn.limits import MAX_TOP, check_count
+from wordturn.methods.consensus.either import by_consensus
+from wordturn.methods.consensus.learned import Questions
 from wordturn.methods.maps import KINDS, Fit, Kind, Map, Offset
 from wordturn.methods.offsets import NEGLIGIBLE
 from wordturn.report import arrows
 from wordturn.report.answers import Neighbours
 from wordturn.scoring import barring
-from wordturn.scoring.answers import Answers, nearest_to
+from wordturn.scoring.answers import Answers, rankings
 from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import VariantOptions
-from wordturn.scoring.question import PairsLike, Question, barred_for, read_pairs
+from wordturn.scoring.question import PairsLike, read_pairs
 from wordturn.scoring.settings import gather
-from wordturn.search import Queries, Sets, rank_answers
+from wordturn.search import NO_ROW, Queries, Sets, nearest_rows, rank_answers
 from wordturn.support.arrays import Floats, Ints, lengths, unit
 from wordturn.support.files import PathLike
 from wordturn.support.wording import counted
@@ -29,6 +32,7 @@ from wordturn.vectors import Vectors, find_rows, require_rows
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+_KINDS = (*KINDS, "consensus")
 
 
 @explicit
@@ -43,9 +47,11 @@ class Relation:
         Anything that `load` takes.
     pairs : list of (str, str), or dict
         One example or many.
-    kind : {"offset", "rotation", "orthogonal"}
+    kind : {"offset", "rotation", "orthogonal", "consensus"}
         The mean of the pairs' offsets; the turn, in one plane, from their mean source to their mean
         target; or the orthogonal map that fits them best and is nearest to the identity.
+        `consensus` is the most accurate, but it weighs words and has no map, so it cannot be
+        applied to a vector or raised to a power other than −1.
     bar : str, optional
         The inputs that cannot be answers, as for `solve`. By default that is the word asked about,
         and with `candidates`, any word of the pairs that is not listed.
@@ -64,19 +70,22 @@ class Relation:
         self,
         vectors: VectorsLike,
         pairs: PairsLike,
-        kind: Kind = "offset",
+        kind: Kind | Literal["consensus"] = "offset",
         *,
         bar: str | None = None,
         **options: Unpack[VariantOptions],
     ) -> None:
-        if kind not in KINDS:
-            raise ArgumentError(f"kind must be one of {', '.join(KINDS)}; got {kind!r}.")
+        if kind not in _KINDS:
+            raise ArgumentError(f"kind must be one of {', '.join(_KINDS)}; got {kind!r}.")
         self._pairs, self._kind, self._fraction = read_pairs(pairs), kind, 1.0
         self._given = gather({**options, "bar": "c" if bar is None else bar})
         self._only_listed = bar is None
         self._stored = self._given.load(vectors)
         vectors, rows = self._look_up_pairs()
-        self._whole = self._map = Fit(kind, *unit(vectors.matrix[rows.T])).without()
+        self._whole: Map = _NoMap()
+        if kind != "consensus":
+            self._whole = Fit(kind, *unit(vectors.matrix[rows.T])).without()
+        self._map = self._whole
 
     def apply(self, given: str | Sequence[str] | ArrayLike) -> Floats:
         """Map words or vectors.
@@ -110,31 +119,36 @@ class Relation:
         _warn_if_too_long(self._map, array)
         return self._map.apply(array)
 
-    def solve(self, word: str, k: int = 10) -> Neighbours:
+    @overload
+    def solve(self, word: str, k: int = 10) -> Neighbours: ...  # type: ignore[overload-overlap]
+
+    @overload
+    def solve(self, word: Iterable[str], k: int = 10) -> list[Neighbours]: ...
+
+    def solve(self, word: str | Iterable[str], k: int = 10) -> Neighbours | list[Neighbours]:
         """The words nearest to where `word` is taken.
 
         Parameters
         ----------
-        word : str
+        word : str, or list of str
+            A list is answered in one pass, and each word as it would be alone. An unknown word
+            raises an error; `fill` goes on without it.
         k : int
             How many words to give.
 
         Returns
         -------
-        list of Neighbour
+        list of Neighbour, or for a list of words a list of those
             The nearest first. It is also a `Report`.
         """
         check_count("k", k, MAX_TOP)
-        vectors, rules = self._vocabulary([word]), self._given.protocol
-        point = self._map.apply(unit(vectors.matrix[self._rows(vectors, [word])[0]]))
-        if point @ point < NEGLIGIBLE:
-            raise UndefinedError(f"{self._describe()} takes {word!r} to zero. Try another kind.")
-        barred = np.append(
-            barred_for(vectors, Question(self._pairs, word), rules), self._unlisted(vectors)
-        )
-        ranking = nearest_to(vectors, point, k, barred, self._given.machine)
-        answers = Answers(f"{word} by {self._describe()}", {self._kind: ranking}, [])
-        return Neighbours(self._stored, vectors, answers, rules, pairs=self._pairs)
+        if isinstance(word, str):
+            return self._solved(self._vocabulary([word]), [word], k, self._stored)[0]
+        words, shared = list(word), self._vocabulary()
+        known = list(find_rows(shared, words, self._given.protocol.case))
+        solved = dict(zip(known, self._solved(shared, known, k, shared), strict=True))
+        # A word that must be added to the vocabulary would become an answer for the others.
+        return [solved[one] if one in solved else self.solve(one, k) for one in words]
 
     def accuracy(self, k: int = 1) -> float:
         """The share of sources whose target is found by a relation fitted to the other pairs.
@@ -161,12 +175,18 @@ class Relation:
                 "to fit."
             )
         groups = [np.flatnonzero(owners == source) for source in range(len(asked))]
-        fit, rules = Fit(self._kind, *unit(vectors.matrix[rows.T])), self._given.protocol
-        queries = Queries.toward(fit.held_out(groups, self._fraction))
+        rules, machine = self._given.protocol, self._given.machine
         c = barring.rows_barred_by(vectors, [self._pairs[pair][0] for pair in first], rules)
         barred = Sets.from_table(barring.barred(rules.bar, c[:, :0], c[:, :0], c))
         answers = Sets.of(owners, rows[:, 1], len(asked))
-        found = rank_answers(vectors, queries, answers, barred, 1, self._given.machine)
+        if self._kind == "consensus":
+            others = [np.delete(rows, held, axis=0) for held in groups]
+            taught = Questions(asked, others, np.arange(len(asked)))
+            found = by_consensus(vectors, taught, barred, 1, machine, answers)
+        else:
+            fit = Fit(self._kind, *unit(vectors.matrix[rows.T]))
+            queries = Queries.toward(fit.held_out(groups, self._fraction))
+            found = rank_answers(vectors, queries, answers, barred, 1, machine)
         return float((found.rank <= k).mean())
 
     def plot(self, path: PathLike | None = None, *, shuffled: bool = False) -> "Figure":
@@ -208,6 +228,41 @@ class Relation:
     def __repr__(self) -> str:
         return f"<Relation: {self._describe()}, in {self._stored.name}>"
 
+    def _solved(
+        self, vectors: Vectors, words: list[str], k: int, source: object
+    ) -> list[Neighbours]:
+        if not words:
+            return []
+        rules, machine, asked = (
+            self._given.protocol,
+            self._given.machine,
+            self._rows(vectors, words),
+        )
+        # Unlike the other inputs, which all the words share, each word bars its own rows.
+        inputs = [word for pair in self._pairs for word in pair]
+        lines = barring.rows_barred_by(vectors, inputs, rules)
+        c = barring.rows_barred_by(vectors, words, rules)
+        shared = barring.barred(rules.bar, lines[::2], lines[1::2], lines[::2, :0])
+        always = np.setdiff1d(np.append(shared, self._unlisted(vectors)), NO_ROW)
+        own = barring.barred(rules.bar, c[:, :0], c[:, :0], c)
+        barred = np.hstack([np.tile(always, (len(words), 1)), own])
+        kept = min(k + barred.shape[1], len(vectors))
+        if self._kind == "consensus":
+            taught = Questions.sharing(asked, lines[:, 0].reshape(-1, 2))
+            found = by_consensus(vectors, taught, Sets.from_table(barred), kept, machine)
+        else:
+            points = self._map.apply(unit(vectors.matrix[asked]))
+            for word in compress(words, np.vecdot(points, points) < NEGLIGIBLE):
+                raise UndefinedError(
+                    f"{self._describe()} takes {word!r} to zero. Try another kind."
+                )
+            found = nearest_rows(vectors, Queries.toward(unit(points)), kept, machine)
+        answers = (
+            Answers(f"{word} by {self._describe()}", {self._kind: ranking}, [])
+            for word, ranking in zip(words, rankings(vectors, found, k, barred), strict=True)
+        )
+        return [Neighbours(source, vectors, one, rules, pairs=self._pairs) for one in answers]
+
     def _describe(self) -> str:
         part = "" if self._fraction == 1 else f"{self._fraction:g} × "
         name = "orthogonal map" if self._kind == "orthogonal" else self._kind
@@ -233,6 +288,20 @@ class Relation:
             return np.empty(0, np.int64)
         rows = find_rows(vectors, listed.words, self._given.protocol.case)
         return np.setdiff1d(np.arange(len(vectors)), list(rows.values()))
+
+
+class _NoMap:
+    """Stands for the map that `consensus` lacks."""
+
+    def apply(self, vectors: ArrayLike) -> Floats:
+        raise ArgumentError(
+            "consensus weighs words, and maps no vector. Use solve, or another kind."
+        )
+
+    def __pow__(self, fraction: float) -> "_NoMap":
+        if abs(fraction) != 1:
+            raise ArgumentError("consensus has no map to repeat or to cut short. Use another kind.")
+        return self
 
 
 def _warn_if_too_long(fitted: Map, array: Floats) -> None:

@@ -35,8 +35,8 @@ def solve(
     a, b, c : str
         The example pair, and the word to apply it to.
     method : str or Method, or a list of them
-        `average`, `lrcos`, `procrustes` and `transport` learn from a list of pairs. Given several,
-        any other method takes the mean of their sources for a, and of their targets for b.
+        `consensus`, `average`, `transport`, `lrcos` and `procrustes` learn from a list of pairs.
+        Any other method then takes the mean of their sources for a, and of their targets for b.
     k : int
         How many answers to give.
 

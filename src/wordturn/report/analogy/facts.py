@@ -41,8 +41,15 @@ def evaluation_facts(evaluation: Evaluation) -> list[Fact]:
 
 
 def shared_facts(evaluation: Evaluation, whose: str = "") -> list[Fact]:
-    facts = [("Questions", _coverage(lookup, whose)) for lookup in evaluation.lookups]
-    rules = _rules(evaluation.plan.protocol)
+    count = evaluation.plan.examples
+    asked = [lookup.one_per_pair() if count else lookup for lookup in evaluation.lookups]
+    facts = [("Questions", _coverage(lookup, whose)) for lookup in asked]
+    if count:
+        others = f"{counted(count, 'other pair')} of its category, or all if there are fewer"
+        facts.append(
+            ("Examples", f"Each pair is asked once, with {others}. Their words may be answers.")
+        )
+    rules = _rules(evaluation.plan.protocol, "c" if count else "abc")
     if within := evaluation.plan.vocabulary.within:
         rules += f"; only the {within}'s own words can answer"
     return [*facts, ("Protocol", rules)]
@@ -82,9 +89,9 @@ def example(runs: Sequence[Run], words: Sequence[str]) -> str:
 
 
 def _coverage(lookup: Lookup, whose: str) -> str:
-    dataset, covered = lookup.dataset, int(lookup.covered.sum())
-    parts = [f"{covered:,} of {len(dataset):,} covered{whose} ({covered / len(dataset):.1%})"]
-    if covered < len(dataset):
+    dataset, covered, total = lookup.dataset, int(lookup.covered.sum()), len(lookup.questions)
+    parts = [f"{covered:,} of {total:,} covered{whose} ({covered / total:.1%})"]
+    if covered < total:
         parts[0] += ", since the rest have a missing word"
     if composed := int((lookup.covered & ~lookup.all_of(~lookup.composed)).sum()):
         parts.append(f"{composed:,} with composed words")
@@ -98,9 +105,10 @@ def _coverage(lookup: Lookup, whose: str) -> str:
     return f"{dataset.name}: {'; '.join(parts)}{credit}"
 
 
-def _rules(protocol: Protocol) -> str:
+def _rules(protocol: Protocol, inputs: str) -> str:
     def barring(bar: str) -> str:
-        return "any input may answer" if bar == "none" else f"{', '.join(bar)} cannot answer"
+        letters = [letter for letter in inputs if letter in bar]
+        return f"{', '.join(letters)} cannot answer" if letters else "any input may answer"
 
     rules = [barring(protocol.bar)]
     if protocol.bar_top1 is not None:

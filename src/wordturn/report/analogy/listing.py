@@ -48,6 +48,7 @@ class QuestionRow(Outcome, total=False):
     c: str
     d: str
     covered: bool
+    examples: list[str] | None
 
 
 class Questions(Report[QuestionRow]):
@@ -64,6 +65,7 @@ class Questions(Report[QuestionRow]):
         self._evaluations, self._errors_only = evaluations, errors_only
         keys = ["vectors", "dataset", "category", "method", *"abcd", "covered"]
         self._row_keys = [*keys[len(evaluations) == 1 :], *Outcome.__annotations__]
+        self._row_keys += ["examples"] * bool(evaluations[0].plan.examples)
         if any(evaluation.top_lists_cut for evaluation in evaluations):
             warn(
                 "There are too many questions to keep a top list for each, so `top` has only the "
@@ -113,6 +115,7 @@ def _question_rows(run: Run, words: list[str], errors_only: bool) -> Iterator[Qu
     lookup, pairs = run.lookup, pair_words(run.lookup)
     uncovered: Any = dict.fromkeys(Outcome.__annotations__)
     places = lookup.covered.cumsum() - 1
+    drawn = lookup.examples(run.method.examples) if run.method.examples else None
     listed = np.arange(len(places))
     if errors_only:
         listed = listed[lookup.covered][~run.scores.right]
@@ -123,8 +126,9 @@ def _question_rows(run: Run, words: list[str], errors_only: bool) -> Iterator[Qu
             lookup.questions[part].tolist(),
             lookup.category_of[part].tolist(),
             covered.tolist(),
+            places[part].tolist(),
         )
-        for (example, asked), category, is_covered in zip(*columns, strict=True):
+        for (example, asked), category, is_covered, place in zip(*columns, strict=True):
             row: QuestionRow = {
                 "dataset": lookup.dataset.name,
                 "category": lookup.dataset.categories[category],
@@ -133,7 +137,11 @@ def _question_rows(run: Run, words: list[str], errors_only: bool) -> Iterator[Qu
             row["a"], row["b"] = (None, None) if example == NO_PAIR else pairs[example][:2]
             row["c"], _, row["d"] = pairs[asked]
             row["covered"] = is_covered
-            yield row | (next(outcomes) if is_covered else uncovered)
+            row |= next(outcomes) if is_covered else uncovered
+            if drawn is not None:
+                own = drawn[place] if is_covered else None
+                row["examples"] = None if own is None else [" : ".join(pairs[n][:2]) for n in own]
+            yield row
 
 
 def _outcomes(run: Run, words: list[str], chosen: Ints) -> Iterator[Any]:

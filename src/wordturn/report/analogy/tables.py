@@ -255,7 +255,7 @@ def _learned(plan: Plan) -> set[str]:
 
 
 def _learned_note(whole: Sequence[Row], plan: Plan) -> str:
-    if not (learned := [row for row in whole if row["method"] in _learned(plan)]):
+    if plan.examples or not (learned := [r for r in whole if r["method"] in _learned(plan)]):
         return ""
     return (
         f" {', '.join(row['method'] for row in learned)}: one question for each word pair "

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from wordturn.methods.base import MethodRecord
+from wordturn.methods.consensus.either import by_consensus
+from wordturn.methods.consensus.learned import Questions
 from wordturn.methods.consensus.reranking import depth, reranked
 from wordturn.scoring.analogy import verdicts
 from wordturn.scoring.analogy.candidates import category_rows
@@ -114,7 +116,13 @@ def _scan(
         neighbours = next(found).top_rows[own.c_of, : NEIGHBOURS + 1]
         inputs, others = lookup.rows[:, :3], part.lookup.category_answers
         for method, (_, closeness) in zip(part.methods, own.by_method, strict=True):
-            best = reranked(vectors, method, inputs, next(found), barred, machine, answers)
+            best = next(found)
+            if method.reorders and method.examples:
+                examples = list(map(lookup.rows_of, lookup.examples(method.examples)))
+                taught = Questions(inputs[:, 2], examples, np.arange(len(examples)))
+                best = by_consensus(vectors, taught, barred, length, machine, answers, part.among)
+            else:
+                best = reranked(vectors, method, inputs, best, barred, machine, answers)
             scores = verdicts.score(lookup, protocol, best, top)
             outcome = scores.prediction, scores.right
             errors = classify(vectors, lookup, protocol, *outcome, neighbours, others)

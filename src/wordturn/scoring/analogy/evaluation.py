@@ -63,6 +63,7 @@ def signature(evaluations: Sequence[Evaluation], **more: str) -> str:
         rules=str(plan.protocol),
         baseline=plan.baseline.name,
         **({"within": plan.vocabulary.within} if plan.vocabulary.within else {}),
+        **({"examples": plan.examples} if plan.examples else {}),
         **more,
     )
 

@@ -58,6 +58,25 @@ class Lookup:
         questions, category_of = self.covered_questions[span], self.covered_categories[span]
         return replace(self, questions=questions, category_of=category_of)
 
+    def examples(self, count: int) -> list[Ints]:
+        """For each covered question, `count` other pairs of its category, or all that there are.
+
+        The pairs stand in a seeded circle, and each takes those after it. So each is an example
+        equally often, and a larger count adds to the examples of a smaller one.
+        """
+        asked, drawn = self.covered_questions[:, 1], []
+        place = np.random.default_rng(0).permutation(len(self.known))
+        for members in np.split(asked, np.flatnonzero(np.diff(self.covered_categories)) + 1):
+            usable = members[~np.isnan(self.pair_similarity[members])]
+            circle = usable[np.argsort(place[usable])]
+            steps = np.arange(1, min(count + 1, len(circle)))
+            own = {pair: circle.take(n + steps, mode="wrap") for n, pair in enumerate(circle)}
+            drawn += [own.get(pair, steps[:0]) for pair in members]
+        return drawn
+
+    def rows_of(self, pairs: Ints) -> Ints:
+        return np.column_stack([self.source_rows[pairs], self.target_rows[pairs]])
+
     def all_of(self, pairs: Bools) -> Bools:
         """For each question, whether its pairs are both marked."""
         return np.asarray(np.append(pairs, True)[self.questions].all(axis=1))

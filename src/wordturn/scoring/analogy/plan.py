@@ -1,7 +1,7 @@
 """What to measure, whichever the vectors."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from wordturn.limits import MAX_TOP, check_count
 from wordturn.methods.base import MethodRecord
@@ -23,6 +23,10 @@ class Plan:
     raw: bool
 
     @property
+    def examples(self) -> int | None:
+        return self.baseline.examples
+
+    @property
     def ks(self) -> list[int]:
         """The k for which top-k is reported, from 1 up."""
         return sorted({1, 10, self.top})
@@ -30,6 +34,10 @@ class Plan:
 
 def make_plan(datasets: Sequence[Dataset], methods: MethodsLike, given: Settings) -> Plan:
     check_count("k", given.k, MAX_TOP)
-    chosen = get_methods(methods)
-    baseline = get_baseline(given.baseline, chosen)
+    check_count("examples", given.examples)
+    named = get_methods(methods)
+    *chosen, baseline = (
+        replace(method, examples=given.examples)
+        for method in (*named, get_baseline(given.baseline, named))
+    )
     return Plan(datasets, chosen, baseline, given.protocol, given.vocabulary, given.k, given.raw)

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordturn.methods.base import MethodRecord, predict_raw, weigh
+from wordturn.methods.base import LEARNED, MethodRecord, predict_raw, weigh
+from wordturn.methods.examples import query, stacked
 from wordturn.methods.learned import Examples
 from wordturn.scoring.analogy.lookup import Lookup
 from wordturn.search import Form, Queries, paired_dots
 from wordturn.support import progress
-from wordturn.support.arrays import Bools, Floats, Ints, has_direction, lengths, unit
+from wordturn.support.arrays import Bools, Floats, Ints, lengths, unit
 from wordturn.vectors import Vectors
 
 
@@ -81,25 +82,30 @@ def _from_one_pair(
 
 
 def _learn(vectors: Vectors, lookup: Lookup, method: MethodRecord) -> tuple[Queries, Floats]:
-    matrix, sources, targets = vectors.matrix, lookup.rows[:, 2], lookup.rows[:, 3]
-    usable = has_direction(lengths(matrix[sources])) & has_direction(lengths(matrix[targets]))
-    category_of = lookup.covered_categories
+    sources, targets = lookup.rows[:, 2:].T
+    usable = ~np.isnan(lookup.pair_similarity[lookup.covered_questions[:, 1]])
+    drawn = lookup.examples(method.examples) if method.examples else []
     # Query 0 is an undefined one, for the pairs that have nothing to learn from.
     parts = [Queries.toward(np.full((1, vectors.dimensions), np.nan))]
     place = np.zeros(len(sources), np.int64)
     with progress.task(f"Fitting {method.name}", len(lookup.dataset.categories)) as advance:
         for category in range(len(lookup.dataset.categories)):
-            members = np.flatnonzero(usable & (category_of == category))
+            members = np.flatnonzero(usable & (lookup.covered_categories == category))
             if len(members) > 1:
                 place[members] = place.max() + 1 + np.arange(len(members))
-                parts.append(method.function(Examples(vectors, sources[members], targets[members])))
+                if method.kind in LEARNED and (method.examples or np.inf) >= len(members) - 1:
+                    examples = Examples(vectors, sources[members], targets[members])
+                    parts.append(method.function(examples))
+                else:
+                    own = ((lookup.rows_of(drawn[n]), sources[n]) for n in members)
+                    parts += [query(vectors, method, *one) for one in own]
             advance(1)
-    joined = Queries.join(parts)
+    joined = stacked(parts)
     queries = Queries(
         joined.probes, joined.slots[place], joined.weights[place], joined.forms[place]
     )
     predictions = np.einsum("qs,qsd->qd", queries.weights, queries.probes[queries.slots])
-    similarity = np.vecdot(predictions, unit(matrix[targets]))
+    similarity = np.vecdot(predictions, unit(vectors.matrix[targets]))
     return queries, np.where(method.predicts_vector, similarity, np.nan)
 
 

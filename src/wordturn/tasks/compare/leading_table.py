@@ -72,6 +72,7 @@ def _conditions(
     yield f"Scores are on what all cover: {listed(list(dict.fromkeys(shares)))}{rest}."
     rules = [f"Protocol: {plan.protocol.name}"]
     rules += [f"first {plan.protocol.limit:,} rows"] if plan.protocol.limit else []
+    rules += [f"{counted(plan.examples, 'example')} a pair"] if plan.examples else []
     rules += ["missing words composed"] if plan.vocabulary.compose else []
     if plan.datasets and plan.vocabulary.within:
         rules.append(f"answers from the {plan.vocabulary.within}'s own words")

@@ -77,7 +77,8 @@ def _key(sweeps: Sequence[Sweep], stands_alone: bool) -> Iterator[str]:
         yield f"Protocol: {plan.protocol.name}{scope}. {BOLD_IS_BEST}."
     yield "Layer 0 is the first block's input."
     yield f"Tied: no paired test finds them worse than the best (Holm-corrected, p<{LEVEL})."
-    if plan.datasets and (learned := [method.name for method in plan.methods if method.is_learned]):
+    learned = [method.name for method in plan.methods if method.is_learned]
+    if plan.datasets and learned and not plan.examples:
         yield f"{', '.join(learned)}: one question a word pair, so not comparable with others."
     if first.regularities:
         yield (

@@ -51,7 +51,8 @@ def _is_one(given: Any) -> bool:
         return len(given) == 2 and _is_array(given[1])
     if isinstance(given, str | Vectors) or not isinstance(given, Iterable):
         return True
-    return hasattr(given, "vectors") or hasattr(given, "key2row")  # These are spaCy's.
+    # spaCy's tables iterate over their words, and a SentenceTransformer over its modules.
+    return any(hasattr(given, name) for name in ("vectors", "key2row", "encode"))
 
 
 def _is_array(value: Any) -> bool:

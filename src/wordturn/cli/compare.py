@@ -10,9 +10,11 @@ import wordturn as wt
 from wordturn.cli import arguments as a
 from wordturn.cli.console import FAILED, fail
 from wordturn.cli.outputs import Outputs, PageOutputs
-from wordturn.datasets import is_ratings
+from wordturn.datasets import Ratings
+from wordturn.datasets.several import kind_of_source
 from wordturn.report.base import Report, suffix_of
 from wordturn.scoring import options as o
+from wordturn.scoring.suite import USUAL
 from wordturn.tasks.compare.result import with_page
 
 _PAGE_METHODS = ["rotation", "only-c", "damped"]
@@ -71,19 +73,18 @@ def compare(
 ) -> None:
     """Compare vectors in one table, on what they all cover.
 
-    Datasets may be analogies or similarity sets. The default method is offset; the page that
-    --html writes adds rotation and two controls.
+    Datasets may be analogies, multiple choice or similarity sets. The default method is offset,
+    and direction for multiple choice. The page that --html writes adds rotation and two controls.
     """
     if len(vectors) < 2:
         raise BadParameter("give two sets of vectors or more.", param_hint="VECTORS")
     outputs.check([*vectors, *(dataset or [])], options)
-    if (method or outputs.questions or outputs.changes or options["client"]) and all(
-        map(is_ratings, dataset or ["google"])
-    ):
-        raise BadParameter(
-            "--method, --questions, --changes and --scheduler need analogies.", param_hint="-d"
-        )
-    methods = method or ["offset"]
+    kinds = set(map(kind_of_source, dataset or ["google"]))
+    if (outputs.questions or options["client"]) and wt.Dataset not in kinds:
+        raise BadParameter("--questions and --scheduler need analogies.", param_hint="-d")
+    if (method or outputs.changes) and kinds == {Ratings}:
+        raise BadParameter("--method and --changes need questions, not ratings.", param_hint="-d")
+    methods: list[str] = method or [USUAL]
     results = wt.compare(
         a.named(vectors, name),
         dataset or "google",
@@ -91,7 +92,9 @@ def compare(
         common_candidates=not own_candidates,
         **options,
     )
-    shown, page = with_page(results, methods, bool(outputs.changes))
+    shown, page = with_page(
+        results, methods if wt.Dataset in kinds else USUAL, bool(outputs.changes)
+    )
     outputs.deliver(shown, page=page, saved=shown.summary if summary else None)
     if fail_if_worse and shown.regressions:
         fail(shown.regressions)

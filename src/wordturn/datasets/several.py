@@ -1,11 +1,11 @@
-"""An argument that names one dataset or several, of either kind."""
+"""An argument that names one dataset or several, of any kind."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
 from wordturn.datasets import memory
-from wordturn.datasets.choices import Choices, ChoicesLike, load_choices
+from wordturn.datasets.choices import Choices, ChoicesLike, is_choices, load_choices
 from wordturn.datasets.loading import DatasetsLike, load_dataset
 from wordturn.datasets.similarity import Ratings, RatingsLike, is_ratings, load_ratings
 from wordturn.errors import ArgumentError
@@ -47,19 +47,27 @@ def load_choice_sets(given: ChoiceSetsLike, skip_bad_lines: bool) -> list[Choice
     return _named_apart({describe_choices([data]): data for data in loaded}.values())
 
 
-def load_both_kinds(
-    given: DatasetsLike | RatingSetsLike, sample: int | None, skip_bad_lines: bool
-) -> tuple[list[Dataset], list[Ratings]]:
-    """The sets of analogies and the similarity sets, under names that all differ."""
-    rated: list[Any] = []
-    others: list[Any] = []
+def load_every_kind(
+    given: DatasetsLike | RatingSetsLike | ChoiceSetsLike, sample: int | None, skip_bad_lines: bool
+) -> list[Dataset | Ratings | Choices]:
+    """The datasets under names that all differ. Those of the kind named first come first."""
+    sources: dict[type, list[Any]] = {}
     for source in memory.each_source(given):
-        (rated if memory.holds_ratings(source) or is_ratings(source) else others).append(source)
-    sets = load_rating_sets(rated, skip_bad_lines)
-    if sets and not others:
-        return [], sets
-    analogies = load_datasets(others, sample=sample, skip_bad_lines=skip_bad_lines)
-    return analogies, _named_apart(sets, [data.name for data in analogies])
+        sources.setdefault(kind_of_source(source), []).append(source)
+    loaded: dict[type, list[Any]] = {}
+    if Dataset in sources or not sources:
+        own = sources.get(Dataset, [])
+        loaded[Dataset] = load_datasets(own, sample=sample, skip_bad_lines=skip_bad_lines)
+    for kind, load in ((Ratings, load_rating_sets), (Choices, load_choice_sets)):
+        taken = [data.name for own in loaded.values() for data in own]
+        loaded[kind] = _named_apart(load(sources.get(kind, []), skip_bad_lines), taken)
+    return [data for kind in sources for data in loaded[kind]]
+
+
+def kind_of_source(source: Any) -> type:
+    if is_choices(source):
+        return Choices
+    return Ratings if memory.holds_ratings(source) or is_ratings(source) else Dataset
 
 
 def describe_ratings(sets: Iterable[Ratings]) -> str:

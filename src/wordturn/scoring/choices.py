@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypedDict
+from typing import Any, TypedDict
 
 import numpy as np
 
 from wordturn.datasets.choices import Choices
 from wordturn.protocol import Protocol, as_asked
+from wordturn.scoring.analogy.summary import with_interval
 from wordturn.scoring.coverage import Coverage
 from wordturn.scoring.raters import Rater
 from wordturn.scoring.vocabulary import Vocabulary
@@ -94,6 +95,17 @@ def choice_row(one: Picks, protocol: Protocol) -> ChoiceRow:
         "accuracy_high": high,
         "chance": float((1 / sizes[scored]).mean()) if scored.any() else None,
     }
+
+
+def compared_row(one: Picks, first: Picks, protocol: Protocol) -> dict[str, Any]:
+    """`choice_row`, with the paired difference from other vectors on the same questions."""
+    ahead = Estimate() if one is first else lead(one, first, protocol)
+    difference = with_interval("accuracy_difference", ahead, 1)
+    return {"vectors": one.vectors, **choice_row(one, protocol), **difference}
+
+
+def lead(one: Picks, other: Picks, protocol: Protocol) -> Estimate:
+    return mean(one.data, 1.0 * one.right - other.right, one.covered | protocol.unknown_wrong)
 
 
 def mean(data: Choices, values: Floats, scored: Bools) -> Estimate:

@@ -23,6 +23,10 @@ RATED = [
     for i, j in RNG.permutation(60 * 4).reshape(-1, 2) % 60
     if i != j
 ]
+CHOICES = [
+    {"stem": [a, b], "choice": [[d, c], [c, d], [c, f"t{(int(c[1:]) + 1) % PAIRS}"]], "answer": 1}
+    for a, b, c, d in ASKED[::4]
+]
 
 
 def answers(matrix):
@@ -46,6 +50,7 @@ def files(cli):
     for name, matrix in {"old": OLD, "new": NEW, "poor": POOR}.items():
         wt.save((WORDS, matrix), f"{name}.vec")
     Path("q.txt").write_text("".join(f"{' '.join(one)}\n" for one in ASKED))
+    Path("m.jsonl").write_text("\n".join(map(json.dumps, CHOICES)))
     Path("r.txt").write_text("".join(f"{a} {b} {rating}\n" for a, b, rating in RATED))
 
 
@@ -86,6 +91,50 @@ def test_each_later_set_and_method_is_held_against_the_first():
     assert {row["a"] for row in results.changes.rows if row["method"] == "average"} == {None}
 
 
+def picks(matrix):
+    """Each multiple-choice question's pair whose offset is most like the stem's."""
+    unit = dict(zip(WORDS, matrix / np.linalg.norm(matrix, axis=1, keepdims=True), strict=True))
+
+    def offset(pair):
+        return (step := unit[pair[1]] - unit[pair[0]]) / np.linalg.norm(step)
+
+    return [max(q["choice"], key=lambda pair: offset(pair) @ offset(q["stem"])) for q in CHOICES]
+
+
+def test_multiple_choice_is_compared_by_direction_beside_other_kinds(tmp_path):
+    results = compare(OLD, POOR, datasets=[RATED, CHOICES, {"all": ASKED}])
+    assert list(results.summary.rows[0])[1::3] == ["questions", "questions (2)", "ratings"]
+    old, new = picks(OLD), picks(POOR)
+    right = np.array(
+        [[p == q["choice"][1] for p, q in zip(own, CHOICES, strict=True)] for own in (old, new)]
+    )
+    rows = [row for row in results.rows if row["method"] == "direction"]
+    assert [row["accuracy"] for row in rows] == pytest.approx(right.mean(axis=1))
+    assert results.accuracy(dataset="questions (2)", vectors="new") == rows[1]["accuracy"]
+    test = results.pairwise[1]
+    assert test["difference"] == pytest.approx(right[1].mean() - right[0].mean())
+    assert rows[1]["accuracy_difference_low"] == test["difference_low"] < test["difference"]
+    changed = [row for row in results.changes.rows if row["method"] == "direction"]
+    assert sorted(
+        (row["old_answer"], row["new_answer"], row["change"]) for row in changed
+    ) == sorted(
+        (" : ".join(old[n]), " : ".join(new[n]), "broken" if right[0, n] else "fixed")
+        for n in np.flatnonzero(right[0] != right[1])
+    )
+    assert "multiple-choice accuracy of direction" in results.to_html()
+    assert results.plot().axes[1].get_xlabel() == "accuracy (%)"
+
+
+def test_named_methods_answer_multiple_choice_on_the_questions_that_all_cover():
+    systems = {"old": (WORDS, OLD), "new": (WORDS[1:], POOR[1:])}
+    shared = [q for q in CHOICES if "s0" not in (q["stem"][0], q["choice"][1][0])]
+    rows = wt.compare(systems, CHOICES, ["offset", "plane-angle"]).rows
+    alone = wt.choose(systems["old"], shared, ["offset", "plane-angle"]).rows
+    for key in ("method", "covered", "accuracy"):
+        assert [row[key] for row in rows[::2]] == [row[key] for row in alone]
+    assert [row["own_covered"] for row in rows[:2]] == [len(CHOICES), len(shared)]
+
+
 def test_the_command_writes_the_changes_and_prints_the_counts(cli, files):
     run = cli("compare", "old.vec", "new.vec", "-d", "q.txt", "-d", "r.txt", "--changes", "c.csv")
     assert (run.status, run.err) == (0, "Wrote c.csv\n")
@@ -117,7 +166,7 @@ def test_a_file_that_cannot_be_written_is_refused_first(cli, files, arguments, c
     assert cause in run.err
 
 
-@pytest.mark.parametrize("dataset", ["q.txt", "r.txt"])
+@pytest.mark.parametrize("dataset", ["q.txt", "r.txt", "m.jsonl"])
 @pytest.mark.parametrize(
     ("old", "new", "status"), [("old", "poor", 3), ("poor", "old", 0), ("old", "new", 0)]
 )
@@ -133,7 +182,9 @@ def test_the_gate_fails_a_real_loss_after_writing_the_results(
 
 
 @pytest.mark.parametrize("ruined", [0, np.nan])
-@pytest.mark.parametrize("dataset", [{"all": ASKED}, RATED], ids=["analogies", "similarity"])
+@pytest.mark.parametrize(
+    "dataset", [{"all": ASKED}, RATED, CHOICES], ids=["asked", "rated", "chosen"]
+)
 def test_a_model_that_has_diverged_fails(ruined, dataset):
     assert len(compare(OLD, OLD * ruined, datasets=dataset).regressions) == 1
 

@@ -40,6 +40,7 @@ class Cosines:
     identity: str
     """The vectors' part of the signature."""
     files: tuple[Path, ...]
+    method: None = None
 
 
 def measure(

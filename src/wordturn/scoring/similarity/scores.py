@@ -50,9 +50,9 @@ def score_row(one: Cosines, first: Cosines, protocol: Protocol) -> SimilarityRow
         row |= _keys(measure, correlation.estimate(_correlate(one, measure, scored), words))
     row["shared"] = None if one is first else int((one.covered & first.covered).sum())
     for measure in MEASURES:
-        lead = Estimate() if one is first else _difference(one, first, measure, protocol)
-        tested: Any = {f"{measure}_difference_p": lead.student_p}
-        row |= _keys(f"{measure}_difference", lead) | tested
+        ahead = Estimate() if one is first else _difference(one, first, measure, protocol)
+        tested: Any = {f"{measure}_difference_p": ahead.student_p}
+        row |= _keys(f"{measure}_difference", ahead) | tested
     return row
 
 
@@ -61,8 +61,12 @@ def pair_rows(rivals: Sequence[Cosines], measure: str, protocol: Protocol) -> It
     contest = Contest(rivals[0].data.name, None, None, measure)
     for other, one in combinations(rivals, 2):
         shared = int((one.covered & other.covered).sum())
-        lead = _difference(one, other, measure, protocol)
-        yield pair_row(contest, one.vectors, other.vectors, shared, lead)
+        ahead = _difference(one, other, measure, protocol)
+        yield pair_row(contest, one.vectors, other.vectors, shared, ahead)
+
+
+def lead(one: Cosines, other: Cosines, protocol: Protocol) -> Estimate:
+    return _difference(one, other, "spearman", protocol)
 
 
 def _difference(one: Cosines, other: Cosines, measure: str, protocol: Protocol) -> Estimate:

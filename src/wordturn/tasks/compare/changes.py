@@ -1,7 +1,7 @@
 """The questions that later vectors broke and fixed, and the word pairs behind them."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypedDict
 
@@ -13,6 +13,7 @@ from wordturn.report.table import ABSENT, Column, Layout, Row, Table, label
 from wordturn.scoring.analogy.evaluation import Evaluation
 from wordturn.scoring.analogy.lookup import NO_PAIR
 from wordturn.scoring.analogy.verdicts import Run
+from wordturn.scoring.choices import NO_PICK, Picks
 from wordturn.search import NO_ROW
 from wordturn.support.wording import counted
 
@@ -129,6 +130,28 @@ def of_analogies(evaluations: Sequence[Evaluation]) -> dict[Trial, list[Change]]
         for later in evaluations[1:]
         for old, new in zip(first.runs, later.runs, strict=True)
     }
+
+
+def of_choices(measured: Iterable[Sequence[Picks]]) -> dict[Trial, list[Change]]:
+    return {
+        Trial(new.vectors, new.data.name, new.method): list(_picked_otherwise(old, new))
+        for old, *later in measured
+        for new in later
+    }
+
+
+def _picked_otherwise(old: Picks, new: Picks) -> Iterator[Change]:
+    was_right = old.right
+    for place in np.flatnonzero(was_right != new.right).tolist():
+        stem, options, answer = old.data.questions[place]
+        picks = (one.picked[place] for one in (old, new))
+        yield Change(
+            bool(was_right[place]),
+            None,
+            (*stem, *options[answer]),
+            [" : ".join(stem), " : ".join(options[answer])],
+            *(Answer(None if n == NO_PICK else " : ".join(options[n]), None) for n in picks),
+        )
 
 
 def _between(old: Run, new: Run, old_words: list[str], new_words: list[str]) -> Iterator[Change]:

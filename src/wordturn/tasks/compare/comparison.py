@@ -6,29 +6,27 @@ from typing import Unpack
 
 import numpy as np
 
-from wordturn.datasets import DatasetsLike
-from wordturn.datasets.several import RatingSetsLike, load_both_kinds
 from wordturn.errors import ArgumentError, CoverageError, warn
 from wordturn.formats import VectorsLike
 from wordturn.methods.names import MethodsLike
 from wordturn.scoring.analogy.evaluation import look_up_all, run, vocabulary_for
 from wordturn.scoring.analogy.lookup import Lookup, look_up
-from wordturn.scoring.analogy.plan import make_plan
 from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import AnalogyOptions
 from wordturn.scoring.settings import gather
-from wordturn.scoring.similarity.cosines import measure
+from wordturn.scoring.suite import USUAL, AnyDatasets, kind_of, read_suite
 from wordturn.scoring.systems import common_words, load_systems
 from wordturn.support.arrays import Bools
 from wordturn.support.wording import counted
 from wordturn.tasks.compare.result import Comparison
+from wordturn.tasks.compare.rows import by_dataset
 
 
 @explicit
 def compare(
     vectors: Iterable[VectorsLike] | Mapping[str, VectorsLike],
-    datasets: DatasetsLike | RatingSetsLike = "google",
-    methods: MethodsLike = "offset",
+    datasets: AnyDatasets = "google",
+    methods: MethodsLike = USUAL,
     *,
     common_candidates: bool = True,
     **rules: Unpack[AnalogyOptions],
@@ -40,9 +38,9 @@ def compare(
     vectors : list or mapping
         Two or more of anything that `load` takes. A mapping's keys name them.
     datasets : str, path, Dataset or mapping, or a list of them
-        Sets of analogies, as for `evaluate`, and similarity sets, as for `similarity`.
+        Analogies, as for `evaluate`; multiple choice, as for `choose`; and similarity sets.
     methods : str or Method, or a list of them
-        As for `evaluate`.
+        As for `evaluate`. Unless methods are named, multiple choice is answered by `direction`.
     common_candidates : bool
         Whether only words that all of them have can be answers.
 
@@ -61,20 +59,17 @@ def compare(
     1.0
     """
     given = gather(rules)
-    analogies, sets = load_both_kinds(datasets, given.sample, given.loading.skip_bad_lines)
-    plan = make_plan(analogies, methods, given)
+    suite = read_suite(datasets, methods, given)
+    plan, analogies = suite.plan, suite.plan.datasets
     systems = load_systems(vectors, given.loading)
     if len(systems) < 2:
         raise ArgumentError(f"A comparison needs two sets of vectors or more; got {len(systems)}.")
-    if not analogies and (given.sample or given.vocabulary.is_idle(systems)):
-        raise ArgumentError("A sample and candidates are for analogies, and none were given.")
+    suite.check_candidates(systems)
     sizes = [len(system) for system in systems]
 
-    quiet = replace(plan.vocabulary, warns_of_cone=not analogies)
-    measured = [measure(system, sets, plan.protocol, quiet) for system in systems if sets]
-    cosines = list(zip(*measured, strict=True))
-    for rivals in cosines:
-        _check_shared(rivals[0].data.name, "pair", [one.covered for one in rivals])
+    measured = list(zip(*map(suite.measure, systems), strict=True))
+    for rivals in by_dataset(measured):
+        _check_shared(rivals[0].data.name, kind_of(rivals[0]).noun, [x.covered for x in rivals])
 
     systems = [vocabulary_for(system, plan) if analogies else system for system in systems]
     found = own = [look_up_all(system, plan) for system in systems]
@@ -90,7 +85,7 @@ def compare(
         run(system, lookups, plan, given.machine, added)
         for system, lookups in zip(systems, _on_shared_questions(found), strict=True)
     ]
-    return Comparison(evaluations, own, cosines, sizes, common)
+    return Comparison(evaluations, own, measured, sizes, common)
 
 
 def _check_shared(name: str, noun: str, covered: Sequence[Bools]) -> None:

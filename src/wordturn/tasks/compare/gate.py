@@ -14,7 +14,7 @@ from wordturn.tasks.compare.standings import Standing
 def regressions(blocks: Sequence[Sequence[Standing]]) -> Iterator[str]:
     for whole, old, new, test in _falls(blocks):
         if new[whole.contest.measure] is None:
-            yield f"On {whole.heading}, {old['vectors']} has a score and {new['vectors']} has none."
+            yield f"On {whole.place}, {old['vectors']} has a score and {new['vectors']} has none."
         elif differs(test):
             p = p_value(test["p_holm"])
             yield f"{_fall(whole, old, new)} (Holm p{'' if '<' in p else '='}{p})."
@@ -52,6 +52,4 @@ def _falls(blocks: Sequence[Sequence[Standing]]) -> Iterator[tuple[Standing, Row
 
 def _fall(whole: Standing, old: Row, new: Row) -> str:
     before, after = (f"{100 * row[whole.contest.measure]:.1f}" for row in (old, new))
-    return (
-        f"On {whole.heading}, {new['vectors']} scores {after} against {old['vectors']}'s {before}"
-    )
+    return f"On {whole.place}, {new['vectors']} scores {after} against {old['vectors']}'s {before}"

@@ -10,6 +10,12 @@ from wordturn.support.wording import counted, listed
 from wordturn.tasks.compare.standings import Standing, size_of
 
 _LONGEST_WHOLE_WORD = 5
+_MEASURES = {
+    "accuracy_at_1": ("top-1", "top-1 analogy accuracy{} (%)"),
+    "accuracy": ("acc.", "multiple-choice accuracy{} (%)"),
+    "spearman": ("ρ", "Spearman ρ × 100 on word similarity"),
+}
+"""What each leading score is called above its column, and in the title."""
 
 
 def leading_table(
@@ -22,7 +28,7 @@ def leading_table(
     for block in blocks:
         whole = block[0]
         for one in block:
-            title = "ρ" if not one.contest.method else "all" if len(block) > 1 else "top-1"
+            title = "all" if len(block) > 1 else _MEASURES[one.contest.measure][0]
             if group := one.contest.group:
                 title = short[group]
                 legend |= {title: _in_words(group)} if title.endswith(".") else {}
@@ -39,7 +45,7 @@ def leading_table(
     ]
     names = "-".join(dict.fromkeys(block[0].contest.dataset for block in blocks))
     rows = list(zip(*cells, strict=True))
-    return Table(_title(blocks, plan), columns, rows, " ".join(note), label=f"compare-{names}")
+    return Table(_title(blocks), columns, rows, " ".join(note), label=f"compare-{names}")
 
 
 def _score(standing: Standing, row: Row) -> str:
@@ -49,12 +55,17 @@ def _score(standing: Standing, row: Row) -> str:
     return Best(text) if mark == "best" else text + DAGGER if mark == "worse" else text
 
 
-def _title(blocks: Sequence[Sequence[Standing]], plan: Plan) -> str:
-    method = f" of {plan.methods[0].name}" if len(plan.methods) == 1 else ""
-    parts = [f"Top-1 analogy accuracy{method} (%)"] if plan.datasets else []
-    if not blocks[-1][0].contest.method:
-        parts.append("Spearman ρ × 100 on word similarity")
-    return " and ".join(parts)
+def _title(blocks: Sequence[Sequence[Standing]]) -> str:
+    methods: dict[str, set[str | None]] = {}
+    for whole, *_ in blocks:
+        methods.setdefault(whole.contest.measure, set()).add(whole.contest.method)
+    title = listed(
+        [
+            _MEASURES[measure][1].format(f" of {own.pop()}" if len(own) == 1 else "")
+            for measure, own in methods.items()
+        ]
+    )
+    return title[0].upper() + title[1:]
 
 
 def _conditions(

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Sequence
 from copy import copy
 from functools import cached_property
+from itertools import groupby
 from typing import TYPE_CHECKING, Any, cast
 
-from wordturn.datasets.several import describe_ratings
 from wordturn.errors import ArgumentError, warn
 from wordturn.methods.names import MethodsLike
 from wordturn.report.analogy.results import MissingWord, Results, only_methods
@@ -14,13 +14,13 @@ from wordturn.report.table import Layout, Row, Table
 from wordturn.scoring.analogy.evaluation import Evaluation
 from wordturn.scoring.analogy.lookup import Lookup
 from wordturn.scoring.analogy.summary import ScoreRow
+from wordturn.scoring.choices import Picks
 from wordturn.scoring.pairwise import PairRow, corrected, tests_made
-from wordturn.scoring.similarity.cosines import Cosines
-from wordturn.scoring.similarity.scores import pair_rows
+from wordturn.scoring.suite import Measured, kind_of
 from wordturn.search import single_threaded_blas
 from wordturn.signature import describe_data
 from wordturn.tasks.compare import chart, gate, rows, standings, tables
-from wordturn.tasks.compare.changes import Changes, of_analogies
+from wordturn.tasks.compare.changes import Changes, of_analogies, of_choices
 from wordturn.tasks.compare.leading_table import leading_table
 
 if TYPE_CHECKING:
@@ -38,19 +38,20 @@ class Comparison(Results):
         self,
         evaluations: Sequence[Evaluation],
         own: Sequence[Sequence[Lookup]],
-        cosines: Sequence[Sequence[Cosines]],
+        measured: Sequence[Sequence[Measured]],
         sizes: Sequence[int],
         common: int | None,
     ) -> None:
-        """`cosines` is by similarity set, and `common` counts the words that could be answers."""
+        """`measured` is by dataset and method. `common` counts the words that could be answers."""
         signed = {"candidates": "own" if common is None else "common"}
-        if cosines:
+        for kind, group in groupby(rows.by_dataset(measured), lambda rivals: kind_of(rivals[0])):
+            sets = list(group)
             # These vectors can have other rows than those that answered the analogies.
-            scored = describe_data("vectors", [one.identity for one in cosines[0]])
-            signed["ratings"] = f"{describe_ratings(rivals[0].data for rivals in cosines)}@{scored}"
+            scored = describe_data("vectors", [one.identity for one in sets[0]])
+            signed[kind.name] = f"{kind.describe(rivals[0].data for rivals in sets)}@{scored}"
         super().__init__(evaluations, own, **signed)
-        self._inputs = [*self._inputs, *(file for rivals in cosines for file in rivals[0].files)]
-        self._cosines, self._sizes, self._common = cosines, sizes, common
+        self._inputs = [*self._inputs, *(file for rivals in measured for file in rivals[0].files)]
+        self._measured, self._sizes, self._common = measured, sizes, common
 
     @cached_property
     def summary(self) -> Report[Row]:
@@ -64,8 +65,8 @@ class Comparison(Results):
         protocol = self._evaluations[0].plan.protocol
         with single_threaded_blas():
             pairs = list(rows.analogy_pairs(self._evaluations))
-            for rivals in self._cosines:
-                pairs += pair_rows(rows.on_shared_pairs(rivals), standings.CORRELATION, protocol)
+            for rivals in self._measured:
+                pairs += rows.measured_pairs(rivals, protocol)
         return corrected(pairs)
 
     @cached_property
@@ -74,8 +75,8 @@ class Comparison(Results):
 
         Printed, it gives the counts and the worst three word pairs. Its `pairs` lists them all.
         """
-        if not (found := of_analogies(self._evaluations)):
-            raise ArgumentError("Similarity sets have no questions to break. Compare on analogies.")
+        if not (found := of_analogies(self._evaluations) | of_choices(self._choices)):
+            raise ArgumentError("Similarity sets have no questions to break. Add analogies.")
         notes = list(gate.lost_coverage(self._standings))
         return Changes(self.signature, self._inputs, self._evaluations[0].name, found, notes)
 
@@ -94,17 +95,37 @@ class Comparison(Results):
         """The words that the vectors lack, and how many questions or rated pairs each is in."""
         return super().missing_words + [
             MissingWord(vectors=one.vectors, dataset=one.data.name, word=word, questions=count)
-            for rivals in self._cosines
+            for rivals in rows.by_dataset(self._measured)
             for one in rivals
             for word, count in one.missing.items()
         ]
+
+    def accuracy(
+        self,
+        k: int = 1,
+        *,
+        method: str | None = None,
+        dataset: str | None = None,
+        vectors: str | None = None,
+    ) -> float:
+        """As for `Results`. Of multiple choice there is only top-1."""
+        names = {"method": method, "dataset": dataset, "vectors": vectors}
+        if k == 1 and (dataset or not self._evaluations[0].runs):
+            for row in self._measured_rows:
+                if "accuracy" in row and all(names[key] in (None, row[key]) for key in names):
+                    return float(row["accuracy"])
+        return super().accuracy(k, **names)
+
+    @property
+    def _choices(self) -> list[list[Picks]]:
+        return [rows.on_shared(own) for own in self._measured if isinstance(own[0], Picks)]
 
     def _figure(self) -> "Figure":
         return chart.draw(self._standings, [one.dimensions for one in self._evaluations])
 
     def _narrowed(self, methods: Collection[str]) -> "Comparison":
         fewer = [one.only(methods) for one in self._evaluations]
-        return Comparison(fewer, self._own_lookups, self._cosines, self._sizes, self._common)
+        return Comparison(fewer, self._own_lookups, self._measured, self._sizes, self._common)
 
     @cached_property
     def _summary(self) -> list[ScoreRow]:
@@ -112,27 +133,29 @@ class Comparison(Results):
             return list(rows.analogy_rows(self._evaluations, self._own_lookups))
 
     @cached_property
-    def _correlations(self) -> list[Any]:
+    def _measured_rows(self) -> list[Any]:
         protocol = self._evaluations[0].plan.protocol
         with single_threaded_blas():
-            return [row for own in self._cosines for row in rows.similarity_rows(own, protocol)]
+            return [row for own in self._measured for row in rows.measured_rows(own, protocol)]
 
     @cached_property
     def _standings(self) -> list[list[standings.Standing]]:
-        return standings.standings([*self._summary, *self._correlations], self.pairwise)
+        return standings.standings([*self._summary, *self._measured_rows], self.pairwise)
 
     def _leading_table(self) -> Table:
         plan, tests = self._evaluations[0].plan, tests_made(self.pairwise)
         return leading_table(self._standings, plan, tests, self._common)
 
     def _notes(self) -> list[str]:
-        caveats = tables.caveats(self._evaluations, self._summary, self._own_lookups, self._cosines)
+        caveats = tables.caveats(
+            self._evaluations, self._summary, self._own_lookups, self._measured
+        )
         return [standings.conclusion(self._standings), *caveats]
 
     def _rows(self) -> list[ScoreRow]:
-        # Both kinds of row get every key, so that they make one CSV file or data frame.
-        mixed: list[Any] = [*super()._rows(), *self._correlations]
-        blank: Any = dict.fromkeys([*mixed[0], *mixed[-1]])
+        # All kinds of row get every key, so that they make one CSV file or data frame.
+        mixed: list[Any] = [*super()._rows(), *self._measured_rows]
+        blank: Any = dict.fromkeys(key for row in mixed for key in row)
         return [blank | row for row in mixed]
 
     def _brief(self) -> Layout:
@@ -145,9 +168,9 @@ class Comparison(Results):
         first = self._evaluations[0]
         details = [
             *tables.analogy_tables(first, self._summary, self.pairwise),
-            *tables.similarity_tables(self._correlations, self.pairwise),
+            *tables.measured_tables(self._measured_rows, self.pairwise),
         ]
-        facts = tables.facts(self._evaluations, self._sizes, self._common, self._cosines)
+        facts = tables.facts(self._evaluations, self._sizes, self._common, self._measured)
         layout = Layout(facts, [self._leading_table(), *details], self._notes())
         return self._with_changes(layout, tables.INTERVALS)
 

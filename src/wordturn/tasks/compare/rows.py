@@ -13,10 +13,8 @@ from wordturn.scoring.analogy.evaluation import Evaluation
 from wordturn.scoring.analogy.lookup import Lookup
 from wordturn.scoring.analogy.summary import ScoreRow
 from wordturn.scoring.pairwise import Contest, PairRow, pair_row
-from wordturn.scoring.similarity.cosines import Cosines
-from wordturn.scoring.similarity.scores import score_row
+from wordturn.scoring.suite import TOP_1, Measured, kind_of
 from wordturn.statistics import Estimate
-from wordturn.tasks.compare.standings import ACCURACY
 
 
 def analogy_rows(
@@ -52,20 +50,33 @@ def analogy_pairs(evaluations: Sequence[Evaluation]) -> Iterator[PairRow]:
         if scope.category is not None:
             continue
         dataset, method = scope.dataset.name, one.method.name
-        contest = Contest(dataset, scope.group, method, ACCURACY)
+        contest = Contest(dataset, scope.group, method, TOP_1)
         for other, name in combinations([evaluation.name for evaluation in evaluations], 2):
             lead = selection.lead(runs[name, dataset, method], runs[other, dataset, method])
             yield pair_row(contest, name, other, len(selection.chosen), lead)
 
 
-def on_shared_pairs(rivals: Sequence[Cosines]) -> list[Cosines]:
+def by_dataset(measured: Sequence[Sequence[Measured]]) -> list[Sequence[Measured]]:
+    """The rivals on each dataset once, since its methods all cover the same."""
+    return list({rivals[0].data.name: rivals for rivals in measured}.values())
+
+
+def on_shared(rivals: Sequence[Measured]) -> list[Any]:
     covered = np.all([one.covered for one in rivals], axis=0)
     return [replace(one, covered=covered) for one in rivals]
 
 
-def similarity_rows(rivals: Sequence[Cosines], protocol: Protocol) -> Iterator[Any]:
-    """`similarity`'s rows on the pairs that all cover, with the keys that say what a row is."""
-    shared = on_shared_pairs(rivals)
+def measured_rows(rivals: Sequence[Measured], protocol: Protocol) -> Iterator[Any]:
+    """The rows of `choose` or `similarity` on what all cover, with keys that say what a row is."""
+    shared = on_shared(rivals)
     for one, alone in zip(shared, rivals, strict=True):
-        scope = {"category": None, "method": None, "own_covered": int(alone.covered.sum())}
-        yield {**score_row(one, shared[0], protocol), **scope}
+        scope = {"category": None, "method": one.method, "own_covered": int(alone.covered.sum())}
+        yield {**kind_of(one).row(one, shared[0], protocol), **scope}
+
+
+def measured_pairs(rivals: Sequence[Measured], protocol: Protocol) -> Iterator[PairRow]:
+    first, kind = rivals[0], kind_of(rivals[0])
+    contest = Contest(first.data.name, None, first.method, kind.measure)
+    for other, one in combinations(on_shared(rivals), 2):
+        lead = kind.lead(one, other, protocol)
+        yield pair_row(contest, one.vectors, other.vectors, int(one.covered.sum()), lead)

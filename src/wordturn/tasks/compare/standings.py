@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 from wordturn.report.table import Row
 from wordturn.scoring.pairwise import Contest, PairRow, differs, tests_made
+from wordturn.scoring.suite import measure_of
 from wordturn.support.wording import listed
-
-ACCURACY, CORRELATION = "accuracy_at_1", "spearman"
 
 
 @dataclass(frozen=True)
@@ -25,6 +24,12 @@ class Standing:
     def name(self) -> str:
         return f"{self.heading} {self.contest.group or ''}".strip()
 
+    @property
+    def place(self) -> str:
+        """The heading, as it reads in a sentence."""
+        dataset = self.contest.dataset
+        return dataset if self.heading == dataset else f"{dataset} with {self.contest.method}"
+
     def mark(self, row: Row) -> str | None:
         name = row["vectors"]
         return "best" if name in self.best else "worse" if name in self.worse else None
@@ -35,13 +40,12 @@ def standings(rows: Sequence[Row], pairs: Sequence[PairRow]) -> list[list[Standi
     contests: dict[Contest, list[Row]] = {}
     for row in rows:
         if row["category"] is None:
-            measure = ACCURACY if row["method"] else CORRELATION
-            contest = Contest(row["dataset"], row.get("group"), row["method"], measure)
+            contest = Contest(row["dataset"], row.get("group"), row["method"], measure_of(row))
             contests.setdefault(contest, []).append(row)
-    several = len({contest.method for contest in contests} - {None}) > 1
     blocks: dict[tuple[str, str | None], list[Standing]] = {}
     for contest, own in contests.items():
-        heading = contest.dataset + (f", {contest.method}" if several and contest.method else "")
+        several = len({one.method for one in contests if one.dataset == contest.dataset}) > 1
+        heading = contest.dataset + (f", {contest.method}" if several else "")
         tests = [row for row in pairs if _contest_of(row) == contest]
         block = blocks.setdefault((contest.dataset, contest.method), [])
         block.append(_standing(contest, heading, own, tests))
@@ -69,9 +73,7 @@ def conclusion(blocks: Sequence[Sequence[Standing]]) -> str:
     """Who leads on each whole dataset, in plain words. Like outcomes share a sentence."""
     places: dict[str, list[str]] = {}
     for whole, *_ in blocks:
-        method = whole.contest.method if whole.heading != whole.contest.dataset else None
-        place = whole.contest.dataset + (f" with {method}" if method else "")
-        places.setdefault(_outcome(whole), []).append(place)
+        places.setdefault(_outcome(whole), []).append(whole.place)
     return " ".join(f"On {listed(where)}, {outcome}." for outcome, where in places.items())
 
 

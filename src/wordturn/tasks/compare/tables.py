@@ -1,6 +1,8 @@
 """What `compare` shows besides its leading table."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 
@@ -13,8 +15,9 @@ from wordturn.scoring.analogy.evaluation import Evaluation
 from wordturn.scoring.analogy.lookup import Lookup
 from wordturn.scoring.pairwise import PairRow, tests_made
 from wordturn.scoring.similarity.cosines import Cosines
+from wordturn.scoring.suite import Measured, kind_of
 from wordturn.support.wording import counted, listed
-from wordturn.tasks.compare.rows import on_shared_pairs
+from wordturn.tasks.compare.rows import by_dataset, on_shared
 
 INTERVALS = (
     "Intervals and p-values resample the word pairs of analogies and the words of similarity "
@@ -26,7 +29,7 @@ def facts(
     evaluations: Sequence[Evaluation],
     sizes: Sequence[int],
     common: int | None,
-    cosines: Sequence[Sequence[Cosines]],
+    measured: Sequence[Sequence[Measured]],
 ) -> list[Fact]:
     vectors = [
         ("Vectors", f"{one.name}, {size:,} words × {one.dimensions}")
@@ -34,19 +37,23 @@ def facts(
     ]
     if common:
         vectors.append(("In common", f"{counted(common, 'word')}, counting case variants once"))
-    ratings = [
-        similarity.describe_set(one.data, f", {int(one.covered.sum()):,} covered by all")
-        for one, *_ in map(on_shared_pairs, cosines)
-    ]
+    others = [_described(on_shared(rivals)[0]) for rivals in by_dataset(measured)]
     *questions, rules = shared_facts(evaluations[0], " by all")
-    return [*vectors, *questions, *ratings, rules]
+    return [*vectors, *questions, *others, rules]
+
+
+def _described(one: Measured) -> Fact:
+    shared = f", {int(one.covered.sum()):,} covered by all"
+    if isinstance(one, Cosines):
+        return similarity.describe_set(one.data, shared)
+    return "Choices", f"{one.data.name}: {counted(len(one.covered), 'question')}{shared}"
 
 
 def caveats(
     evaluations: Sequence[Evaluation],
     rows: Sequence[Row],
     own: Sequence[Sequence[Lookup]],
-    cosines: Sequence[Sequence[Cosines]],
+    measured: Sequence[Sequence[Measured]],
 ) -> Iterator[str]:
     """What the scores leave out."""
     more, skipped = [], [(one.name, one.skipped_lines) for one in evaluations]
@@ -61,12 +68,13 @@ def caveats(
         could = np.all([one.all_of(one.composable) for one in lookups], axis=0)
         more.append((data.name, "question", int((could & ~now).sum())))
         skipped.append((data.name, data.skipped_lines))
-    for rivals in cosines:
+    for rivals in by_dataset(measured):
         now = np.all([one.covered for one in rivals], axis=0)
         could = np.all([one.composable for one in rivals], axis=0)
-        more.append((rivals[0].data.name, "pair", int((could & ~now).sum())))
+        more.append((rivals[0].data.name, kind_of(rivals[0]).noun, int((could & ~now).sum())))
         skipped.append((rivals[0].data.name, rivals[0].data.skipped_lines))
-        yield from similarity.undefined_notes(on_shared_pairs(rivals))
+        if isinstance(rivals[0], Cosines):
+            yield from similarity.undefined_notes(on_shared(rivals))
     yield from undefined_notes(rows)
     yield from (
         f"{name}: {counted(lines, 'bad line')} skipped." for name, lines in skipped if lines
@@ -91,11 +99,31 @@ def analogy_tables(
                 yield by_scope(title, chosen, [("top-1", "accuracy_at_1", show.percent)])
 
 
-def similarity_tables(rows: Sequence[Row], pairs: Sequence[PairRow]) -> Iterator[Table]:
-    for name in dict.fromkeys(row["dataset"] for row in rows):
-        yield similarity.correlations(name, [row for row in rows if row["dataset"] == name])
-        own = [row for row in pairs if row["dataset"] == name]
-        yield similarity.differences(name, own, tests_made(pairs), "all")
+def measured_tables(rows: Sequence[Row], pairs: Sequence[PairRow]) -> Iterator[Table]:
+    for (name, method), own in groupby(rows, itemgetter("dataset", "method")):
+        if method:
+            yield from (_choices(name, method, list(own)), _leads(name, method, pairs))
+        else:
+            yield similarity.correlations(name, list(own))
+            tests = [row for row in pairs if row["dataset"] == name]
+            yield similarity.differences(name, tests, tests_made(pairs), "all")
+
+
+def _choices(name: str, method: str, rows: Sequence[Row]) -> Table:
+    lines = [
+        [
+            row["vectors"],
+            show.percent(row["own_covered"] / row["questions"]),
+            show.percent(row["accuracy"]),
+            show.interval(row, "accuracy"),
+            show.percent(row["chance"]),
+            f"{row['undecided']:,}",
+        ]
+        for row in rows
+    ]
+    titles = ["own coverage", "accuracy", "95% interval", "chance", "undecided"]
+    title = f"{name}: {method}, on the {rows[0]['covered']:,} questions in common"
+    return Table(title, [label("vectors"), *map(Column, titles)], lines)
 
 
 def _accuracy(name: str, whole: Sequence[Row], first: Evaluation) -> Iterator[Table]:

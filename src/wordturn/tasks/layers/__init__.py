@@ -4,14 +4,14 @@ from dataclasses import replace
 from typing import Unpack
 
 from wordturn.datasets import DatasetsLike
-from wordturn.datasets.several import RatingSetsLike, load_both_kinds
+from wordturn.datasets.several import RatingSetsLike
 from wordturn.errors import ArgumentError
 from wordturn.methods.base import PAPER
 from wordturn.methods.names import MethodsLike
-from wordturn.scoring.analogy.plan import make_plan
 from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import EvaluationOptions
 from wordturn.scoring.settings import gather
+from wordturn.scoring.suite import read_suite
 from wordturn.tasks.layers.models import ModelsLike, read_models
 from wordturn.tasks.layers.results import Layers
 from wordturn.tasks.layers.sweep import Tests, sweep
@@ -59,13 +59,17 @@ def layers(
     >>> layers("hf:google-t5/t5-small", methods="offset").plot("t5.png")  # doctest: +SKIP
     """
     given, models = gather(rules), read_models(model)
-    analogies, sets = load_both_kinds(datasets, given.sample, given.loading.skip_bad_lines)
-    if not analogies and (regularity or questions or given.sample or given.raw):
-        raise ArgumentError(
-            "--regularity, --sample N, --raw and each question's result are for analogies, and "
-            "none were given."
-        )
     # One note will name the layers that are narrow cones, in place of a warning for each.
     given = replace(given, vocabulary=replace(given.vocabulary, warns_of_cone=False))
-    tests = Tests(make_plan(analogies, methods, given), sets, regularity, questions)
-    return Layers([sweep(name, spec, tests, given) for name, spec in models.items()], sets)
+    suite = read_suite(datasets, methods, given)
+    if suite.choices:
+        raise ArgumentError(
+            f"layers takes no multiple choice, such as {suite.choices[0].name}. "
+            "Give `wordturn compare` the layers, each as MODEL::layer=N."
+        )
+    if not suite.plan.datasets and (regularity or questions or given.raw):
+        raise ArgumentError(
+            "--regularity, --raw and each question's result are for analogies, and none were given."
+        )
+    tests = Tests(suite.plan, suite.ratings, regularity, questions)
+    return Layers([sweep(name, spec, tests, given) for name, spec in models.items()], suite.ratings)

@@ -46,6 +46,7 @@ from wordturn.tasks.explore import Explorer, explore
 from wordturn.tasks.info import info
 from wordturn.tasks.layers import layers
 from wordturn.tasks.load import load
+from wordturn.tasks.monitor import Monitor
 from wordturn.tasks.nearest import nearest
 from wordturn.tasks.pairs import pairs
 from wordturn.tasks.plot import plot
@@ -69,6 +70,7 @@ __all__ = [
     "Explorer",
     "FileError",
     "Method",
+    "Monitor",
     "Neighbour",
     "Protocol",
     "Relation",

@@ -111,8 +111,9 @@ def test_every_public_task_is_tried_here():
         and not (inspect.isclass(getattr(wt, name)) and issubclass(getattr(wt, name), Exception))
         and "cache" in parameters(name)
     }
-    # The options of `layers` need a transformer, and have their tests beside it.
-    assert spelled_out == {*TASKS, "layers"}
+    # The options of `layers` need a transformer, and have their tests beside it. `Monitor` is held
+    # equal to `evaluate` under its options.
+    assert spelled_out == {*TASKS, "layers", "Monitor"}
 
 
 @pytest.mark.parametrize("task", [*TASKS, "layers"])

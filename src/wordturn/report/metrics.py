@@ -24,12 +24,15 @@ def flattened(rows: Sequence[Row], categories: bool = False) -> dict[str, float]
     kept = [
         row for row in rows if categories or row.get("category") is None or _kind(row) not in wholes
     ]
-    return {
-        f"{prefix}{short(name)}": float(value)
-        for row, prefix in zip(kept, prefixes(kept), strict=True)
-        for name, value in _scores(row)
-        if value is not None
-    }
+    return {key: float(value) for key, value in keyed(kept) if value is not None}
+
+
+def keyed(rows: Sequence[Row], intervals: bool = False) -> Iterator[tuple[str, float | None]]:
+    for row, prefix in zip(rows, prefixes(rows), strict=True):
+        for name, value in _scores(row):
+            yield (key := prefix + short(name)), value
+            if intervals and f"{name}_low" in row:
+                yield from ((key + end, row[name + end]) for end in ("_low", "_high"))
 
 
 def prefixes(rows: Sequence[Row]) -> list[str]:

@@ -14,7 +14,7 @@ from wordturn.methods.consensus.reranking import depth, reranked
 from wordturn.scoring.analogy import verdicts
 from wordturn.scoring.analogy.candidates import category_rows
 from wordturn.scoring.analogy.lookup import Lookup
-from wordturn.scoring.analogy.mistakes import NEIGHBOURS, classify
+from wordturn.scoring.analogy.mistakes import NEIGHBOURS, Errors, classify
 from wordturn.scoring.analogy.plan import Plan
 from wordturn.scoring.analogy.queries import ask
 from wordturn.scoring.analogy.verdicts import Run
@@ -125,7 +125,9 @@ def _scan(
                 best = reranked(vectors, method, inputs, best, barred, machine, answers)
             scores = verdicts.score(lookup, protocol, best, top)
             outcome = scores.prediction, scores.right
-            errors = classify(vectors, lookup, protocol, *outcome, neighbours, others)
+            errors = Errors.unexplained(scores.right)
+            if plan.explains:
+                errors = classify(vectors, lookup, protocol, *outcome, neighbours, others)
             yield part, Run(replace(method, custom=None), part.lookup, closeness, scores, errors)
 
 

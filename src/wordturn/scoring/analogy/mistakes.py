@@ -34,6 +34,11 @@ class Errors:
     copy: Bools
     """The answer has the very vector of a barred input."""
 
+    @staticmethod
+    def unexplained(right: Bools) -> "Errors":
+        kind = np.where(right, NO_ERROR, KINDS.index("other")).astype(np.int8)
+        return Errors(kind, np.zeros_like(right), np.zeros_like(right))
+
 
 def classify(
     vectors: Vectors,
@@ -64,7 +69,7 @@ def classify(
         (neighbours[wrong] == involved[:, :1]).any(axis=1),
         category_answers.holds(lookup.covered_categories[wrong], involved[:, 0]),
     ]
-    kind = np.where(right, NO_ERROR, KINDS.index("other")).astype(np.int8)
+    kind = Errors.unexplained(right).kind
     kind[wrong] = np.select(tests, range(len(tests)), KINDS.index("other"))
     return Errors(
         kind,

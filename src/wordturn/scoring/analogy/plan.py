@@ -21,6 +21,8 @@ class Plan:
     vocabulary: Vocabulary
     top: int
     raw: bool
+    explains: bool = True
+    """Whether errors are given their kinds."""
 
     @property
     def examples(self) -> int | None:

@@ -43,6 +43,7 @@ from wordturn.tasks.datasets import list_datasets
 from wordturn.tasks.evaluate import evaluate
 from wordturn.tasks.expand import expand, holdout
 from wordturn.tasks.explore import Explorer, explore
+from wordturn.tasks.fill import Filled, fill
 from wordturn.tasks.info import info
 from wordturn.tasks.layers import layers
 from wordturn.tasks.load import load
@@ -69,6 +70,7 @@ __all__ = [
     "Expansion",
     "Explorer",
     "FileError",
+    "Filled",
     "Method",
     "Monitor",
     "Neighbour",
@@ -91,6 +93,7 @@ __all__ = [
     "evaluate",
     "expand",
     "explore",
+    "fill",
     "holdout",
     "info",
     "layers",

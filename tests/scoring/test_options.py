@@ -61,6 +61,7 @@ TASKS = {
     "evaluate": lambda v, w, **o: wt.evaluate(v, family(w), "offset", **o).questions,
     "compare": lambda v, w, **o: wt.compare([v, v], family(w), **o).questions,
     "similarity": lambda v, w, **o: wt.similarity(v, [*RATED, (w, "queen", 9)], **o),
+    "fill": lambda v, w, **o: wt.fill(v, PAIRS, [w], **o),
     "choose": lambda v, w, **o: wt.choose(v, choices(w), **o),
     "score": lambda v, w, **o: wt.score(v, "man", "woman", w, "queen", **o),
     "regularity": lambda v, w, **o: wt.regularity(v, family(w), **o),

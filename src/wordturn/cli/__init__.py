@@ -38,6 +38,7 @@ for _command in (
     solve.solve,
     solve.nearest,
     solve.pairs,
+    fill.fill,
     fill.choose,
     plot.explore,
     compare.compare,

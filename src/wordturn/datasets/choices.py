@@ -9,7 +9,7 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from wordturn.datasets import memory
+from wordturn.datasets import choice_tables, memory
 from wordturn.errors import ArgumentError, FileError, WordturnWarning
 from wordturn.support.files import PathLike
 from wordturn.support.text import read_bytes
@@ -17,6 +17,8 @@ from wordturn.tabular.bad_lines import BadLineError, BadLines
 from wordturn.tabular.hints import split_hints
 from wordturn.tabular.json_text import is_json, read_json
 
+_JUDGED = 5
+"""A file holds questions of this kind if one of its first few records is one."""
 _EXAMPLE = (
     '{"stem": ["mason", "stone"], "choice": [["poet", "pen"], ["carpenter", "wood"]], "answer": 1}'
 )
@@ -70,14 +72,17 @@ def is_choices(source: Any) -> bool:
         return isinstance(source, Choices) or memory.holds_choices(source)
     # Whichever loader then reads the file gives its warnings and errors.
     with suppress(FileError), warnings.catch_warnings(action="ignore", category=WordturnWarning):
-        return memory.holds_choices([record for _, record in _records(source, BadLines("", True))])
+        bad = BadLines("", True)
+        for _, record in _records(source, bad)[:_JUDGED]:
+            with suppress(BadLineError):
+                return bool(_question(record))
     return False
 
 
 def _records(source: PathLike, bad: BadLines) -> list[tuple[int, Any]]:
     path, _ = split_hints(source)
     if not is_json(str(path), data := read_bytes(path)):
-        raise FileError(f"{path} is not JSON.")
+        return list(choice_tables.records(source))
     value, bad.unit = read_json(str(path), data), "question"
     return list(enumerate(value if isinstance(value, list) else [value], 1))
 
@@ -106,7 +111,7 @@ def _question(record: Any) -> Choice:
         or not isinstance(answer, Integral)
         or answer not in range(len(options))
     ):
-        raise BadLineError(f"the answer must be from 0 to {len(options) - 1}, but is {answer!r}")
+        raise BadLineError(f"the answer {answer!r} is none of the {len(options)} choices, from 0")
     return Choice(_pair(record["stem"]), options, int(answer))
 
 

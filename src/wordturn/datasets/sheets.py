@@ -21,6 +21,7 @@ class Sheet(NamedTuple):
     """Every line of the file. The lines of one quoted cell are joined."""
     rows: dict[int, Row]
     """The cells of each row of data by its line's number, with "" for those that it lacks."""
+    data: bytes
 
     @property
     def pair(self) -> tuple[int, int]:
@@ -51,7 +52,8 @@ def read_sheet(source: PathLike, widths: Collection[int] = (2,)) -> Sheet:
     table = Table(name, used, widths, hints._replace(separator=mark), titles=False)
     rows = {number: split(text, mark) for number, text in used if number >= table.start}
     width = max(len(table.kinds), *widths)
-    return Sheet(table, lines, {n: row + [""] * (width - len(row)) for n, row in rows.items()})
+    padded = {number: row + [""] * (width - len(row)) for number, row in rows.items()}
+    return Sheet(table, lines, padded, data)
 
 
 def _delimiter(texts: Sequence[str]) -> str:

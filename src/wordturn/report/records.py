@@ -40,7 +40,9 @@ def csv_lines(signature: str, rows: Iterable[Row], keys: Iterable[str] = ()) -> 
 def _cell(value: Any) -> Any:
     if isinstance(value, list):
         return json.dumps(value, ensure_ascii=False)
-    # A spreadsheet would run these as formulas. The apostrophe is its own mark for text.
-    if isinstance(value, str) and re.match(r"'* *[-+=@\t\r]", value):
-        return f"'{value}"
-    return value
+    return as_text_cell(value) if isinstance(value, str) else value
+
+
+def as_text_cell(text: str) -> str:
+    """A spreadsheet would run some texts as formulas. The apostrophe is its own mark for text."""
+    return f"'{text}" if re.match(r"'* *[-+=@\t\r]", text) else text

@@ -13,7 +13,7 @@ from wordturn.spaces import cone
 from wordturn.support.files import PathLike
 from wordturn.tabular.hints import split_hints
 from wordturn.tabular.word_lists import read_words
-from wordturn.vectors import Vectors, amended
+from wordturn.vectors import Vectors, amended, find_rows
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,21 @@ class Vocabulary:
             vectors, words, self.case, compose=self.compose, candidates=listed.words
         )
         return self._noticed(amended(chosen, files=(*chosen.origin.files, *listed.files)))
+
+    def for_closed_set(
+        self, vectors: Vectors, words: Collection[str]
+    ) -> tuple[Vectors, dict[str, int] | None]:
+        """`for_search`, and the rows of the candidates, for a method that learns from other words.
+
+        A table therefore stays whole. An encoder or a fitted space works on the listed words.
+        """
+        chosen = self.for_search(vectors, words)
+        if self.candidates is None:
+            return chosen, None
+        composer, listed = vectors.origin.composer, self.candidates.words
+        if not (_is_fitted(vectors) or (composer and composer.always)):
+            chosen = with_words(vectors, [*words, *listed], self.case, compose=self.compose)
+        return chosen, find_rows(chosen, listed, self.case)
 
     def for_pairs(self, vectors: Vectors, words: Collection[str]) -> Vectors:
         """The vectors for a task that only compares `words` with each other."""

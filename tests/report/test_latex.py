@@ -5,6 +5,7 @@ import re
 import shutil
 import string
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -76,6 +77,16 @@ def test_every_task_fits(tmp_path, glove_file, gensim_data, monkeypatch):
         wt.list_datasets(),
     ]
     typeset(tmp_path, [report.to_latex() for report in reports])
+
+
+def test_every_table_has_a_label_of_its_own():
+    pairs = [("a", "b"), ("c", "d")]
+    vectors = list("abcd"), np.eye(4)
+    for names in (["x"], ["首都", "家族"]):
+        datasets = [replace(wt.load_dataset({"one": pairs, "two": pairs}), name=n) for n in names]
+        text = wt.evaluate(vectors, datasets).to_latex()
+        labels = re.findall(r"\\label\{tab:([\w-]+)\}", text, re.ASCII)
+        assert len(set(labels)) == text.count(r"\caption") - text.count("continued") > 3
 
 
 def test_straight_quotes_stay_straight(tmp_path):

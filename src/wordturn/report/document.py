@@ -11,7 +11,8 @@ from wordturn.report.table import Layout, Table
 
 _PRINTED_WIDTH = 125
 """The characters that fit across a sheet of paper, in a table's type."""
-_WRAPPED_AT = 24
+_WRAPPED_AT = 16
+"""The characters that a longer name keeps on a line, as in tables.html."""
 
 
 class Cell(str):

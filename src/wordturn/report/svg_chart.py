@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from wordturn.report.figures import COLOURS
 from wordturn.report.line_chart import AXES, Panel
+from wordturn.support.arrays import Floats
 
 Points = list[tuple[float, float]]
 """Each coordinate is a fraction of its axis."""
@@ -51,7 +52,7 @@ class Chart(NamedTuple):
 
 
 def chart_of(panel: Panel, x_label: str) -> Chart:
-    """What `line_chart` draws for a file. The axis goes below 0 only where a score does."""
+    """What `line_chart` draws for a file."""
     count = len(panel.steps)
     across = np.linspace(0, 1, count) if count > 1 else np.array([0.5])
     keys = [panel.key + end for end in ("", "_low", "_high")]
@@ -59,16 +60,26 @@ def chart_of(panel: Panel, x_label: str) -> Chart:
         np.array([[row.get(key) for row in rows] for key in keys], float)
         for rows in panel.lines.values()
     ]
-    lowest = math.floor(4 * np.nanmin(scores, initial=0))
+    levels = _levels(100 * np.ravel(scores))
+    lowest, span = levels[0], levels[-1] - levels[0]
     lines = []
     for hue, (name, own) in enumerate(zip(panel.lines, scores, strict=True)):
-        values, low, high = (points(across, (4 * row - lowest) / (4 - lowest)) for row in own)
+        values, low, high = (points(across, (100 * row - lowest) / span) for row in own)
         # Dashes keep a line in view where it lies on another.
         lines.append(Line(name, Style(hue, hue), values, [*low, *high[::-1]]))
     ticks = list(zip(across.tolist(), panel.steps, strict=True))[:: math.ceil(count / MOST_TICKS)]
-    levels = [((step - lowest) / (4 - lowest), str(25 * step)) for step in range(lowest, 5)]
+    up = [((level - lowest) / span, str(level)) for level in levels]
     note = "The bands are 95% intervals." if any(line.band for line in lines) else ""
-    return Chart(f"{panel.title}: {AXES[panel.key]}", x_label, ticks, levels, lines, note)
+    return Chart(f"{panel.title}: {AXES[panel.key]}", x_label, ticks, up, lines, note)
+
+
+def _levels(values: Floats) -> range:
+    """A few round numbers, from the lowest value or below to the highest or above."""
+    known = values[np.isfinite(values)]
+    low, high = (known.min(), known.max()) if known.size else (0, 100)
+    step = next(step for step in (1, 2, 5, 10, 20, 50) if high - low <= 5 * step)
+    last = math.ceil(high / step) * step
+    return range(min(math.floor(low / step) * step, last - step), last + 1, step)
 
 
 def points(across: ArrayLike, up: ArrayLike) -> Points:

@@ -5,6 +5,7 @@ from typing import get_args
 
 import numpy as np
 import pytest
+from playwright.sync_api import expect
 
 import wordturn as wt
 from wordturn.methods.base import Kind
@@ -85,6 +86,85 @@ def test_the_questions_can_be_filtered(show, results):
     assert page.inner_text("#count").endswith(f"of {count}")
     page.fill("#search", "no-such-word")
     assert page.inner_text("#count") == "No question matches."
+
+
+def test_categories_sort_and_lead_to_their_wrong_answers_and_back(show, glove_file):
+    results = wt.evaluate(glove_file, methods="offset", sample=30)
+    rows = [row for row in results.rows if row["category"]]
+    rows.sort(key=lambda row: -row["accuracy_at_1"])
+    page = show(results)
+    table = page.get_by_role("table", name="top-1 by category")
+    table.get_by_role("button", name="offset").click()
+    names = table.locator("td:first-child").all_inner_texts()
+    assert names[:14] == [row["category"] for row in rows]
+    assert names[-1] == "all (micro)"
+    (family,) = [row for row in rows if row["category"] == "family"]
+    wrong = f"of {family['covered'] - family['correct_at_1']}"
+    table.get_by_role("link", name="family").click()
+    expect(page.locator("#count")).to_be_in_viewport()
+    assert page.inner_text("#count").endswith(wrong)
+    assert page.locator("#listing .right").count() == 0
+    assert page.input_value("#picture") == "family"
+    page.select_option("#category", "currency")
+    page.go_back()
+    expect(page.locator("#category")).to_have_value("family")
+    page.reload()
+    assert (page.input_value("#category"), page.input_value("#wrong")) == ("family", "offset")
+    assert page.inner_text("#count").endswith(wrong)
+    page.go_back()
+    expect(page.locator("#category")).to_have_value("")
+    assert page.inner_text("#count").endswith(f"of {sum(row['covered'] for row in rows)}")
+
+
+def test_search_puts_whole_words_first_and_takes_a_pasted_question(show, glove_file):
+    questions = ["germany berlin romania bucharest", "king queen man woman", "man woman king queen"]
+    page = show(wt.evaluate(glove_file, list(map(str.split, questions)), "offset"))
+    for text, first, count in [
+        ("man", "king : queen", 3),
+        ("man : woman :: king : ?", "man : woman", 2),
+        ("Man is to woman as king is to what?", "man : woman", 2),
+        ("king\tqueen\tman\twoman", "king : queen", 2),
+    ]:
+        page.fill("#search", text)
+        found = page.locator("#listing tbody tr").all_inner_texts()
+        assert (found[0][: len(first)], len(found)) == (first, count)
+
+
+def test_no_chart_contradicts_its_figure(show, glove_file):
+    options = {"protocol": "pitis2016", "unknown_wrong": True, "sample": 20}
+    results = wt.evaluate(glove_file, methods="offset", **options)
+    page = show(results)
+    whole, right = (
+        page.locator(part).first.bounding_box() for part in (".split:has(i)", ".split i")
+    )
+    assert right["width"] / whole["width"] == pytest.approx(results.accuracy(), abs=0.003)
+    curve = page.locator(".charts polyline").first.get_attribute("points").split()
+    rates = [(200 - float(point.split(",")[1])) / 190 for point in curve]
+    assert results.accuracy() > results.accuracy(2) == pytest.approx(rates[0], abs=0.001)
+    assert rates == sorted(rates)
+
+
+def test_a_winning_control_does_not_change_the_conclusion(page, cli, tmp_path):
+    # Each d lies next to its c, and the example's step leads away from it.
+    toy = {"a": [1, 0, 0], "b": [0, 1, 0], "c": [0, 0, 1], "d": [0.3, 0, 1], "e": [-1, 1, 1]}
+    wt.save(toy, "v.txt")
+    (tmp_path / "q.txt").write_text("a b c d\n")
+    run = cli("evaluate", "v.txt", "-d", "q.txt", "--html", "r.html")
+    page.goto((tmp_path / "r.html").as_uri())
+    conclusion, controls = page.locator("#conclusion p").all_inner_texts()
+    assert conclusion in " ".join(run.out.split())
+    assert controls.startswith("A control ")
+    assert "only-c gets 100.0%" in controls
+
+
+def test_headings_stay_in_view_and_cut_answers_unfold(show, glove_file):
+    answers = ["animal", "mammal", "creature", "pet", "canine"]
+    page = show(wt.evaluate(glove_file, [("cat", answers), ("dog", answers)], "offset"))
+    page.get_by_text("2 more").first.click()
+    expect(page.get_by_text("pet, canine").first).to_be_visible()
+    page.set_viewport_size({"width": 1280, "height": 200})
+    page.locator("#listing tbody tr").last.evaluate("row => row.scrollIntoView()")
+    expect(page.locator("#listing th").first).to_be_in_viewport()
 
 
 def test_every_kind_of_method_is_explained():

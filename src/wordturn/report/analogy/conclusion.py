@@ -65,7 +65,7 @@ def _contenders(whole: Sequence[Row], plan: Plan) -> tuple[list[Row], list[Row]]
     # A learned method is asked other questions, so it is ranked only among its like.
     learned = [row for row in whole if records[row["method"]].is_learned]
     methods = [row for row in whole if row not in controls and row not in learned]
-    return (methods, controls) if methods else (controls or learned, [])
+    return (methods, controls) if methods else (learned or controls, [])
 
 
 def _most_right(rows: Sequence[Row]) -> Row:

@@ -48,12 +48,16 @@ def build(
     missing: Sequence[Row],
     signature: str,
 ) -> str:
-    """`layout` begins with its conclusions and, in a comparison, with the leading table."""
+    """`layout`'s notes are its conclusions, then any caveats, and last a note on its tables.
+
+    In a comparison, the leading table is the first.
+    """
     first, comparing = evaluations[0], len(evaluations) > 1
     plan = first.plan
     scored = [list(_scored(evaluations, dataset, rows)) for dataset in plan.datasets]
     concluding = 1 if comparing else len(conclusions(plan, rows))
     verdicts = [*layout.notes[:concluding], *(_winning_controls(scored) if comparing else ())]
+    whose = f"With {first.name}: " if comparing else ""
     lacking: dict[tuple[str, str], list[Row]] = {}
     for word in missing:
         lacking.setdefault((word["vectors"], word["dataset"]), []).append(word)
@@ -70,7 +74,8 @@ def build(
         template=("report.html", __package__),
         conclusions=verdicts,
         leading=layout.tables[0] if comparing else None,
-        example=example(first.runs_on(plan.datasets[0]), first.words) if scored else "",
+        example=scored and whose + example(first.runs_on(plan.datasets[0]), first.words),
+        protocol=plan.protocol,
         sections=list(map(_section, scored)),
         meanings=MEANINGS,
         outcomes=_OUTCOMES + [_UNCOVERED] * plan.protocol.unknown_wrong,

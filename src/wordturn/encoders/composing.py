@@ -2,17 +2,21 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import cast
 
 import numpy as np
 
-from wordturn.casing import KEYS, Case
+from wordturn.casing import KEYS, Case, kinship
 from wordturn.encoders.phrases import PhraseComposer
 from wordturn.errors import CoverageError, warn
 from wordturn.support.arrays import Bools, Floats, Ints, has_direction, lengths
 from wordturn.support.stacked import Stacked
 from wordturn.support.wording import counted, some
-from wordturn.vectors import Composer, Vectors, amended, find_rows, subset, trusted
+from wordturn.vectors import Composer, Vectors, amended, find_respelled, find_rows, subset, trusted
+
+_ALIKE = 1e-4
+"""Rows that differ by less than this share of their length differ only by rounding."""
 
 
 def with_words(
@@ -22,19 +26,24 @@ def with_words(
     *,
     compose: bool = False,
     candidates: Sequence[str] | None = None,
+    typed: bool = False,
 ) -> Vectors:
     """The vectors in which a task should look up `words`. Any limit is applied before this.
 
     With `compose`, or from an encoder, each word that has no row under the case rule gets one at
     the end, if it can be composed. With `candidates`, those and `words` are the whole vocabulary.
-    A space is then fitted again, on the candidates alone.
+    A space is then fitted again, on the candidates alone. The candidates, and `words` if the user
+    `typed` them, are composed as they are spelled rather than take another case.
     """
+    words = set(words)
+    own = [*sorted(words if typed else ()), *(candidates or ())]
     compose = compose or bool((composer := vectors.origin.composer) and composer.always)
     if candidates is None:
-        return _composed(vectors, words, case) if compose else vectors
+        return _composed(vectors, words, own, case) if compose else vectors
     space = vectors.origin.space
     source = space.untransformed(vectors) if space else vectors
-    chosen = amended(_chosen(source, words, candidates, case, compose), candidates=len(candidates))
+    chosen = _chosen(source, words, own, case, compose)
+    chosen = amended(chosen, candidates=len(candidates))
     _check_candidates(chosen, candidates, case, compose)
     if space is None:
         return chosen
@@ -54,12 +63,12 @@ def only_words(
 
 
 def for_pairs(
-    vectors: Vectors, words: Collection[str], case: Case = "fold", *, compose: bool = False
+    vectors: Vectors, words: Collection[str], case: Case = "fold", *, compose: bool = False, typed: bool = False
 ) -> Vectors:
     """`with_words` for a task that searches nothing, so that an encoder encodes only `words`."""
     if (composer := vectors.origin.composer) and composer.always:
         vectors = _only(vectors, find_rows(vectors, words, case))
-    return with_words(vectors, words, case, compose=compose)
+    return with_words(vectors, words, case, compose=compose, typed=typed)
 
 
 def are_composed(vectors: Vectors, rows: Ints) -> Bools:
@@ -67,19 +76,18 @@ def are_composed(vectors: Vectors, rows: Ints) -> Bools:
     return rows >= len(vectors) - len(vectors.origin.composed)
 
 
-def _composed(vectors: Vectors, words: Iterable[str], case: Case) -> Vectors:
-    wanted = sorted(set(words))
-    missing = _missing(wanted, find_rows(vectors, wanted, case), case)
+def _composed(vectors: Vectors, words: Iterable[str], own: Sequence[str], case: Case) -> Vectors:
+    missing = _missing(vectors, sorted(set(words)), own, case)
     return _extended(vectors, missing, _composer(vectors, case))
 
 
 def _chosen(
-    vectors: Vectors, words: Iterable[str], candidates: Sequence[str], case: Case, compose: bool
+    vectors: Vectors, words: Iterable[str], own: Sequence[str], case: Case, compose: bool
 ) -> Vectors:
-    # The task's own words come first, so that their spelling is the one that is composed.
-    wanted = [*sorted(set(words)), *candidates]
-    row_of = find_rows(vectors, wanted, case)
-    missing = _missing(wanted, row_of, case) if compose else []
+    # The task's words come first, so that their spelling is the one that is composed.
+    wanted = [*sorted(set(words)), *own]
+    missing = _missing(vectors, wanted, own, case) if compose else []
+    row_of = find_rows(vectors, set(wanted).difference(missing), case)
     return _extended(_only(vectors, row_of), missing, _composer(vectors, case))
 
 
@@ -95,13 +103,21 @@ def _only(vectors: Vectors, row_of: Mapping[str, int]) -> Vectors:
     return subset(vectors, np.array(sorted(set(row_of.values())), np.int64))
 
 
-def _missing(words: list[str], row_of: Mapping[str, int], case: Case) -> list[str]:
-    """The first spelling of each word that has no row."""
-    first: dict[str, str] = {}
-    for word in words:
-        if word not in row_of:
-            first.setdefault(KEYS[case](word), word)
-    return list(first.values())
+def _missing(vectors: Vectors, words: list[str], own: Sequence[str], case: Case) -> list[str]:
+    """The first spelling of each word with no row, and the `own` words that no variant can serve."""
+    row_of, first = find_rows(vectors, words, case), dict[str, str]()
+    stand_ins = {w: first.setdefault(KEYS[case](w), w) for w in words if w not in row_of}
+    missing = list(first.values())
+    # A phrase is composed from its words' rows, so that would keep no spelling.
+    if case != "fold" or not own or (composer := vectors.origin.composer) is None:
+        return missing
+    stand_ins |= find_respelled(vectors, own, case)
+    if not (recased := [w for w in dict.fromkeys(own) if kinship(w, stand_ins.get(w, w))]):
+        return missing
+    # To an uncased model the two are one word, whose second row would only answer for the first.
+    rows, others = np.split(composer([*recased, *map(stand_ins.__getitem__, recased)]), 2)
+    are_alike = lengths(rows - others) <= _ALIKE * lengths(rows)
+    return [*missing, *compress(recased, has_direction(lengths(rows)) & ~are_alike)]
 
 
 def _extended(vectors: Vectors, words: list[str], composer: Composer) -> Vectors:

@@ -9,7 +9,7 @@ from wordturn.scoring import barring
 from wordturn.search import NO_ROW, Found, Machine, Queries, nearest_rows
 from wordturn.support.arrays import Floats, Ints, unit
 from wordturn.support.wording import some
-from wordturn.vectors import Vectors
+from wordturn.vectors import Vectors, describe_respelled
 
 
 class Neighbour(NamedTuple):
@@ -55,10 +55,10 @@ def nearest_to(vectors: Vectors, point: Floats, k: int, barred: Ints, machine: M
     return rankings(vectors, found, k, barred)[0]
 
 
-def composed_note(vectors: Vectors, rows: Iterable[int]) -> list[str]:
-    """Name the inputs that `compose` made. An encoder makes every word, so that is no news."""
+def input_notes(vectors: Vectors, rows: Iterable[int]) -> list[str]:
+    """Name the inputs that took another spelling, and those that `compose` made."""
     composer, composed = vectors.origin.composer, vectors.origin.composed
     made = [word for row in dict.fromkeys(rows) if (word := vectors.words[row]) in composed]
-    if not made or (composer and composer.always):
-        return []
-    return [f"Composed from parts: {some(made)}."]
+    # An encoder makes every word, so that is no news.
+    is_news = made and not (composer and composer.always)
+    return [*describe_respelled(vectors), *([f"Composed from parts: {some(made)}."] if is_news else [])]

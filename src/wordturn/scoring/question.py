@@ -15,7 +15,7 @@ from wordturn.methods.consensus.learned import Questions
 from wordturn.methods.examples import query
 from wordturn.protocol import Protocol
 from wordturn.scoring import barring
-from wordturn.scoring.answers import Answers, Ranking, composed_note, rankings
+from wordturn.scoring.answers import Answers, Ranking, input_notes, rankings
 from wordturn.scoring.settings import Settings
 from wordturn.search import NO_ROW, Queries, Sets, nearest_rows
 from wordturn.support.arrays import Ints
@@ -93,7 +93,7 @@ def answer(
         vectors, {one.rows[0] for one in ranked.values() if one and one.rows}, barred[0]
     )
     notes = _notes(ranked, [vectors.words[row] for row in barred[0]])
-    return Answers(str(question), ranked, notes + composed_note(vectors, rows.tolist()))
+    return Answers(str(question), ranked, notes + input_notes(vectors, rows.tolist()))
 
 
 def _warn_of_copies(vectors: Vectors, winners: set[int], barred: Ints) -> None:

@@ -34,8 +34,8 @@ class Settings:
         return as_vectors(source, self.loading)
 
     def vectors_for(self, source: VectorsLike, words: Iterable[str]) -> Vectors:
-        """The vectors in which to look up `words`, and among which to find the answers."""
-        return self.vocabulary.for_search(self.load(source), words)
+        """The vectors in which to look up the `words` that a user typed, and to find answers."""
+        return self.vocabulary.for_search(self.load(source), words, typed=True)
 
     def listed(self, source: VectorsLike) -> Vectors:
         """The vectors for a task that is asked about no word but the candidates."""

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, get_args
 
@@ -13,7 +13,7 @@ from wordturn.spaces import cone
 from wordturn.support.files import PathLike
 from wordturn.tabular.hints import split_hints
 from wordturn.tabular.word_lists import read_words
-from wordturn.vectors import Vectors, amended, find_rows
+from wordturn.vectors import Vectors, amended, find_respelled, find_rows
 
 
 @dataclass(frozen=True)
@@ -42,15 +42,22 @@ class Vocabulary:
         if self.within and self.candidates:
             raise ArgumentError("--within and --candidates both name the candidates. Give one.")
 
-    def for_search(self, vectors: Vectors, words: Iterable[str]) -> Vectors:
-        """The vectors in which a task looks up `words`, and among which it finds its answers."""
-        if (listed := self.candidates) is None:
-            choose = only_words if self.within else with_words
-            return self._noticed(choose(vectors, words, self.case, compose=self.compose))
+    def for_search(self, vectors: Vectors, words: Iterable[str], typed: bool = False) -> Vectors:
+        """The vectors in which a task looks up `words`, and among which it finds its answers.
+
+        Words that the user `typed` keep their spelling where they can be composed. A dataset's do
+        not, since its makers chose one case for all of them.
+        """
+        words, listed = set(words), self.candidates
+        if self.within:
+            return self._noticed(only_words(vectors, words, self.case, compose=self.compose), words)
+        candidates = listed.words if listed else None
         chosen = with_words(
-            vectors, words, self.case, compose=self.compose, candidates=listed.words
+            vectors, words, self.case, compose=self.compose, candidates=candidates, typed=typed
         )
-        return self._noticed(amended(chosen, files=(*chosen.origin.files, *listed.files)))
+        if listed:
+            chosen = amended(chosen, files=(*chosen.origin.files, *listed.files))
+        return self._noticed(chosen, words.union(candidates or ()))
 
     def for_closed_set(
         self, vectors: Vectors, words: Collection[str]
@@ -59,19 +66,21 @@ class Vocabulary:
 
         A table therefore stays whole. An encoder or a fitted space works on the listed words.
         """
-        chosen = self.for_search(vectors, words)
+        chosen = self.for_search(vectors, words, typed=True)
         if self.candidates is None:
             return chosen, None
         composer, listed = vectors.origin.composer, self.candidates.words
         if not (_is_fitted(vectors) or (composer and composer.always)):
-            chosen = with_words(vectors, [*words, *listed], self.case, compose=self.compose)
+            whole = replace(self, candidates=None, warns_of_cone=False)
+            chosen = whole.for_search(vectors, [*words, *listed], typed=True)
         return chosen, find_rows(chosen, listed, self.case)
 
-    def for_pairs(self, vectors: Vectors, words: Collection[str]) -> Vectors:
+    def for_pairs(self, vectors: Vectors, words: Collection[str], typed: bool = False) -> Vectors:
         """The vectors for a task that only compares `words` with each other."""
         if (self.candidates or self.within) and _is_fitted(vectors):
-            return self.for_search(vectors, words)
-        return self._noticed(for_pairs(vectors, words, self.case, compose=self.compose))
+            return self.for_search(vectors, words, typed)
+        chosen = for_pairs(vectors, words, self.case, compose=self.compose, typed=typed)
+        return self._noticed(chosen, words)
 
     def is_idle(self, systems: Iterable[Vectors]) -> bool:
         """Whether candidates were named that would change nothing for `for_pairs`."""
@@ -82,10 +91,11 @@ class Vocabulary:
         if self.is_idle(systems):
             warn(f"{task} searches for no answer, so the list of candidates changes nothing.")
 
-    def _noticed(self, vectors: Vectors) -> Vectors:
+    def _noticed(self, vectors: Vectors, words: Iterable[str]) -> Vectors:
         if self.warns_of_cone and (notice := cone.notice(vectors)):
             warn(notice)
-        return vectors
+        respelled = find_respelled(vectors, words, self.case)
+        return vectors if respelled == vectors.origin.respelled else amended(vectors, respelled=respelled)
 
 
 def _is_fitted(vectors: Vectors) -> bool:

@@ -115,7 +115,7 @@ def score(
     given, words = gather(options), [a, b, c, d]
     table = given.load(vectors)
     given.vocabulary.warn_if_listed("score", table)
-    table = given.vocabulary.for_pairs(table, words)
+    table = given.vocabulary.for_pairs(table, words, typed=True)
     rows = require_rows(table, words, given.protocol.case)
     (rating,) = rater(*unit(table.matrix[rows])[:, None])
     if np.isnan(rating):

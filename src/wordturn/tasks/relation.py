@@ -272,7 +272,7 @@ class Relation:
 
     def _vocabulary(self, words: Iterable[str] = ()) -> Vectors:
         wanted = [*(word for pair in self._pairs for word in pair), *words]
-        return self._given.vocabulary.for_search(self._stored, wanted)
+        return self._given.vocabulary.for_search(self._stored, wanted, typed=True)
 
     def _rows(self, vectors: Vectors, words: Sequence[str]) -> Ints:
         return require_rows(vectors, words, self._given.protocol.case)

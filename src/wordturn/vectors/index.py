@@ -7,7 +7,7 @@ import numpy as np
 import xxhash
 from numpy.typing import NDArray
 
-from wordturn.casing import KEYS, Case
+from wordturn.casing import KEYS, Case, family, kinship
 
 _LOW = np.uint64(2**32 - 1)
 
@@ -36,6 +36,11 @@ class Lexicon:
             self._indexes, self._indexed = {}, self.words.copy()
         index, size = self._index(case), len(self.words)
         places = index.find(wanted)
+        if case == "fold":
+            places = {
+                word: [place for place in found if kinship(word, index.keys[place]) is not None]
+                for word, found in places.items()
+            }
         every = {place for found in places.values() for place in found}
         row_of = {place: place for place in every if place < size}
         if shared := {p: self._aliases[index.keys[p]] for p in every if p >= size}:
@@ -57,7 +62,8 @@ class Lexicon:
     def _index(self, case: Case | None) -> "_Index":
         if case not in self._indexes:
             keys = [*self._indexed, *self._aliases] if self._aliases else self._indexed
-            self._indexes[case] = _Index(keys, KEYS[case] if case else None)
+            spell = family if case == "fold" else KEYS[case] if case else None
+            self._indexes[case] = _Index(keys, spell)
         return self._indexes[case]
 
 

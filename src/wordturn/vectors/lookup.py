@@ -1,15 +1,15 @@
 """How a word finds its row under a case rule."""
 
 from collections.abc import Iterable, Sequence
-from itertools import compress
+from itertools import compress, islice
 from typing import cast
 
 import numpy as np
 
-from wordturn.casing import KEYS, Case, as_text, nfc
+from wordturn.casing import KEYS, Case, as_text, kinship, nfc
 from wordturn.errors import UndefinedError
 from wordturn.support.arrays import Ints, has_direction, lengths
-from wordturn.support.wording import quoted, some, suggestion
+from wordturn.support.wording import counted, quoted, some, suggestion
 from wordturn.vectors.origin import OptionalComposer
 from wordturn.vectors.table import Vectors, unknown_word
 
@@ -21,19 +21,37 @@ def find_variants(vectors: Vectors, words: Iterable[str], case: Case) -> dict[st
 
 
 def find_rows(vectors: Vectors, words: Iterable[str], case: Case = "fold") -> dict[str, int]:
-    """The row of each word that has one: that of its own spelling, or else its first variant's.
+    """The row of each word that has one: that of its own spelling, or else its nearest variant's.
 
     The rules that imitate gensim and word2vec always take the first variant, as those tools do.
     """
+    return {word: row for word, (row, _) in _find(vectors, words, case).items()}
+
+
+def find_respelled(vectors: Vectors, words: Iterable[str], case: Case) -> dict[str, str]:
+    """The key that stands in for each word that has a row, but not under its own spelling."""
+    found = _find(vectors, words, case)
+    return {word: key for word, (_, key) in sorted(found.items()) if nfc(key) != nfc(word)}
+
+
+def _find(vectors: Vectors, words: Iterable[str], case: Case) -> dict[str, tuple[int, str]]:
     wanted, matches = set(words), vectors.lexicon.matches
-    if case in ("upper", "ascii-upper"):
-        return {word: rows[0] for word, rows in find_variants(vectors, wanted, case).items()}
-    found = {word: row_of[word] for word, row_of in matches(wanted, None).items()}
+    exact = {} if case in ("upper", "ascii-upper") else matches(wanted, None)
+    found = {word: (row_of[word], word) for word, row_of in exact.items()}
     for word, row_of in matches(wanted - found.keys(), case).items():
-        # "New York" prefers "New_York" to "new_york".
-        alike = [row for key, row in row_of.items() if _spelling(key) == _spelling(word)]
-        found[word] = min(alike or row_of.values())
+        steps = {key: kinship(word, key) if case == "fold" else 0 for key in row_of}
+        found[word] = min((steps[key], row, key) for key, row in row_of.items())[1:]
     return found
+
+
+def describe_respelled(vectors: Vectors) -> list[str]:
+    """A note on the words of a task that took another spelling, if any did."""
+    if not (respelled := vectors.origin.respelled):
+        return []
+    shown = [f"{quoted(word)} as {quoted(key)}" for word, key in islice(respelled.items(), 3)]
+    more = ", …" if len(respelled) > len(shown) else ""
+    count = counted(len(respelled), "word")
+    return [f"{count} took another spelling in {vectors.name}: {', '.join(shown)}{more}."]
 
 
 def find_phrases(vectors: Vectors, words: Iterable[str], case: Case) -> dict[str, list[int]]:
@@ -90,7 +108,3 @@ def require_rows(vectors: Vectors, words: Sequence[str], case: Case = "fold") ->
                 "so it has no direction. Choose another word."
             )
     return np.array([found[word] for word in words])
-
-
-def _spelling(word: str) -> str:
-    return nfc(word).replace(" ", "_")

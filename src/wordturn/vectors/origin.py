@@ -85,6 +85,8 @@ class Origin:
     """Further keys, each with the word whose row it shares. They are never candidates."""
     composed: frozenset[str] = field(default=frozenset(), repr=False)
     """The words whose rows a composer made."""
+    respelled: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
+    """The words of a task that have a row only in another spelling, each with that spelling."""
     candidates: int | None = None
     """The length of the word list to which the vocabulary was restricted, if it was."""
     skipped_lines: int = 0

@@ -90,7 +90,7 @@ def align(
     pairs = [pair for one in dictionaries for pair in one.pairs]
     sources, targets = mapping.sides(pairs)
     left = replace(given.vocabulary, candidates=None).for_search(given.load(source), sources)
-    right = given.vectors_for(target, targets)
+    right = given.vocabulary.for_search(given.load(target), targets)
     mapping.check_prefix(left, right, prefix)
     rows = mapping.pair_rows(left, right, dictionaries[0], case)
     if isinstance(test, int | float):

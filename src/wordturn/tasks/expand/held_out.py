@@ -68,7 +68,7 @@ def holdout(
     chosen = [predicting(method, "expand") for method in get_methods(methods)]
     given = gather(options)
     datasets = given.datasets(analogies)
-    table = given.vectors_for(vectors, set().union(*map(words_of, datasets)))
+    table = given.vocabulary.for_search(given.load(vectors), set().union(*map(words_of, datasets)))
     clues = collect(table, datasets, given.protocol.case, held_out=True)
     rows = _hold_out(table, clues, chosen, given)
     layout = Layout([("Vectors", size(table)), *clues.facts], [_holdout_table(rows)])

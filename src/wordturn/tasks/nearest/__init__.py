@@ -14,7 +14,7 @@ from wordturn.limits import MAX_TOP, check_count
 from wordturn.methods.offsets import NEGLIGIBLE
 from wordturn.report.answers import Neighbours
 from wordturn.scoring import barring
-from wordturn.scoring.answers import Answers, composed_note, nearest_to
+from wordturn.scoring.answers import Answers, input_notes, nearest_to
 from wordturn.scoring.keywords import GET_VECTORS, explicit
 from wordturn.scoring.options import VariantOptions
 from wordturn.scoring.settings import Settings, gather
@@ -105,7 +105,8 @@ def nearest(
         terms + [Term(sign, x) for sign, x in signed if isinstance(x, str)],
         [sign * _direction(x, table.dimensions) for sign, x in signed if not isinstance(x, str)],
     )
-    table, excluded = given.vocabulary.for_search(table, total.words), _listed(exclude)
+    table = given.vocabulary.for_search(table, total.words, typed=True)
+    excluded = _listed(exclude)
     rules = [f"bar={'none' if keep_inputs else 'inputs'}", *(f"exclude={w}" for w in excluded)]
     rules += ["skip-variants"] * given.protocol.skip_variants
     rules += [f"case={case}" for case in given.signed.values()]
@@ -130,7 +131,7 @@ def _search(
     left_out = excluded if keep_inputs else excluded + total.words
     barred = barring.rows_barred_by(vectors, left_out, given.protocol)
     ranking = nearest_to(vectors, direction, k, barred, given.machine)
-    notes = composed_note(vectors, rows.tolist())
+    notes = input_notes(vectors, rows.tolist())
     if ranking.passed_over and len(rows) > 1 and not keep_inputs:
         word, score = ranking.passed_over
         notes.append(

@@ -24,7 +24,7 @@ PARTS = {
     "growth": "growth:main",
     "loading": "loading:main",
 }
-FOR_OTHER_PAGES = {"layers": "layers:main", "explorer": "explorer:main"}
+FOR_OTHER_PAGES = {"layers": "layers:main", "monitor": "monitor:main", "explorer": "explorer:main"}
 """These run only when named."""
 
 

@@ -58,6 +58,34 @@ def test_concurrent_calls_agree_and_leave_blas_as_it_was(vectors):
     assert blas_threads() == before
 
 
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="no fork here")
+@pytest.mark.parametrize("busy", ["single_threaded_blas()", "ranking._compiling()"])
+def test_the_child_of_a_fork_during_a_scan_can_scan(busy):
+    script = f"""
+import os, signal, threading, time, threadpoolctl, wordturn as wt
+from wordturn.search import ranking, single_threaded_blas
+def blas(): return [pool["num_threads"] for pool in threadpoolctl.threadpool_info()]
+def work():
+    with {busy}:
+        inside.set()
+        time.sleep(0.3)
+before, inside = blas(), threading.Event()
+threading.Thread(target=work).start()
+inside.wait()
+if not os.fork():
+    signal.alarm(60)
+    def child():
+        with single_threaded_blas(), ranking._compiling():
+            print(max(blas(), default=1))
+    (thread := threading.Thread(target=child)).start()
+    thread.join()
+    print(blas() == before, flush=True)
+    os._exit(0)
+os.wait()
+"""
+    assert run_python(script, OPENBLAS_NUM_THREADS="2").split() == ["1", "True"]
+
+
 def test_threads_are_as_many_as_asked(vectors, on_each_tile):
     seen = set()
     on_each_tile(lambda: seen.add((threading.get_ident(), *blas_threads())))

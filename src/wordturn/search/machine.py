@@ -12,6 +12,9 @@ from wordturn.limits import check_count
 
 Result = TypeVar("Result")
 
+no_fork = threading.RLock()
+"""A fork waits for this. Its child would otherwise inherit locks that no thread there releases."""
+
 
 @dataclass(frozen=True)
 class Machine:
@@ -86,33 +89,42 @@ class _BlasLimit:
     """
 
     def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._users = 0
-        self._kept = ExitStack()
+        self._users: set[object] = set()
+        self._kept, self._limit = ExitStack(), ExitStack()
         self._libraries: Any = None
 
     @contextmanager
     def __call__(self) -> Iterator[None]:
-        with self._lock:
-            if self._users == 0:
+        with no_fork:
+            if not self._users:
                 self._keep()
-            self._users += 1
+            self._users.add(user := object())
         try:
             with self._libraries.limit(limits=1):
                 yield
         finally:
-            with self._lock:
-                self._users -= 1
-                if self._users == 0:
+            with no_fork:
+                self._users.discard(user)
+                if not self._users:
                     self._kept.close()
+
+    def forget_threads(self) -> None:
+        """A fork's child has neither the users nor the keeper, and gets its BLAS threads back."""
+        self._users, self._kept = set(), ExitStack()
+        self._limit.close()
 
     def _keep(self) -> None:
         from threadpoolctl import ThreadpoolController
 
         self._libraries = ThreadpoolController().select(user_api="blas")
-        keeper, limit = self._kept.enter_context(ThreadPoolExecutor(1, "wordturn")), ExitStack()
-        self._kept.callback(keeper.submit, limit.close)
-        keeper.submit(lambda: limit.enter_context(self._libraries.limit(limits=1))).result()
+        keeper = self._kept.enter_context(ThreadPoolExecutor(1, "wordturn"))
+        self._kept.callback(keeper.submit, self._limit.close)
+        keeper.submit(lambda: self._limit.enter_context(self._libraries.limit(limits=1))).result()
 
 
 single_threaded_blas = _BlasLimit()
+
+if hasattr(os, "register_at_fork"):
+    release = no_fork.release
+    os.register_at_fork(before=no_fork.acquire, after_in_parent=release, after_in_child=release)
+    os.register_at_fork(after_in_child=single_threaded_blas.forget_threads)

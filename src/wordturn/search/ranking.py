@@ -1,11 +1,12 @@
 """From queries, answers and barred rows to exact ranks and top lists."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 
 from wordturn.search.cpu import few
-from wordturn.search.machine import Machine
+from wordturn.search.machine import Machine, no_fork
 from wordturn.search.queries import NO_ROW, Found, Partial, Problem, Queries, Sets
 from wordturn.support import progress
 from wordturn.support.arrays import Floats, Ints
@@ -84,8 +85,10 @@ def paired_dots(vectors: Floats, left: Ints, right: Ints) -> Floats:
         return dots
 
 
-def _compiling() -> AbstractContextManager[progress.Advance]:
-    return progress.task("Preparing the scan (compiled once, then cached)")
+@contextmanager
+def _compiling() -> Iterator[None]:
+    with progress.task("Preparing the scan (compiled once, then cached)"), no_fork:
+        yield
 
 
 def _found(problem: Problem, partial: Partial) -> Found:

@@ -10,7 +10,7 @@ from wordturn.support.arrays import Floats, lengths, unit
 
 # Rounding to float32 turns a vector by up to about this many radians. If two vectors are closer
 # than that to lying on one line, the plane through them is determined by rounding error.
-_COLLINEAR = 2e-7
+COLLINEAR = 2e-7
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -69,7 +69,7 @@ class Rotation:
         # When b is close to a or −a, one projection leaves a rounding error along a, so do two.
         across = _reject(_reject(end, start), start)
         sine = lengths(across)
-        opposite = (cosine < 0) & (sine < _COLLINEAR)
+        opposite = (cosine < 0) & (sine < COLLINEAR)
         if opposite.any():
             raise UndefinedError(
                 f"a and b are opposite{_position(opposite)}, so they span no plane to rotate in."
@@ -180,7 +180,7 @@ def plane_basis(a: Floats, b: Floats) -> Floats:
     """Unit vectors along a and across it toward b, shape (..., 2, d). NaN if there is no plane."""
     across = _reject(_reject(b, a), a)
     sine = lengths(across)[..., None]
-    second = across / np.where(sine < _COLLINEAR, np.nan, sine)
+    second = across / np.where(sine < COLLINEAR, np.nan, sine)
     return np.stack(np.broadcast_arrays(a, second), axis=-2)
 
 

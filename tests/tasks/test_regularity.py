@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.optimize import linear_sum_assignment
 from sklearn.metrics import roc_auc_score
 
 import wordturn as wt
@@ -134,3 +135,24 @@ def test_the_command(cli, glove_file):
     assert "planes are the more consistent in" in run.out
 
     assert json.loads(Path("r.json").read_text())["rows"] == wt.regularity(glove_file).rows
+
+
+@pytest.mark.parametrize("sharing", [1, 150])
+def test_a_large_categorys_shuffles_are_the_cheapest_assignments(sharing):
+    targets = np.maximum(np.arange(300), sharing - 1)
+    forbidden, random = targets[:, None] == targets, np.random.default_rng(measures.SEED)
+    for order in measures.shuffles(forbidden)[:5]:
+        costs = np.where(forbidden, np.inf, random.random((300, 300)))
+        assert order.tolist() == linear_sum_assignment(costs)[1].tolist()
+
+
+@pytest.mark.parametrize(
+    ("ours", "form"), [(measures.OFFSETS, offset), (measures.PLANES, bivector)]
+)
+def test_cosines_that_are_equal_on_paper_tie(ours, form):
+    random = np.random.default_rng(0)
+    sources, targets = random.choice([0.1, 0.3], (70, 3)), random.choice([-0.2, 0.7], (70, 3))
+    sources[:, 0], targets[:, 0], order = 0, 1, random.permutation(70)
+    true, false = (np.round(cosines(form, sources, b), 9) for b in (targets, targets[order]))
+    expected = roc_auc_score([1] * len(true) + [0] * len(false), [*true, *false])
+    assert measures.score(ours, sources, targets, [order]) == pytest.approx((true.mean(), expected))

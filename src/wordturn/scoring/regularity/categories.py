@@ -109,8 +109,8 @@ def _measure(
     # A source gets neither its own target's word nor itself, which would leave it no offset.
     forbidden = (rows[:, 1:] == rows[:, 1]) | (rows[:, :1] == rows[:, 1])
     orders = measures.shuffles(forbidden) if covered > 1 else []
-    offsets = measures.score(measures.offset_cosines, sources, targets, orders)
-    planes = measures.score(measures.plane_cosines, sources, targets, orders)
+    offsets = measures.score(measures.OFFSETS, sources, targets, orders)
+    planes = measures.score(measures.PLANES, sources, targets, orders)
     if covered < 2:
         notes.append("Fewer than two pairs are covered, so there is nothing to compare.")
     elif not orders:

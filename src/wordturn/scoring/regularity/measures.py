@@ -3,19 +3,22 @@
 OCS and PCS are from Fournier, Dunbar and Dupoux (2020), "Analogies minus analogy test".
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
-from wordturn.geometry import plane_basis
-from wordturn.support.arrays import Bools, Floats, Ints, unit
+from wordturn.geometry import COLLINEAR
+from wordturn.support.arrays import Bools, Floats, Ints, lengths, unit
 
 SHUFFLES = 50
 SEED = 0
 
-Similarities = Callable[[Floats, Floats], Floats]
-"""From n sources and their n targets to the n × n cosines between the pairs."""
+_ROWS_AT_ONCE = 32  # Their cosines then stay in the processor's cache.
+_LEVELS = 2**28
+"""PCS compares cosines as multiples of 1 / this, so that those equal on paper tie."""
+_CHEAP_CHOICES = 60
 
 
 class Scores(NamedTuple):
@@ -25,21 +28,35 @@ class Scores(NamedTuple):
     """The chance that such a cosine is above one between two shuffled pairs."""
 
 
-def offset_cosines(sources: Floats, targets: Floats) -> Floats:
-    offsets = unit(targets - sources)
-    return offsets @ offsets.T
+class Form(NamedTuple):
+    """What stands for a pair (a, b): its offset, or its plane."""
+
+    prepare: Callable[[Floats], Floats]
+    size: Callable[[Floats, Floats], Floats]
+    """Its length, or NaN if it has no direction."""
+    product: Callable[[Floats, Floats, Floats, Floats], Floats]
+    """Its dot product with that of (c, d), from a·c, b·d, a·d and b·c."""
 
 
-def plane_cosines(sources: Floats, targets: Floats) -> Floats:
-    """The cosines between the bivectors a∧b, which are the oriented planes that the pairs turn in.
+def _distance(a: Floats, b: Floats) -> Floats:
+    distance = lengths(b - a)
+    return np.where(distance > 0, distance, np.nan)
 
-    Each is the product of the cosines of two planes' principal angles, and is negative if the
-    turns go opposite ways. A pair of parallel vectors has no plane, and gives NaN.
-    """
-    along, across = plane_basis(unit(sources), unit(targets)).swapaxes(0, 1)
-    mixed = along @ across.T
-    cosines: Floats = (along @ along.T) * (across @ across.T) - mixed * mixed.T
-    return cosines
+
+def _sine(a: Floats, b: Floats) -> Floats:
+    sine = lengths(b - a) * lengths(b + a) / 2
+    return np.where(sine >= COLLINEAR, sine, np.nan)
+
+
+OFFSETS = Form(
+    lambda x: x - x.mean(axis=(0, 1)), _distance, lambda ac, bd, ad, bc: ac + bd - ad - bc
+)
+PLANES = Form(unit, _sine, lambda ac, bd, ad, bc: ac * bd - ad * bc)
+"""The bivectors a∧b, which are the oriented planes that the pairs turn in.
+
+The cosine between two is the product of the cosines of their principal angles, and is negative if
+the turns go opposite ways. A pair of parallel vectors has no plane.
+"""
 
 
 def shuffles(forbidden: Bools) -> list[Ints]:
@@ -48,34 +65,65 @@ def shuffles(forbidden: Bools) -> list[Ints]:
     Each is the cheapest assignment under random costs. Drawing permutations until one is allowed
     would never end for a category in which many pairs share a target.
     """
-    from scipy.optimize import linear_sum_assignment
-
-    random = np.random.default_rng(SEED)
-    costs = (np.where(forbidden, np.inf, random.random(forbidden.shape)) for _ in range(SHUFFLES))
+    random, costs = np.random.default_rng(SEED), np.empty(forbidden.shape)
     try:
-        return [linear_sum_assignment(cost)[1] for cost in costs]
+        return [_cheapest(random.random(out=costs), forbidden) for _ in range(SHUFFLES)]
     except ValueError:  # Every assignment has an infinite cost.
         return []
 
 
-def score(cosines: Similarities, sources: Floats, targets: Floats, orders: list[Ints]) -> Scores:
+def _cheapest(costs: Floats, forbidden: Bools) -> Ints:
+    from scipy import optimize, sparse
+
+    if (count := len(costs)) > 4 * _CHEAP_CHOICES:
+        # The chance that it needs more than a source's cheapest targets falls exponentially.
+        cheap = np.divmod(np.flatnonzero((costs < _CHEAP_CHOICES / count) & ~forbidden), count)
+        graph = sparse.csr_array((costs[cheap] + 1, np.array(cheap, np.int32)), costs.shape)
+        with suppress(ValueError):
+            return np.asarray(sparse.csgraph.min_weight_full_bipartite_matching(graph)[1])
+    return np.asarray(optimize.linear_sum_assignment(np.where(forbidden, np.inf, costs))[1])
+
+
+def score(form: Form, sources: Floats, targets: Floats, orders: list[Ints]) -> Scores:
     """OCS, and PCS averaged over the shuffles in `orders`."""
-    distinct = np.triu_indices(len(sources), 1)
+    if (count := len(sources)) < 2:
+        return Scores(None, None)
+    sources, targets = form.prepare(np.stack([sources, targets]))
+    # A shuffle only rearranges these products.
+    ac, bd, ad = sources @ sources.T, targets @ targets.T, sources @ targets.T
+    bc, later = ad.T.copy(), ~np.tri(count, dtype=bool)
 
-    def sorted_cosines(targets: Floats) -> Floats:
-        values = cosines(sources, targets)[distinct]
-        return np.sort(values[~np.isnan(values)])
+    def cosines(order: Ints) -> Iterator[Floats]:
+        """Between every two pairs that have a direction, if source i has target `order[i]`."""
+        scales = 1 / form.size(sources, targets[order])
+        for first in range(0, count, _ROWS_AT_ONCE):
+            i, j = slice(first, first + _ROWS_AT_ONCE), slice(first, None)
+            shuffled = bd[order[i]].take(order[j], 1), ad[i].take(order[j], 1), bc[order[i], j]
+            values = form.product(ac[i, j], *shuffled) * scales[i, None] * scales[j]
+            yield values[later[i, j] & ~np.isnan(values)].clip(-1, 1)
 
-    true = sorted_cosines(targets)
+    true = np.concatenate(list(cosines(np.arange(count))))
     if not true.size:
         return Scores(None, None)
-    shuffled = (sorted_cosines(targets[order]) for order in orders)
-    areas = [_area_under_roc(true, false) for false in shuffled if false.size]
+    fences = np.concatenate([_keys(true, 0), _keys(true, 2)])
+    areas = [
+        area for order in orders if (area := _area_under_roc(fences, cosines(order))) is not None
+    ]
     return Scores(float(true.mean()), float(np.mean(areas)) if areas else None)
 
 
-def _area_under_roc(positives: Floats, sorted_negatives: Floats) -> float:
-    """The chance that a positive is above a negative. A tie counts as half."""
-    below = sorted_negatives.searchsorted(positives, "left")
-    not_above = sorted_negatives.searchsorted(positives, "right")
-    return float((below + not_above).mean() / (2 * len(sorted_negatives)))
+def _keys(cosines: Floats, tag: int) -> Ints:
+    return np.rint(cosines * _LEVELS).astype(np.int32) * 4 + tag
+
+
+def _area_under_roc(fences: Ints, negatives: Iterable[Floats]) -> float | None:
+    """The chance that a positive is above a negative. A tie counts as half.
+
+    A negative's key is odd. Each positive has two even *fences*, on either side of a negative that
+    equals it. So one sort counts the fences below each negative, far faster than searches would.
+    """
+    merged = np.concatenate([fences, *(_keys(part, 1) for part in negatives)])
+    merged.sort()
+    places = np.flatnonzero((merged.astype(np.int8) & 1).view(bool))
+    below = int(places.sum()) - len(places) * (len(places) - 1) // 2
+    return 1 - below / (len(fences) * len(places)) if len(places) else None

@@ -4,7 +4,7 @@ import pickle
 
 import numpy as np
 import pytest
-from scipy.linalg import expm, orthogonal_procrustes
+from scipy.linalg import expm, orthogonal_procrustes, polar
 
 import wordturn as wt
 
@@ -76,6 +76,18 @@ def test_the_best_orthogonal_fit_is_scipys():
     vectors, pairs = mapped_by(np.random.default_rng(2).normal(size=(5, 5)))
     expected, _ = orthogonal_procrustes(*np.split(unit(vectors.matrix), 2))
     assert wt.Relation(vectors, pairs, "orthogonal").apply(np.eye(5)) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("count", [1, 3, 7, 11])
+def test_few_pairs_give_the_best_orthogonal_fit_that_is_nearest_to_the_identity(count):
+    vectors, pairs = mapped_by(np.random.default_rng(count).normal(size=(12, 12)), count)
+    pairs += [("s0", "t1")] * (count > 1)
+    sources, targets = (unit(vectors[side]) for side in zip(*pairs, strict=True))
+    expected, _ = polar(sources.T @ targets + 1e-9 * np.eye(12))
+    relation = wt.Relation(vectors, pairs, "orthogonal")
+    assert relation.apply(np.eye(12)) == pytest.approx(expected, abs=1e-5)
+    assert relation.inv().apply(relation.apply(np.eye(12))) == pytest.approx(np.eye(12))
+    assert (relation**2).apply(np.eye(12)) == pytest.approx(expected @ expected, abs=1e-5)
 
 
 def test_a_fraction_of_a_reflection_says_what_it_does():

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wordturn.errors import UndefinedError, warn
-from wordturn.geometry import Rotation, orthogonal_map
+from wordturn.geometry import Rotation
 from wordturn.methods.offsets import NEGLIGIBLE
 from wordturn.support import progress
 from wordturn.support.arrays import Floats, Ints, lengths, unit
@@ -35,6 +35,36 @@ class Offset(NamedTuple):
 
 
 class Orthogonal(NamedTuple):
+    """The orthogonal map nearest to the identity that takes some directions to others.
+
+    What is orthogonal to the starts turns only in the planes of the two spans' principal angles.
+    """
+
+    starts: Floats
+    ends: Floats
+    """Orthonormal columns, shape (d, r)."""
+    angles: tuple[Floats, Floats, Floats]
+    """The singular value decomposition of `starts.T @ ends`, which gives those angles' cosines."""
+
+    def apply(self, vectors: ArrayLike) -> Floats:
+        x, (left, cosines, right) = np.asarray(vectors), self.angles
+        inside = x @ self.starts
+        turn = (x @ self.ends @ right.T - inside @ left * cosines) / (1 + cosines)
+        added = (inside - turn @ right) @ self.ends.T
+        moved: Floats = x + added - (inside + turn @ left.T) @ self.starts.T
+        return moved
+
+    def __pow__(self, fraction: float) -> Map:
+        if fraction == 1:
+            return self
+        if fraction == -1:
+            left, cosines, right = self.angles
+            return Orthogonal(self.ends, self.starts, (right.T, cosines, left.T))
+        basis = np.linalg.qr(np.hstack([self.starts, self.ends]))[0]
+        return _InSubspace(basis, self.apply(basis.T) @ basis) ** fraction
+
+
+class _InSubspace(NamedTuple):
     """A map that acts inside a subspace, and leaves what is orthogonal to that unchanged."""
 
     basis: Floats
@@ -47,10 +77,8 @@ class Orthogonal(NamedTuple):
         moved: Floats = np.asarray(vectors) + (inside @ self.matrix - inside) @ self.basis.T
         return moved
 
-    def __pow__(self, fraction: float) -> "Orthogonal":
+    def __pow__(self, fraction: float) -> "_InSubspace":
         """Turn by a fraction of the angle in each of the map's planes."""
-        if fraction == 1:
-            return self
         from scipy.linalg import schur
 
         # An orthogonal matrix is normal, so its complex Schur form is diagonal.
@@ -66,7 +94,7 @@ class Orthogonal(NamedTuple):
                 "The reflected axis is scaled instead, through 0 at one half."
             )
         powered = (axes * np.exp(1j * fraction * angles)) @ axes.conj().T
-        return Orthogonal(self.basis, powered.real)
+        return _InSubspace(self.basis, powered.real)
 
 
 class Fit:
@@ -75,16 +103,16 @@ class Fit:
     def __init__(self, kind: Kind, sources: Floats, targets: Floats) -> None:
         self._kind, self._sources, self._sides = kind, sources, np.stack([sources, targets])
         if kind == "orthogonal":
-            # Of the best fits, the one nearest the identity moves nothing outside the pairs' span.
-            self._basis = np.linalg.qr(np.concatenate(self._sides).T)[0]
-            self._sides = self._sides @ self._basis
+            # Each side in a basis of its own span, which may have far fewer dimensions.
+            self._bases, coordinates = np.linalg.qr(self._sides.mT)
+            self._sides = coordinates.mT
         self._total = self._sum(slice(None))
 
     def without(self, held: Sequence[int] | Ints = ()) -> Map:
         """The map that fits all the pairs but these."""
         sums = self._total - self._sum(np.asarray(held, np.int64))
         if self._kind == "orthogonal":
-            return Orthogonal(self._basis, orthogonal_map(sums))
+            return _best_orthogonal(sums, self._bases)
         source, target = sums / (len(self._sources) - len(held))
         return (
             Offset(target - source) if self._kind == "offset" else Rotation.between(source, target)
@@ -104,3 +132,12 @@ class Fit:
     def _sum(self, pairs: slice | Ints) -> Floats:
         sources, targets = sides = self._sides[:, pairs]
         return np.asarray(sources.T @ targets if self._kind == "orthogonal" else sides.sum(axis=1))
+
+
+def _best_orthogonal(correlation: Floats, bases: Floats) -> Orthogonal:
+    left, strengths, right = np.linalg.svd(correlation)
+    rank = int((strengths > strengths[0] * 1e-10).sum())
+    starts, ends = bases[0] @ left[:, :rank], bases[1] @ right[:rank].T
+    if rank == len(starts):  # Both spans are the whole space, so every angle is zero.
+        return Orthogonal(starts, ends, (starts.T @ ends, np.ones(rank), np.eye(rank)))
+    return Orthogonal(starts, ends, np.linalg.svd(starts.T @ ends))

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wordturn.search import Form, Queries, Sets
-from wordturn.search.cpu import kernel, product, simd, tiles
+from wordturn.search.cpu import extremes, kernel, product, simd, tiles
 from wordturn.search.cpu.layout import BLOCK, lay_out
 from wordturn.search.queries import Problem
 from wordturn.support.arrays import read_only
@@ -18,13 +18,17 @@ PRECISIONS = [np.int16, np.float32, np.float64]
 
 
 @compiled
-def fill_bounds(queries, tile, low, high, screened):
+def fill_bounds(queries, sources, tile, low, high, screened):
     for index, query in enumerate(queries):
+        extremes.find(tile, sources, query.needs)
+        room = kernel.margin(query.form, query, tile)
         for row in range(ROWS):
             block, lane = divmod(row, BLOCK)
             below, above = kernel.bounds(query.form, query, tile, block * BLOCK)
-            low[index, row], high[index, row] = simd.lane(below, lane), simd.lane(above, lane)
-            screened[index, row] = simd.lane(kernel.screen(query.form, query, tile), block)
+            low[index, row] = query.base + simd.lane(below, lane) - room
+            high[index, row] = query.base + simd.lane(above, lane) + room
+            highest = simd.lane(kernel.screen(query.form, query, tile), block)
+            screened[index, row] = query.base + highest + room
 
 
 def job_and_tile(queries, matrix, precision):
@@ -37,10 +41,12 @@ def tile_of(probes, matrix, precision):
     return job_and_tile(Queries.toward(probes), matrix, precision)[1]
 
 
-def awkward_rows(rng, probes):
+def awkward_rows(rng, probes, in_a_cone):
     """Random rows, and rows on or ever nearer to a probe or its opposite, at any length."""
     centres = probes[rng.integers(len(probes), size=ROWS)] * rng.choice([-1, 1], (ROWS, 1))
     distances = rng.choice([0, *10.0 ** np.arange(-8, 2)], (ROWS, 1))
+    if in_a_cone:
+        centres, distances = abs(centres), distances * min(probes.std(axis=0).mean(), 1) / 10
     # A block of alike rows has narrow bounds, which a fault would break.
     centres[:BLOCK], distances[:BLOCK] = centres[0], distances[0]
     rows = centres + distances * rng.normal(size=centres.shape)
@@ -49,6 +55,7 @@ def awkward_rows(rng, probes):
 
 def weights_for(form, rng, a, b, c):
     weights = rng.normal(size=(COUNT, 3)) * 10 ** rng.uniform(-3, 2, (COUNT, 1))
+    weights[:20, 1] = abs(weights[:20, 1])
     weights[:20, 0] = -weights[:20, 1] * rng.uniform(0.6, 1.4, 20)
     if form == Form.RATIO:
         weights[:, 0] = 10 ** rng.uniform(-12, 0, COUNT)
@@ -59,17 +66,18 @@ def weights_for(form, rng, a, b, c):
 
 
 @pytest.mark.parametrize("form", Form)
-@settings(max_examples=60)
+@settings(max_examples=150)
 @given(
     precision=st.sampled_from(PRECISIONS),
     seed=st.integers(0, 2**32),
     dimensions=st.sampled_from([2, 3, 17, 300]),
-    crowding=st.sampled_from([0, 1, 1000]),
+    crowding=st.sampled_from([0, 1, 3, 70, 1000, 1e6]),
+    in_a_cone=st.booleans(),
 )
-def test_the_bounds_hold_the_exact_score(form, precision, seed, dimensions, crowding):
+def test_the_bounds_hold_the_exact_score(form, precision, seed, dimensions, crowding, in_a_cone):
     rng = np.random.default_rng(seed)
     probes = oracle.unit(crowding + rng.normal(size=(6, dimensions)))
-    matrix, slots = awkward_rows(rng, probes), rng.integers(6, size=(COUNT, 3))
+    matrix, slots = awkward_rows(rng, probes, in_a_cone), rng.integers(6, size=(COUNT, 3))
     slots[:20, :2] = slots[0, :2]  # These share a step.
     weights = weights_for(form, rng, *probes[slots.T])
     queries = Queries(probes, slots, weights, np.full(COUNT, form))
@@ -77,9 +85,9 @@ def test_the_bounds_hold_the_exact_score(form, precision, seed, dimensions, crow
     every_row = Sets.from_table(np.tile(np.arange(ROWS), (COUNT, 1)))
     exact = tiles.exact_scores(queries, matrix, [every_row])[0].reshape(COUNT, ROWS)
     job, tile = job_and_tile(queries, matrix, precision)
-    assert len(job.steps) == (form == Form.LINEAR)
+    assert len(job.sources) - len(job.probes) == (form in (Form.LINEAR, Form.RATIO))
     low, high, screened = np.empty((3, COUNT, ROWS))
-    fill_bounds(job.queries, tile, low, high, screened)
+    fill_bounds(job.queries, job.sources, tile, low, high, screened)
     exact = exact[job.queries["place"]]
     assert (low <= exact).all()
     assert (exact <= high).all()
@@ -95,12 +103,25 @@ def test_each_product_is_within_its_error(precision, dimensions):
     probes = oracle.unit(matrix[[0, 1, 2, 4, 5, 6, 7]])
     tile = tile_of(probes, matrix, precision)
     expected = np.pad(probes @ oracle.unit(matrix).T, [(0, 0), (0, 5)], constant_values=np.nan)
-    np.testing.assert_allclose(tile.cosines[:7], expected, rtol=0, atol=tile.error)
+    cosines = tile.cosines[:7].astype(float) + tile.shift
+    np.testing.assert_allclose(cosines, expected, rtol=0, atol=tile.error)
     assert tile.error < 2e-3
 
 
+@pytest.mark.parametrize("precision", PRECISIONS)
+def test_the_error_shrinks_with_the_cone_that_the_vectors_lie_in(precision):
+    spread = np.random.default_rng(0).normal(size=(ROWS, 300))
+    errors = []
+    for matrix in (spread, spread + 70):
+        tile = tile_of(oracle.unit(matrix[:20]), matrix, precision)
+        expected = oracle.unit(matrix[:20]) @ oracle.unit(matrix).T - tile.shift
+        assert abs(tile.cosines[:20] - expected).max() <= tile.error
+        errors.append(tile.error)
+    assert errors[1] < errors[0] / 1000
+
+
 def test_the_int16_bound_is_nearly_reached_when_all_rounding_goes_one_way():
-    # Each coordinate of this unit vector is 4095.875 in int16's scale, and is rounded up.
-    matrix = np.ones((1, 64), np.float32)
-    tile = tile_of(oracle.unit(matrix), matrix, np.int16)
-    assert 0.9 * tile.error < tile.cosines[0, 0] - 1 <= tile.error
+    # Each coordinate of this unit vector is 5,938.6 in int16's scale, and is rounded up.
+    matrix = np.ones((1, 60), np.float32)
+    tile = tile_of(oracle.unit(np.vstack([matrix, -matrix])), matrix, np.int16)
+    assert 0.9 * tile.error < abs(tile.cosines[0, 0] - 1) <= tile.error

@@ -139,7 +139,8 @@ def test_answers_do_not_depend_on_the_products_precision(precision, monkeypatch)
 
 def test_the_product_gets_finer_where_scores_crowd_and_coarser_after(monkeypatch):
     matrix = np.random.default_rng(0).normal(size=(30_000, 64)).astype(np.float32)
-    matrix[:4000] = 1 + matrix[:4000] / 300
+    matrix[100:4000] = 1 + matrix[100:4000] / 30_000  # The questions' words lie elsewhere.
+    matrix[:100] += 0.8
     used, tile = [], product.Product.tile
 
     def watched(self, rows, precision):

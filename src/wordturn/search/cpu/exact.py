@@ -11,7 +11,7 @@ from wordturn.search.cpu.scores import PARTIAL_SUMS
 from wordturn.support.arrays import Floats, Ints
 from wordturn.support.jit import compiled, inlined
 
-doubles = simd.filled(types.float64, PARTIAL_SUMS)
+_doubles = simd.filled(types.float64, PARTIAL_SUMS)
 _load, _load_padded = simd.loader(PARTIAL_SUMS), simd.padded_loader(PARTIAL_SUMS)
 _widen = simd.converter(types.float64)
 _from_dots = inlined(scores.exact)
@@ -37,7 +37,7 @@ def score_pairs(
 @compiled
 def dot_pairs(vectors: Floats, left: Ints, right: Ints, out: Floats) -> None:
     for index in range(len(out)):
-        out[index] = _dot(vectors, left[index], vectors, right[index])
+        out[index] = dot(vectors, left[index], vectors, right[index])
 
 
 @inlined
@@ -60,12 +60,12 @@ def score(
 @inlined
 def inverse_length(rows: Floats, row: int) -> float:
     """NaN for what is no candidate: a row without a direction, or one past the end."""
-    squares = _dot(rows, row, rows, row) if row < len(rows) else 0.0
+    squares = dot(rows, row, rows, row) if row < len(rows) else 0.0
     return 1 / math.sqrt(squares) if 0 < squares < math.inf else math.nan
 
 
 @inlined
-def piece(matrix: Floats, row: int, column: int) -> Any:
+def _piece(matrix: Floats, row: int, column: int) -> Any:
     """A float64 lane for each partial sum, from `column` on. Zeros follow the row's end."""
     if column + PARTIAL_SUMS <= matrix.shape[1]:
         return _widen(_load(matrix, row, column))
@@ -73,16 +73,16 @@ def piece(matrix: Floats, row: int, column: int) -> Any:
 
 
 @inlined
-def _dot(left: Floats, i: int, right: Floats, j: int) -> float:
-    sums, whole = doubles(0.0), left.shape[1] - left.shape[1] % PARTIAL_SUMS
+def dot(left: Floats, i: int, right: Floats, j: int) -> float:
+    sums, whole = _doubles(0.0), left.shape[1] - left.shape[1] % PARTIAL_SUMS
     for column in range(0, whole, PARTIAL_SUMS):
         sums = sums + _widen(_load(left, i, column)) * _widen(_load(right, j, column))
-    return float(simd.total(sums + piece(left, i, whole) * piece(right, j, whole)))
+    return float(simd.total(sums + _piece(left, i, whole) * _piece(right, j, whole)))
 
 
 @inlined
 def _cached_dot(cache: Records, key: int, left: Floats, i: int, right: Floats, j: int) -> float:
     entry = cache[(key * 2654435761 >> 16) & (len(cache) - 1)]  # Knuth's multiplicative hash.
     if entry.key != key:
-        entry.key, entry.dot = key, _dot(left, i, right, j)
+        entry.key, entry.dot = key, dot(left, i, right, j)
     return float(entry.dot)

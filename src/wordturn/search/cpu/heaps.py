@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numba import types
 
-from wordturn.search.cpu.simd import intrinsic
+from wordturn.search.cpu import simd
 from wordturn.search.queries import NO_ROW, Partial
 from wordturn.support.arrays import Ints
 from wordturn.support.jit import compiled, inlined
@@ -14,6 +14,14 @@ from wordturn.support.jit import compiled, inlined
 @inlined
 def beats(score: float, row: int, other_score: float, other_row: int) -> bool:
     return (score > other_score) | ((score == other_score) & (row < other_row))
+
+
+@inlined
+def prefetch(found: Partial, query: int) -> None:
+    """Fetch the start of a top list while the exact score to offer it is computed."""
+    for place in (0, 8, 12):
+        simd.prefetch(found.top_scores, query, place)
+        simd.prefetch(found.top_rows, query, place)
 
 
 @inlined
@@ -68,7 +76,7 @@ def _replace_worst(found: Partial, query: int, size: int, score: float, row: int
     scores[place], rows[place] = score, row
 
 
-@intrinsic
+@simd.intrinsic
 def _exchange(_: Any, array: Any, value: Any) -> Any:
     """Atomically set `array[0]`, an int8, and return what it was."""
 

@@ -7,92 +7,107 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core.registry import cpu_target
 
-from wordturn.search.cpu import exact, simd
+from wordturn.search.cpu import centring, simd
 from wordturn.search.cpu.layout import aligned
-from wordturn.search.cpu.scores import PARTIAL_SUMS, float32_error
 from wordturn.support.arrays import Floats, Ints
 from wordturn.support.jit import compiled, inlined
 
-_FEATURES = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
-
-IS_FASTER = "+avx2" in _FEATURES
+IS_FASTER = "+avx2" in simd.FEATURES
 """Whether this product beats float32 here. It is right on any processor."""
 PROBES_AT_ONCE = 6
-PANEL = 64 if "+avx512bw" in _FEATURES else 16
+PANEL = 64 if "+avx512bw" in simd.FEATURES else 16
 """The candidates taken at once: four 512-bit registers of int32 sums, or two of 256 bits."""
 
-_UNIT = 32767.0
-"""A coordinate of 1. The dot product of two unit vectors then fits an int32."""
+_LONGEST, _HIGHEST = 46000.0, 32767.0
+"""The greatest length and coordinate of a rounded vector. A dot product then fits an int32."""
+_LANES = 16
 
+_load, _singles = simd.loader(_LANES), simd.filled(types.float32, _LANES)
 _load_panel, _sums = simd.loader(PANEL), simd.filled(types.int32, PANEL)
 _to_int16, _to_float32 = simd.converter(types.int16), simd.converter(types.float32)
 
 
 class Rounded:
-    """The probes in int16."""
+    """The probes' remainders in int16."""
 
-    def __init__(self, probes: Floats) -> None:
-        count, dimensions = probes.shape
-        self._whole = _padded(count + -count % PROBES_AT_ONCE, dimensions)
-        self._moved = _round_rows(probes, self._whole, np.empty((1, len(self._whole)), np.float32))
+    def __init__(self, remainders: Floats, leans: Floats, longest: float) -> None:
+        rows, self._dimensions = len(leans) + -len(leans) % PROBES_AT_ONCE, remainders.shape[1]
+        singles, self._whole = self._padded(rows, np.float32), self._padded(rows, np.int16)
+        self._leans, self._longest = np.zeros(rows, np.float32), longest
+        singles[: len(leans), : self._dimensions], self._leans[: len(leans)] = remainders, leans
+        self._unit, self._moved = _round(singles, longest, self._whole)
 
-    def multiply(self, rows: Floats, cosines: Floats) -> float:
-        """Fill `cosines`, whose sides are multiples of the two sizes above. Return their error."""
-        whole, panel = (
-            _padded(PANEL, rows.shape[1]),
-            aligned(-(-rows.shape[1] // 2), PANEL, np.int32),
-        )
-        factors = np.empty((1, PANEL), np.float32)
-        moved = _multiply(self._whole, rows, whole, panel, factors, cosines)
-        # The integer product is exact. By the Cauchy–Schwarz inequality, moving two unit vectors
-        # by s and t changes their dot product by at most s + t + s·t.
-        return self._moved + moved + self._moved * moved + float32_error(1)
+    def multiply(self, rows: Floats, centre: Floats, cosines: Floats) -> tuple[float, float]:
+        """Fill `cosines`, whose sides are multiples of the two sizes above.
 
+        Returns the error from rounding to int16, and the length of the rows' longest remainder.
+        """
+        panel = aligned(-(-self._dimensions // 2), PANEL, np.int32)
+        room = self._padded(PANEL, np.float32), self._padded(PANEL, np.int16), panel
+        probes, leans = (self._whole, self._leans, self._unit), np.empty((1, PANEL), np.float32)
+        moved, longest = _multiply(*probes, rows, centre, leans, *room, cosines)
+        # The integer product is exact. By the Cauchy–Schwarz inequality, moving vectors of lengths
+        # p and x by s and t changes their dot product by at most s·x + t·p + s·t.
+        return self._moved * (longest + moved) + moved * self._longest, longest
 
-def _padded(rows: int, dimensions: int) -> Any:
-    return aligned(rows, dimensions + -dimensions % PARTIAL_SUMS, np.int16)
+    def _padded(self, rows: int, kind: type[np.generic]) -> Any:
+        return aligned(rows, self._dimensions + -self._dimensions % _LANES, kind)
 
 
 @compiled
-def _round_rows(rows: Floats, whole: Ints, factors: Floats) -> float:
-    """Fill `whole` with unit rows in int16, and return the farthest that rounding moved one.
+def _round(rows: Floats, longest: float, whole: Ints) -> tuple[float, float]:
+    """Fill `whole` with the rows in int16, at the largest scale that fits, and NaN as zero.
 
-    `factors` gets what turns a row's products into cosines, which is NaN if it is no candidate.
+    Returns what 1 stands for there, and the farthest that rounding moved a row.
     """
-    worst = 0.0
-    for row in range(len(whole)):
-        scale = _UNIT * exact.inverse_length(rows, row)
-        if math.isnan(scale):
-            factors[0, row] = math.nan
-            continue
-        squares = exact.doubles(0.0)
-        for column in range(0, rows.shape[1], PARTIAL_SUMS):
-            values = exact.piece(rows, row, column) * scale
+    peaks, worst = _singles(longest * _HIGHEST / _LONGEST), 0.0
+    for row in range(len(rows)):
+        for column in range(0, rows.shape[1], _LANES):
+            peaks = np.maximum(peaks, np.abs(_load(rows, row, column)))
+    scale = np.float32(_HIGHEST / simd.highest(peaks))
+    for row in range(len(rows)):
+        squares = _singles(0.0)
+        for column in range(0, rows.shape[1], _LANES):
+            values = _singles(0.0) if math.isnan(rows[row, 0]) else _load(rows, row, column) * scale
             rounded = np.rint(values)
             simd.store(whole, row, column, _to_int16(rounded))
             squares = squares + (values - rounded) * (values - rounded)
-        factors[0, row], worst = _UNIT**-2, max(worst, simd.total(squares))
-    return math.sqrt(worst) / _UNIT
+        worst = max(worst, simd.total(squares))
+    # The hundredth covers float32's error in the squares.
+    return 1 / np.float64(scale), 1.01 * math.sqrt(worst) / scale
 
 
 @compiled
 def _multiply(
-    probes: Ints, rows: Floats, whole: Ints, panel: Ints, factors: Floats, cosines: Floats
-) -> float:
+    probes: Ints,
+    probe_leans: Floats,
+    probe_unit: float,
+    rows: Floats,
+    centre: Floats,
+    leans: Floats,
+    remainders: Floats,
+    whole: Ints,
+    panel: Ints,
+    cosines: Floats,
+) -> tuple[float, float]:
     # The instruction takes two neighbouring coordinates at once, so they travel as one int32.
-    probe_pairs, row_pairs, moved = probes.view(np.int32), whole.view(np.int32), 0.0
+    probe_pairs, row_pairs = probes.view(np.int32), whole.view(np.int32)
+    farthest = longest = 0.0
     for column in range(0, cosines.shape[1], PANEL):
-        moved = max(moved, _round_rows(rows[column:], whole, factors))
+        length = centring.subtract(rows, column, centre, remainders, leans)
+        unit, moved = _round(remainders, length, whole)
+        farthest, longest = max(farthest, moved), max(longest, length)
         for pair in range(len(panel)):
             for row in range(PANEL):
                 panel[pair, row] = row_pairs[row, pair]
         for probe in range(0, len(probes), PROBES_AT_ONCE):
-            for offset, sums in enumerate(_six_products(probe_pairs[probe:], panel)):
-                scaled = _to_float32(sums) * _load_panel(factors, 0, 0)
-                simd.store(cosines, probe + offset, column, scaled)
-    return moved
+            for at, sums in enumerate(_six_products(probe_pairs[probe:], panel), probe):
+                both_leans = _load_panel(leans, 0, 0) + probe_leans[at]
+                simd.store(
+                    cosines, at, column, _to_float32(sums) * (unit * probe_unit) + both_leans
+                )
+    return farthest, longest
 
 
 @inlined
@@ -113,7 +128,7 @@ def _six_products(probes: Ints, panel: Ints) -> Any:
 @simd.intrinsic
 def _add_pair_products(_: Any, sums: Any, x: Any, y: Any) -> Any:
     """Add to each int32 lane the dot product of two pairs of int16."""
-    has_vnni = "+avx512vnni" in _FEATURES and PANEL == 64
+    has_vnni = "+avx512vnni" in simd.FEATURES and PANEL == 64
     return x(sums, x, y), simd.lanewise(_emit_vnni if has_vnni else _emit_portable)
 
 

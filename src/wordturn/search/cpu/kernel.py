@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from wordturn.search.cpu import exact, heaps, scores, simd
+from wordturn.search.cpu import exact, extremes, heaps, scores, simd
 from wordturn.search.cpu.layout import BLOCK, BLOCKS, Job, Record, Records, Tile
-from wordturn.search.cpu.scores import GRID, LINEAR
+from wordturn.search.cpu.scores import FEW_OPERATIONS, GRID, LINEAR, RATIO
 from wordturn.search.queries import Partial
 from wordturn.support.arrays import Floats
 from wordturn.support.jit import compiled, inlined
@@ -31,6 +31,7 @@ def scan_tile(
 ) -> tuple[int, int]:
     """Add `rows`, which begin at row `start`, to `found`, for some queries from `first` on.
 
+    The counts in `found` are in the job's order, which spares a cache miss for each.
     Returns the query to go on from, and how many exact scores narrower bounds might have saved.
     """
     work = needless = 0
@@ -38,15 +39,27 @@ def scan_tile(
         if work > _WORK_BETWEEN_PAUSES:
             return index, needless
         query = job.queries[index]
-        # Given a constant, the compiler makes a loop for the commonest form alone.
-        linear = query.form == LINEAR
-        ahead, blocks = _count(LINEAR, query, tile) if linear else _count(query.form, query, tile)
+        if query.needs > tile.known[0]:
+            extremes.find(tile, job.sources, query.needs)
+        # Given a constant, the compiler makes a loop for that form alone.
+        if query.form == LINEAR:
+            ahead, blocks = _count(LINEAR, query, tile)
+        elif query.form == RATIO:
+            ahead, blocks = _count(RATIO, query, tile)
+        else:
+            ahead, blocks = _count(query.form, query, tile)
         work += BLOCKS
         while blocks:
             column = simd.lowest_bit(blocks) * BLOCK
             blocks &= blocks - 1
-            sure, close = _classify(query, *bounds(query.form, query, tile, column))
-            ahead += simd.count_bits(sure)
+            low, high = bounds(query.form, query, tile, column)
+            room = margin(query.form, query, tile)
+            sure, close = _classify(query, low, high, room)
+            contenders = simd.at_least(high, query.threshold - query.base - room)
+            ahead += simd.count_bits(sure & ~contenders)
+            close |= contenders
+            if contenders:
+                heaps.prefetch(found, query.place)
             while close:
                 row = start + column + simd.lowest_bit(close)
                 close &= close - 1
@@ -59,8 +72,7 @@ def scan_tile(
                     query.threshold = max(query.threshold, worst)
                 else:
                     needless += 1
-        if ahead:
-            found.ahead[query.place] += ahead
+        found.ahead[index] += ahead
     return len(job.queries), needless
 
 
@@ -75,9 +87,9 @@ def note_best(queries: Records, tile: Tile, best: Floats, first: int, groups: in
     for index, query in enumerate(queries):
         for group in range(groups):
             cell = (first + group) * BLOCK % best.shape[1]
-            lows = _load_block(best, index, cell)
+            lows, room = _load_block(best, index, cell), margin(query.form, query, tile)
             for column in range(group * BLOCK, tile.cosines.shape[1], groups * BLOCK):
-                lows = np.maximum(lows, bounds(query.form, query, tile, column)[0])
+                lows = np.maximum(lows, bounds(query.form, query, tile, column)[0] - room)
             simd.store(best, index, cell, lows)
 
 
@@ -87,29 +99,43 @@ def _count(form: int, query: Record, tile: Tile) -> tuple[int, int]:
 
     Also returns a mask of the other blocks.
     """
-    level = min(query.target_score, query.threshold)
-    blocks, ahead, unsure = simd.at_least(screen(form, query, tile), level), 0, 0
+    highs, room = screen(form, query, tile), margin(form, query, tile)
+    threshold = query.threshold  # Another thread may raise it meanwhile.
+    level, ahead, unsure = threshold - query.base - room, 0, 0
+    blocks = simd.at_least(highs, level)
+    while blocks:
+        block = simd.lowest_bit(blocks)
+        blocks &= blocks - 1
+        unsure |= (simd.at_least(bounds(form, query, tile, block * BLOCK)[1], level) != 0) << block
+    if query.target_score >= threshold:
+        return 0, unsure
+    blocks = simd.at_least(highs, query.target_score - query.base - room) & ~unsure
     while blocks:
         block = simd.lowest_bit(blocks)
         blocks &= blocks - 1
         low, high = bounds(form, query, tile, block * BLOCK)
-        if query.target_score >= query.threshold:
-            unsure |= (simd.at_least(high, level) != 0) << block
-        else:
-            sure, close = _classify(query, low, high)
-            ahead += 0 if close else simd.count_bits(sure)
-            unsure |= (close != 0) << block
+        sure, close = _classify(query, low, high, room)
+        ahead += 0 if close else simd.count_bits(sure)
+        unsure |= (close != 0) << block
     return ahead, unsure
 
 
 @inlined
-def _classify(query: Record, low: Any, high: Any) -> tuple[int, int]:
-    """Masks of the candidates that only need counting, and of those to score exactly."""
-    ahead = simd.above(low, query.target_score)
-    close = (simd.at_least(high, query.target_score) & ~ahead) | simd.at_least(
-        high, query.threshold
-    )
-    return ahead & ~close, close
+def _classify(query: Record, low: Any, high: Any, room: float) -> tuple[int, int]:
+    """Masks of the candidates that are surely ahead of the target, and of those too near it."""
+    ahead = simd.above(low, query.target_score - query.base + room)
+    return ahead, simd.at_least(high, query.target_score - query.base - room) & ~ahead
+
+
+@inlined
+def margin(form: int, query: Record, tile: Tile) -> float:
+    """How far a score, less the query's base, may lie outside its `bounds` or above its `screen`.
+
+    A linear score has one margin for all candidates. It moves the levels that they are compared
+    with, which is cheaper than moving every score.
+    """
+    size = abs(query.w0) + abs(query.w1) + abs(query.w2)
+    return float(GRID + (size * tile.error if form == LINEAR else 0.0))
 
 
 @inlined
@@ -120,8 +146,10 @@ def screen(form: int, query: Record, tile: Tile) -> Any:
             query.v0 * _load_blocks(tile.extremes, query.e0, 0)
             + query.v1 * _load_blocks(tile.extremes, query.e1, 0)
             + query.v2 * _load_blocks(tile.extremes, query.e2, 0)
-            + GRID
         )
+    if form == RATIO and query.v1:
+        c = _load_blocks(tile.extremes, query.e2, 0) + (1 + tile.shift + FEW_OPERATIONS)
+        return 0.5 * c * _load_blocks(tile.extremes, query.e1, 0)
     a, error_a = _middles_and_radii(tile, query.a)
     b, error_b = _middles_and_radii(tile, query.b)
     c, error_c = _middles_and_radii(tile, query.c)
@@ -131,17 +159,18 @@ def screen(form: int, query: Record, tile: Tile) -> Any:
 @inlined
 def bounds(form: int, query: Record, tile: Tile, column: int) -> tuple[Any, Any]:
     """Bounds on the score of each candidate in the block at `column`."""
-    cosines = (
-        _load_block(tile.cosines, query.a, column),
-        _load_block(tile.cosines, query.b, column),
-        _load_block(tile.cosines, query.c, column),
-    )
-    errors = tile.error, tile.error, tile.error
-    return _bounds(form, (query.w0, query.w1, query.w2), cosines, errors)
+    a = _load_block(tile.cosines, query.a, column)
+    b = _load_block(tile.cosines, query.b, column)
+    c = _load_block(tile.cosines, query.c, column)
+    if form == LINEAR:
+        score = query.w0 * a + query.w1 * b + query.w2 * c
+        return score, score
+    cosines, error = (a + tile.shift, b + tile.shift, c + tile.shift), tile.error + FEW_OPERATIONS
+    return _bounds(form, (query.w0, query.w1, query.w2), cosines, (error, error, error))
 
 
 @inlined
 def _middles_and_radii(tile: Tile, probe: int) -> tuple[Any, Any]:
     high = _load_blocks(tile.extremes, 2 * probe, 0)
     low = _load_blocks(tile.extremes, 2 * probe + 1, 0)
-    return 0.5 * (high + low), 0.5 * (high - low)
+    return 0.5 * (high + low) + tile.shift, 0.5 * (high - low) + FEW_OPERATIONS

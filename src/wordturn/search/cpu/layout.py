@@ -12,7 +12,10 @@ BLOCK = 32
 """The candidates in a block, which is screened as one, and then bounded with a lane for each."""
 BLOCKS = 64
 """The most blocks in a tile, so that each has a bit in one integer."""
+PROBE = -1
+"""The kind of a source of extremes that is no step."""
 _USES_OF_A_STEP = 16  # With fewer, a step's extremes cost more than they save.
+_NARROW = 0.5  # With a lower mean cosine, taking away the mean makes some vectors longer.
 
 Records = NDArray[np.void]
 Record = Any
@@ -22,11 +25,14 @@ _QUERY = np.dtype(
         *[(slot, np.uint32) for slot in "abc"],
         ("form", np.int32),
         *[(weight, np.float64) for weight in ("w0", "w1", "w2")],
+        ("base", np.float64),  # The part of a linear score that comes from `Tile.shift`.
         ("target_score", np.float64),
         ("threshold", np.float64),  # A lower bound on the k-th best score, raised by the scan.
         ("target_row", np.int32),
         ("place", np.uint32),  # Where the query stands in the problem and in its results.
-        # A linear query's screen is a weighted sum of three rows of `Tile.extremes`.
+        ("needs", np.uint32),  # How many of the job's sources it and earlier queries use.
+        # A linear query's screen is a weighted sum of three rows of `Tile.extremes`. A ratio's is
+        # a product of the last two, if it has a step.
         *[(row, np.uint32) for row in ("e0", "e1", "e2")],
         *[(weight, np.float32) for weight in ("v0", "v1", "v2")],
     ]
@@ -38,8 +44,12 @@ class Job(NamedTuple):
 
     queries: Records
     probes: Floats
-    steps: Ints
-    """Pairs of probes (a, b) that many queries share, in order of a."""
+    centre: Floats
+    shift: float
+    """The centre's squared length."""
+    sources: Ints
+    """What has extremes, in order of first use: its row of them, two probes and a kind. It is a
+    `PROBE`, or a *step* from a to b that many queries of one form share."""
     locks: Ints
     """For each place, 1 while a thread changes its top list."""
 
@@ -49,11 +59,15 @@ class Tile(NamedTuple):
 
     cosines: Floats
     """Float32, a row for each probe and a column for each candidate. NaN marks no candidate."""
+    shift: float
+    """What has been taken from every cosine, and from the probes' extremes."""
     error: float
     """No cosine is farther than this from the true one."""
     extremes: Floats
     """Rows 2i and 2i + 1 are above and below the true cosines of probe i, with a column for each
-    block. After the probes come the job's steps, with bounds on the differences B − A."""
+    block. Then each step has a row, which is above B − A or, for ratios, (1 + B) / (1 + A)."""
+    known: Ints
+    """One number: how many of the job's sources have their extremes so far."""
 
 
 def as_records(queries: Queries) -> Records:
@@ -71,11 +85,12 @@ def lay_out(problem: Problem) -> Job:
     records["place"], records["threshold"] = order, -np.inf
     records["target_score"] = problem.target_scores[order]
     records["target_row"] = problem.target_rows[order]
-    probes, steps = (
-        np.ascontiguousarray(queries.probes, np.float64),
-        _plan_screens(records, queries),
-    )
-    return Job(records, probes, steps, np.zeros(len(problem.queries), np.int8))
+    probes = np.ascontiguousarray(queries.probes, np.float64)
+    centre = _centre_of(probes)
+    shift = float(np.vdot(centre, centre))
+    records["base"] = (queries.forms == Form.LINEAR) * (queries.weights @ np.full(3, shift))
+    sources = _plan_screens(records, queries)
+    return Job(records, probes, centre, shift, sources, np.zeros(len(problem.queries), np.int8))
 
 
 def empty_cache(bits: int) -> Records:
@@ -90,22 +105,37 @@ def aligned(rows: int, columns: int, kind: type[np.generic]) -> Any:
     return spare[-spare.ctypes.data % 64 :][:size].view(kind).reshape(rows, columns)
 
 
+def _centre_of(probes: Floats) -> Floats:
+    """The probes' mean, or zero if they are spread out, with shape (1, d)."""
+    mean = probes.mean(axis=0, keepdims=True)
+    return mean if np.vdot(mean, mean) > _NARROW else np.zeros_like(mean)
+
+
 def _plan_screens(records: Records, queries: Queries) -> Ints:
-    """Fill in each linear query's screen, and return the steps that they use.
+    """Fill in each query's screen, and return the sources of their extremes.
 
     A and B rise and fall together, so separate bounds on them are loose where their weights nearly
     cancel. Then w0·A + w1·B is bounded as (w0 + w1)·A + w1·(B − A).
     """
     (a, b, c), (w0, w1, w2), probes = queries.slots.T, queries.weights.T, len(queries.probes)
-    cancels = (queries.forms == Form.LINEAR) & (2 * np.abs(w0 + w1) < np.abs(w1))
-    keys = np.where(cancels, a.astype(np.int64) * probes + b, -1)
+    cancels = (queries.forms == Form.LINEAR) & (2 * np.abs(w0 + w1) < w1)
+    ratio, sizes = queries.forms == Form.RATIO, (probes, probes, len(Form))
+    keys = np.where(cancels | ratio, np.ravel_multi_index((a, b, queries.forms), sizes), -1)
     keys, key_of, uses = np.unique(keys, return_inverse=True, return_counts=True)
     shared = (keys >= 0) & (uses >= _USES_OF_A_STEP)
-    stepped, step = shared[key_of], (probes + np.cumsum(shared) - 1)[key_of]
-    terms = (a, w0 + stepped * w1), (np.where(stepped, step, b), w1), (c, w2)
-    for index, (slot, weight) in enumerate(terms):
-        records[f"e{index}"], records[f"v{index}"] = 2 * slot + (weight < 0), weight
-    return np.column_stack(np.divmod(keys[shared], probes))
+    stepped, step = shared[key_of], (np.cumsum(shared) - 1)[key_of]
+    for index, (slot, weight) in enumerate([(a, w0 + stepped * w1), (b, w1), (c, w2)]):
+        records[f"e{index}"], records[f"v{index}"] = 2 * slot + ((weight < 0) & ~ratio), weight
+    records["e1"][stepped], records["v1"][ratio] = 2 * probes + step[stepped], stepped[ratio]
+
+    each, steps = np.arange(probes), np.unravel_index(keys[shared], sizes)
+    plain = np.column_stack([2 * each, each, each, np.full(probes, PROBE)])
+    sources = np.vstack([plain, np.column_stack([2 * probes + np.arange(shared.sum()), *steps])])
+    first_use, turns = np.full(len(sources), len(queries)), np.arange(len(queries))
+    for used in (a, b, c, np.where(stepped, probes + step, a)):
+        np.minimum.at(first_use, used, turns)
+    records["needs"] = np.cumsum(np.bincount(first_use, minlength=len(queries)))
+    return sources[np.argsort(first_use, kind="stable")]
 
 
 def _cache_friendly_order(queries: Queries) -> Ints:

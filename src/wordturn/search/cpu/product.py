@@ -6,26 +6,27 @@ from typing import Any
 
 import numpy as np
 
-from wordturn.search.cpu import exact, int16, simd
-from wordturn.search.cpu.layout import BLOCK, BLOCKS, Job, Tile, aligned
+from wordturn.search.cpu import centring, int16
+from wordturn.search.cpu.layout import BLOCKS, Job, Tile, aligned
 from wordturn.search.cpu.scores import float32_error
-from wordturn.support.arrays import Floats, Ints
-from wordturn.support.jit import compiled, inlined
+from wordturn.support.arrays import Floats, lengths
 
 PRECISIONS: list[type[Any]] = (
     [np.int16, np.float32, np.float64] if int16.IS_FASTER else [np.float32, np.float64]
 )
 """Each takes about twice as long as the one before, and has a fraction of its error."""
 
-_BLOCKS_AHEAD = 12
-_load_block = simd.loader(BLOCK)
-
 
 class Probes:
-    """The probes in each precision, which threads share."""
+    """The probes' remainders and leans in each precision, which threads share."""
 
     def __init__(self, job: Job) -> None:
-        self.doubles, self.steps = job.probes, job.steps
+        self.centre, self.shift, self.sources = job.centre, job.shift, job.sources
+        remainders = job.probes - job.centre
+        leans = remainders @ job.centre[0]
+        self.longest, self.most_lean = float(lengths(remainders).max()), float(abs(leans).max())
+        # With two more columns on each side, one product by BLAS adds the leans as well.
+        self.doubles = np.column_stack([remainders, np.ones(len(leans)), leans])
 
     @cached_property
     def singles(self) -> Floats:
@@ -33,7 +34,7 @@ class Probes:
 
     @cached_property
     def rounded(self) -> int16.Rounded:
-        return int16.Rounded(self.doubles)
+        return int16.Rounded(self.doubles[:, :-2], self.doubles[:, -1], self.longest + 1e-6)
 
 
 class Product:
@@ -42,63 +43,29 @@ class Product:
     def __init__(self, probes: Probes, width: int) -> None:
         self._probes, count = probes, len(probes.doubles)
         self._cosines = aligned(count + -count % int16.PROBES_AT_ONCE, width, np.float32)
-        self._extremes = aligned(2 * (count + len(probes.steps)), BLOCKS, np.float32)
+        self._extremes = aligned(count + len(probes.sources), BLOCKS, np.float32)
         self._extremes[:] = np.nan
 
     def tile(self, rows: Floats, precision: type[np.generic]) -> Tile:
+        probes, error, terms = self._probes, 0.0, 1
         if precision is np.int16:
-            error = self._probes.rounded.multiply(rows, self._cosines)
+            error, longest = probes.rounded.multiply(rows, probes.centre, self._cosines)
         elif precision is np.float32:
-            self._by_blas(self._probes.singles, rows)
-            error = float32_error(rows.shape[1])
+            longest, terms = self._by_blas(probes.singles, rows), probes.singles.shape[1]
         else:
-            self._by_blas(self._probes.doubles, rows)
-            error = float32_error(1)
-        tile = Tile(self._cosines, error, self._extremes)
-        _find_extremes(tile, self._probes.steps)
-        return tile
+            longest = self._by_blas(probes.doubles, rows)
+        # A unit vector's lean is (1 − shift − its remainder's squared length) / 2.
+        lean = min(max(longest**2, 1 - probes.shift) / 2, longest * math.sqrt(probes.shift))
+        error += float32_error(terms) * (probes.longest * longest + probes.most_lean + lean)
+        # What is left is float64's error, here and in the exact scores.
+        error += float32_error(rows.shape[1]) * 2.0**-26
+        return Tile(self._cosines, probes.shift, error, self._extremes, np.zeros(1, np.int64))
 
-    def _by_blas(self, probes: Floats, rows: Floats) -> None:
-        units = np.empty((self._cosines.shape[1], rows.shape[1]), probes.dtype)
-        _normalise(rows, units)
+    def _by_blas(self, probes: Floats, rows: Floats) -> float:
+        remainders = np.empty((self._cosines.shape[1], probes.shape[1]), probes.dtype)
+        leans = np.empty((1, len(remainders)), probes.dtype)
+        longest = centring.subtract(rows, 0, self._probes.centre, remainders, leans)
+        remainders[:, -2], remainders[:, -1] = leans[0], 1
         with np.errstate(all="ignore"):  # NaN rows are deliberate.
-            np.matmul(probes, units.T, out=self._cosines[: len(probes)])
-
-
-@compiled
-def _normalise(rows: Floats, units: Floats) -> None:
-    for row in range(len(units)):
-        scale, source = exact.inverse_length(rows, row), rows[min(row, len(rows) - 1)]
-        for column in range(len(source)):
-            units[row, column] = source[column] * scale
-
-
-@compiled
-def _find_extremes(tile: Tile, steps: Ints) -> None:
-    cosines, probes, step = tile.cosines, len(tile.extremes) // 2 - len(steps), 0
-    for probe in range(probes):
-        for block in range(cosines.shape[1] // BLOCK):
-            _note(tile, probe, block, _next_block(cosines, probe, block), tile.error)
-        # The steps from this probe follow it, while its cosines are in the fastest cache.
-        while step < len(steps) and steps[step, 0] == probe:
-            for block in range(cosines.shape[1] // BLOCK):
-                a = _load_block(cosines, probe, block * BLOCK)
-                b = _next_block(cosines, steps[step, 1], block)
-                _note(tile, probes + step, block, b - a, 2 * tile.error)
-            step += 1
-
-
-@inlined
-def _next_block(cosines: Floats, probe: int, block: int) -> Any:
-    """Load a block, and prefetch both cache lines of a later one."""
-    later = (block + _BLOCKS_AHEAD) * BLOCK
-    simd.prefetch(cosines, probe, later)
-    simd.prefetch(cosines, probe, later + BLOCK // 2)
-    return _load_block(cosines, probe, block * BLOCK)
-
-
-@inlined
-def _note(tile: Tile, slot: int, block: int, values: Any, error: float) -> None:
-    # The infinities take the place of NaN, which would otherwise hide the other lanes.
-    tile.extremes[2 * slot, block] = simd.highest(np.maximum(-math.inf, values)) + error
-    tile.extremes[2 * slot + 1, block] = simd.lowest(np.minimum(math.inf, values)) - error
+            np.matmul(probes, remainders.T, out=self._cosines[: len(probes)])
+        return longest

@@ -21,7 +21,7 @@ PARTIAL_SUMS = 16
 So no score depends on the tile, the thread or the processor's SIMD width.
 """
 _ROUNDOFF = 2.0**-24
-_TINY = 1e-30
+TINY = 1e-30
 
 Three = tuple[Any, Any, Any]
 
@@ -33,6 +33,10 @@ def float32_error(terms: int) -> float:
     the inputs by 2u. The other 30u cover the few float32 operations that lead to `bounds`.
     """
     return 1.01 * (terms + 32) * _ROUNDOFF
+
+
+FEW_OPERATIONS = float32_error(0)
+"""The error of a few float32 operations on whole cosines."""
 
 
 def bounds(form: int, weights: Three, cosines: Three, errors: Three) -> tuple[Any, Any]:
@@ -47,12 +51,12 @@ def bounds(form: int, weights: Three, cosines: Three, errors: Three) -> tuple[An
         high = (b + (1 + error_b)) * (c + (1 + error_c))
         return (
             0.5 * low / (a + (1 + error_a + 2 * w0)) - GRID,
-            0.5 * high / np.maximum(a + (1 - error_a + 2 * w0), _TINY) + GRID,
+            0.5 * high / np.maximum(a + (1 - error_a + 2 * w0), TINY) + GRID,
         )
     if form == DIRECTION:
         along, margin = (b - a - w1) * w0, (error_a + error_b) * w0
         least = 1.0 / np.sqrt(2.0 * (1 + error_c - c))
-        most = 1.0 / np.sqrt(np.maximum(2.0 * (1 - error_c - c), _TINY))
+        most = 1.0 / np.sqrt(np.maximum(2.0 * (1 - error_c - c), TINY))
         low, high = along - margin, along + margin
         return np.minimum(low * least, low * most), np.maximum(high * least, high * most)
     score = c / (1.0 + np.exp(-w0 * a - w1))

@@ -15,9 +15,12 @@ import numpy as np
 from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
+from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
+
+FEATURES = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
 
 
 class Vector(types.Type):  # type: ignore[misc]
@@ -105,9 +108,9 @@ for _function, _emit in [
     for _operands in [(Vector, Vector), (Vector, types.Number), (types.Number, Vector)]:
         lower_builtin(_function, *_operands)(lanewise(_emit))
 
-for _function in (np.sqrt, np.exp, np.rint):
+for _function, _name in {np.sqrt: "sqrt", np.exp: "exp", np.rint: "rint", np.abs: "fabs"}.items():
     type_callable(_function)(lambda context: lambda x: _vector_among(x))
-    lower_builtin(_function, Vector)(lanewise(partial(_call, _function.__name__)))
+    lower_builtin(_function, Vector)(lanewise(partial(_call, _name)))
 
 
 def filled(element: Any, count: int) -> Callable[..., Any]:
@@ -197,10 +200,33 @@ def _comparison(relation: str) -> Callable[..., Any]:
     """Make a function that returns a bit mask of the lanes in this relation. NaN never is."""
 
     def emit(builder: Any, x: Any, y: Any) -> Any:
-        bits = builder.bitcast(builder.fcmp_ordered(relation, x, y), ir.IntType(x.type.count))
-        return builder.zext(bits, ir.IntType(64))
+        only_avx2 = "+avx2" in FEATURES and "+avx512bw" not in FEATURES
+        holds = (_compare_by_avx2 if only_avx2 else ir.IRBuilder.fcmp_ordered)(
+            builder, relation, x, y
+        )
+        return builder.zext(builder.bitcast(holds, ir.IntType(x.type.count)), ir.IntType(64))
 
     return intrinsic(lambda _, x, y: (types.int64(x, y), lanewise(emit)))
+
+
+def _compare_by_avx2(builder: Any, relation: str, x: Any, y: Any) -> Any:
+    """Compare 32 or 64 float32 lanes. LLVM's own way to gather the bits takes twice as long."""
+
+    def lanes(first: int, count: int) -> list[Any]:
+        return [shuffle(builder, side, range(first, first + count)) for side in (x, y)]
+
+    if x.type.count > 32:
+        return joined(
+            builder, *(_compare_by_avx2(builder, relation, *lanes(at, 32)) for at in (0, 32))
+        )
+    ints, shorts, octets = (ir.VectorType(ir.IntType(bits), 256 // bits) for bits in (32, 16, 8))
+    parts = [
+        builder.sext(builder.fcmp_ordered(relation, *lanes(at, 8)), ints) for at in (0, 8, 16, 24)
+    ]
+    pairs = [call_llvm(builder, "x86.avx2.packssdw", shorts, parts[at : at + 2]) for at in (0, 2)]
+    mixed = builder.bitcast(call_llvm(builder, "x86.avx2.packsswb", octets, pairs), ints)
+    in_order = builder.bitcast(shuffle(builder, mixed, [0, 4, 1, 5, 2, 6, 3, 7]), octets)
+    return builder.icmp_signed("<", in_order, octets(None))
 
 
 def _reduction(combine: Callable[..., Any]) -> Callable[..., Any]:

@@ -56,7 +56,7 @@ def seed(
     def select(steps: Iterable[int], stop: Event) -> None:
         for span in map(spans.__getitem__, steps):
             best[span].partition(-k)
-            queries["threshold"][span] = best[span, -k]
+            queries["threshold"][span] = best[span, -k] + queries["base"][span]
 
     machine.spread(note, range(len(sources) if len(sources) > 1 else len(spans)))
     machine.spread(select, range(len(spans)))

@@ -57,7 +57,9 @@ class _Scan:
                 # Needless scores grow in proportion to the error.
                 if coarser_errors and needless * coarser_errors[-1] < allowance * tile.error:
                     coarser_errors.pop()
-        return found.ahead
+        ahead = np.zeros_like(found.ahead)
+        ahead[job.queries["place"]] = found.ahead[: len(job.queries)]
+        return ahead
 
 
 def scan(

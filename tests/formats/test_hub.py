@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import samples
 from huggingface_hub import constants
-from loopback import server_fixture, waits_fixture  # noqa: F401
+from loopback import Server, server_fixture, waits_fixture  # noqa: F401
 from safetensors.numpy import save
 from samples import MATRIX, WORDS, assert_same
 
@@ -101,11 +101,31 @@ def test_only_what_the_copy_lacks_is_asked_for(server, keep):
 
 
 @pytest.mark.parametrize(("disabled", "sent"), [(False, "Bearer hf_test"), (True, None)])
-def test_the_token_is_sent_unless_that_is_disabled(server, monkeypatch, disabled, sent):
+def test_only_the_token_is_sent_unless_disabled(server, tmp_path, monkeypatch, disabled, sent):
+    (tmp_path / "netrc").write_text("default login someone password secret\n")
+    monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
+    server.faults[ABOUT] = [{"status": 302}]
     monkeypatch.setenv("HF_TOKEN", "hf_test")
     monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", disabled)
     wt.load("hf:owner/model")
     assert {headers["Authorization"] for headers in server.headers} == {sent}
+
+
+def test_a_redirect_to_another_server_carries_no_token(server, monkeypatch, request):
+    monkeypatch.setenv("HF_TOKEN", "hf_test")
+    other = Server()
+    request.addfinalizer(other.stop)
+    other.files, server.faults[ABOUT] = server.files, [{"status": 302, "to": other.url + ABOUT}]
+    wt.load("hf:owner/model")
+    assert [headers["Authorization"] for headers in other.headers] == [None]
+
+
+@pytest.mark.parametrize("fault", [{"shift": 4}, {"body": single(-MATRIX)["model.safetensors"]}])
+def test_a_table_of_the_wrong_bytes_is_never_cached(server, fault):
+    server.faults[f"/owner/model/resolve/{FIRST}/model.safetensors"] = [{}, {}, fault]
+    with pytest.raises(wt.DownloadError, match=r"wrong part|file changed"):
+        wt.load("hf:owner/model")
+    assert_same(wt.load("hf:owner/model"))
 
 
 def test_failures_say_what_to_do(server, cache, cli):

@@ -4,6 +4,7 @@ import http.server
 import ssl
 import threading
 import time
+import zlib
 from types import SimpleNamespace
 from urllib.parse import unquote
 
@@ -17,7 +18,8 @@ class Server(http.server.ThreadingHTTPServer):
         self.files = {}
         self.ranges = True
         self.faults = {}
-        """For a path, what its next requests get: a status, or a cut after so many bytes."""
+        """For a path, what its next requests get: a `status`, another `body`, a `cut` after so
+        many bytes, or a range with a `shift` or of at `most` so many bytes."""
         self.log = []
         """The path of each request that got a body, and the number of bytes that it got."""
         self.headers = []
@@ -39,18 +41,22 @@ class Handler(http.server.BaseHTTPRequestHandler):
         server.headers.append(self.headers)
         fault = server.faults[path].pop(0) if server.faults.get(path) else {}
         if "status" in fault:
-            return self.answer(fault["status"], {"Retry-After": fault.get("wait", "0")})
+            headers = {"Retry-After": fault.get("wait", "0"), "Location": fault.get("to", path)}
+            return self.answer(fault["status"], headers)
         if path not in server.files:
             return self.answer(404)
-        body, status = server.files[path], 200
+        body, status = fault.get("body", server.files[path]), 200
+        headers = {"ETag": f'"{zlib.crc32(body)}"'}
         if server.ranges and self.headers["Range"]:
             first, last = self.headers["Range"].removeprefix("bytes=").split("-")
-            body, status = body[int(first) : int(last) + 1 if last else None], 206
+            first, size = max(int(first) + fault.get("shift", 0), 0), len(body)
+            body, status = body[first : int(last) + 1 if last else None][: fault.get("most")], 206
+            headers["Content-Range"] = f"bytes {first}-{first + len(body) - 1}/{size}"
             if not body:
                 return self.answer(416)
         sent = body[: fault.get("cut")]
         server.log.append((path, len(sent)))
-        self.answer(status, {"Content-Length": len(body)})
+        self.answer(status, {"Content-Length": len(body), **headers})
         return self.wfile.write(sent)
 
     def answer(self, status, headers=None):

@@ -14,7 +14,7 @@ from wordturn.datasets import catalogue
 from wordturn.formats import caching, published
 from wordturn.support import download
 
-BATS = {f"BATS_3.0/group {n}/C{n} [x+y].txt": b"a\tb\nc\td/e\n" for n in (1, 2)}
+BATS = {f"BATS_3.0/group {n}/C{n} [x+y].txt": b"p\tq\nr\ts/t\n" for n in (1, 2)}
 FIRST, LAST = (f"/{path}" for path in BATS)
 MODEL = gzip.compress(samples.binary())
 TRIES = download.RETRIES + 1
@@ -107,6 +107,39 @@ def test_a_range_has_the_right_bytes_wherever_it_is_cut(server, start, length, c
         server.faults["/tiny.gz"] = [{"cut": cut} for cut in cuts]
         chunks = download.stream(f"{server.url}/tiny.gz", None, start, stop)
         assert b"".join(chunks) == MODEL[start:stop]
+
+
+@pytest.mark.parametrize("stop", [None, 40])
+@pytest.mark.parametrize("fault", [{"shift": -4}, {"shift": -99}, {"most": 3}])
+def test_another_range_serves_if_it_has_the_next_byte(server, fault, stop):
+    server.faults["/tiny.gz"] = [{"cut": 9}, fault, fault]
+    assert b"".join(download.stream(f"{server.url}/tiny.gz", None, 2, stop)) == MODEL[2:stop]
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [({"shift": 4}, "wrong part of the file"), ({"body": MODEL[::-1]}, "file changed")],
+)
+def test_other_bytes_are_never_joined_on(server, fault, message):
+    server.faults["/tiny.gz"] = [{"cut": 9}, fault]
+    with pytest.raises(wt.DownloadError, match=message):
+        list(download.stream(f"{server.url}/tiny.gz"))
+
+
+@pytest.mark.parametrize(
+    "wait", ["1.5", "-1", "soon", "9" * 5000, "Fri, 1 Jan 99999 0:0:0 GMT"], ids=len
+)
+def test_an_unusual_retry_after_is_still_a_rate_limit(server, wait):
+    server.faults["/tiny.gz"] = [{"status": 429, "wait": wait}] * (TRIES + 1)
+    with pytest.raises(wt.DownloadError, match="rate limit"):
+        wt.load("tiny")
+    samples.assert_same(wt.load("tiny"))
+
+
+def test_a_loop_of_redirects_is_named(server):
+    server.faults["/tiny.gz"] = [{"status": 302}] * 99
+    with pytest.raises(wt.DownloadError, match="redirects in a loop"):
+        wt.load("tiny")
 
 
 @pytest.mark.parametrize("fault", ["checksum is wrong", "answered 404", "cannot be reached"])

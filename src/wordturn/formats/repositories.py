@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote
@@ -54,6 +55,7 @@ class HubModel:
         self.files: set[str] = set()
         self._failure: HttpError | None = None
         self._commit: str | None = None
+        self._seen: defaultdict[str, dict[str, str]] = defaultdict(dict)
 
     def resolve(self) -> str | None:
         """The revision's commit, or None if the hub does not tell at once and a copy must serve."""
@@ -98,7 +100,7 @@ class HubModel:
             url = f"{constants.ENDPOINT}/{self._model}/resolve/{self.commit}/{quote(name)}"
             start, stop = (0, None) if span is None else (span.start, span.stop)
             try:
-                yield from download.stream(url, _headers(), start, stop)
+                yield from download.stream(url, _headers(), start, stop, seen=self._seen[url])
             except HttpError as error:
                 raise self._explain(error, f" of {name}") from error
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -40,11 +41,16 @@ def stream(
     start: int = 0,
     stop: int | None = None,
     retries: int = RETRIES,
+    seen: dict[str, str] | None = None,
 ) -> Iterator[bytes]:
-    """The bytes at `url` from `start` to `stop`, or to the end."""
+    """The bytes at `url` from `start` to `stop`, or to the end.
+
+    Every response must be of one version of the file. Calls that read parts of one file share
+    `seen`, in which its ETag and size are noted.
+    """
     from urllib3.exceptions import HTTPError
 
-    furthest = fruitless = 0
+    furthest, fruitless, seen = 0, 0, {} if seen is None else seen
     with _session(retries) as session:
         while fruitless <= retries:
             # A range counts the bytes as they are sent, so they must not be compressed.
@@ -52,18 +58,33 @@ def stream(
             if start or stop:
                 asked["Range"] = f"bytes={start}-{stop - 1 if stop else ''}"
             with _get(session, url, asked) as response, suppress(HTTPError):
-                # A server may ignore the range and send everything.
-                position = start if response.status_code == 206 else 0
+                position = _first_byte(response, start, seen)
                 while chunk := response.raw.read1(2**20, decode_content=True):
                     wanted = chunk[max(start - position, 0) : stop - position if stop else None]
                     position, start = position + len(chunk), start + len(wanted)
                     yield wanted
                     if start == stop:
                         return
-                if stop is None:
+                # A server may send less of a range than was asked for.
+                if stop is None and position >= int(seen.get("size", 0)):
                     return
             furthest, fruitless = start, 0 if start > furthest else fruitless + 1
     raise HttpError("the transfer was cut")
+
+
+def _first_byte(response: "requests.Response", wanted: int, seen: dict[str, str]) -> int:
+    """Where a body starts in its file. A server may ignore the range, and send everything."""
+    headers, first = response.headers, 0
+    size = "" if "Content-Encoding" in headers else headers.get("Content-Length", "")
+    if response.status_code == 206:
+        part = re.fullmatch(r"bytes (\d+)-\d+/(\d+|\*)", headers.get("Content-Range", ""))
+        if not part or int(part[1]) > wanted:
+            raise HttpError("the server sent the wrong part of the file", "Check any proxy")
+        first, size = int(part[1]), part[2]
+    facts = {"tag": headers.get("ETag", "").removeprefix("W/"), "size": size * size.isdecimal()}
+    if any(seen.setdefault(name, fact) != fact for name, fact in facts.items() if fact):
+        raise HttpError("the file changed while it was being read")
+    return first
 
 
 def download(url: str, checksum: str, target: Path, advance: Advance = lambda size: None) -> None:
@@ -126,7 +147,25 @@ def _session(retries: int) -> "requests.Session":
     import ssl
 
     import requests
-    from urllib3 import Retry
+    import urllib3
+
+    class Retry(urllib3.Retry):
+        def parse_retry_after(self, retry_after: str) -> float:
+            with suppress(urllib3.exceptions.InvalidHeader, ValueError, OverflowError):
+                return super().parse_retry_after(retry_after)
+            return 0  # The usual back-off then applies.
+
+    class Session(requests.Session):
+        """requests would send credentials from .netrc, in place of any token."""
+
+        def prepare_request(self, request: Any) -> Any:
+            login = requests.utils.get_auth_from_url(request.url)
+            request.auth = login if any(login) else lambda prepared: prepared
+            return super().prepare_request(request)
+
+        def rebuild_auth(self, prepared_request: Any, response: Any) -> None:
+            if self.should_strip_auth(response.request.url, prepared_request.url):  # type: ignore[no-untyped-call]
+                prepared_request.headers.pop("Authorization", None)
 
     class Adapter(requests.adapters.HTTPAdapter):
         def build_connection_pool_key_attributes(self, *arguments: Any) -> Any:
@@ -135,7 +174,7 @@ def _session(retries: int) -> "requests.Session":
             host, pool = super().build_connection_pool_key_attributes(*arguments)
             return host, {**pool, "ssl_context": ssl.create_default_context()}
 
-    session = requests.Session()
+    session = Session()
     retry = Retry(
         retries,
         connect=1,
@@ -162,6 +201,8 @@ def _get(session: "requests.Session", url: str, headers: dict[str, str]) -> "req
             "the server's certificate is not trusted",
             "If a proxy inspects your traffic, set SSL_CERT_FILE to its certificate",
         ) from error
+    except requests.TooManyRedirects as error:
+        raise HttpError("the server redirects in a loop", "Check any proxy") from error
     except OSError as error:
         raise HttpError("the server cannot be reached", "Connect to the network") from error
     if response.ok:

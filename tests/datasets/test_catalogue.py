@@ -1,6 +1,9 @@
+import shutil
+
 import pytest
 from loopback import server_fixture, waits_fixture  # noqa: F401
 
+import wordturn as wt
 from wordturn.datasets.catalogue import CATALOGUE, checksums, locate
 
 
@@ -19,3 +22,13 @@ def test_the_reference_copy_downloads_under_the_pinned_checksums(
     if name not in ("bats", "semeval"):
         lines = [line for content in files.values() for line in content.splitlines()]
         assert sum(not line.startswith(b":") for line in lines) == entry.size
+
+
+def test_a_named_dataset_reads_only_its_own_files(data, tmp_path, monkeypatch):
+    folder = shutil.copytree(data / "BATS_3.0", tmp_path / "BATS_3.0")
+    folder.chmod(0o700)
+    (folder / "stray.json").write_text('[["man", "woman"], ["king", "queen"]]')
+    monkeypatch.setenv("WORDTURN_DATA", str(tmp_path))
+    assert len(wt.load_dataset("bats")) == 98_000
+    with pytest.warns(wt.WordturnWarning, match=r"all 41 were read: 'stray\.json', besides"):
+        assert len(wt.load_dataset(folder)) == 98_002

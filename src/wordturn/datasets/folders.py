@@ -2,6 +2,8 @@
 
 import zipfile
 import zlib
+from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path, PurePath, PurePosixPath
 
 from wordturn.errors import FileError, warn
@@ -23,10 +25,11 @@ def is_zip(path: Path) -> bool:
         return False
 
 
-def read_members(path: Path) -> dict[PurePath, bytes]:
-    """The content of each file of questions, in the order of their names."""
+def read_members(path: Path, listed: Sequence[str] = ()) -> dict[PurePath, bytes]:
+    """The content of each file of questions, or of the `listed` ones, in the order of names."""
     if path.is_dir():
-        names = [file.relative_to(path).as_posix() for file in path.rglob("*") if file.is_file()]
+        found = (file.relative_to(path).as_posix() for file in path.rglob("*") if file.is_file())
+        names = list(listed or found)
         return {member: read_bytes(path / member) for member in _select(path, names)}
     try:
         with zipfile.ZipFile(path) as archive:
@@ -60,4 +63,12 @@ def _select(path: Path, names: list[str]) -> list[PurePosixPath]:
         raise FileError(f"{path} has no file of questions or pairs. They end in {endings}.")
     if others := [str(member) for member in members if member.suffix.lower() not in _SUFFIXES]:
         warn(f"{path}: passed over {some(others, 3)}. Only files that end in {endings} are read.")
+    if kinds := Counter(member.suffix.lower() for member in chosen).most_common()[1:]:
+        rarer = [str(member) for member in chosen if member.suffix.lower() in dict(kinds)]
+        usual = [name for name in map(str, chosen) if name not in rarer]
+        warn(
+            f"{path} has files of several formats, and all {len(chosen):,} were read: "
+            f"{some(rarer, 3)}, besides {some(usual, 3)}. "
+            "Move out any that is no part of the dataset."
+        )
     return chosen

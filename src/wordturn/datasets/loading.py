@@ -83,7 +83,9 @@ def _named(name: str, skip_bad_lines: bool = False) -> Dataset:
     entry = catalogue.CATALOGUE[name]
     if entry.kind != "analogies":
         raise ArgumentError(f"{name} has ratings, not analogies. Use `wordturn {entry.kind}`.")
-    dataset = _read(catalogue.locate(name), Hints(), None, skip_bad_lines)
+    # A copy of the dataset's repository may hold other files too.
+    listed = [file.removeprefix(f"{entry.path}/") for file in catalogue.checksums(entry.path)]
+    dataset = _read(catalogue.locate(name), Hints(), None, skip_bad_lines, listed)
     groups, names = dataset.groups, dataset.categories
     if name in ("google", "german"):
         # The semantic categories come first in both. The German ones are files of their own.
@@ -97,14 +99,18 @@ def _google() -> Dataset:
     return _named("google")
 
 
-def _read(path: Path, hints: Hints, sample: int | None, skip_bad_lines: bool) -> Dataset:
+def _read(
+    path: Path, hints: Hints, sample: int | None, skip_bad_lines: bool, listed: Sequence[str] = ()
+) -> Dataset:
     builder = Builder()
     if msr := _msr_files(path):
         _add(builder, analogy_files.read_msr(*msr), Path(msr[0].name))
         return replace(builder.build(msr[0].stem, sample), files=msr)
 
     is_folder = path.is_dir() or folders.is_zip(path)
-    contents = folders.read_members(path) if is_folder else {PurePath(path.name): read_bytes(path)}
+    contents = (
+        folders.read_members(path, listed) if is_folder else {PurePath(path.name): read_bytes(path)}
+    )
     if sample is None:
         _count_first(path, contents.values())
     groups: dict[str, list[str]] = {}

@@ -179,3 +179,26 @@ def test_long_lists_equal_a_full_sort(machine, k):
     for query, rows in enumerate(found.top_rows):
         expected = oracle.ranking((units * units[query]).sum(axis=1))[:k]
         assert rows[rows != NO_ROW].tolist() == expected
+
+
+@pytest.mark.parametrize(("precision", "most"), [(np.float32, 30), (np.float64, 140)])
+def test_the_lengths_of_vectors_change_no_answer(precision, most):
+    vectors, pairs = oracle.random_vectors(0), [("w0", "w1"), ("w2", "w3"), ("w4", "w5")]
+    powers = np.random.default_rng(0).integers(-3 * most, 3 * most, (len(vectors), 1))
+    scaled = wt.Vectors(vectors.words, (vectors.matrix * 2.0**powers).astype(precision))
+    methods = ["offset", "rotation", "cosmul", "consensus"]
+    for examples in (None, 2):
+        plain, found = (
+            wt.evaluate(one, pairs, methods, examples=examples) for one in (vectors, scaled)
+        )
+        assert [row["mrr"] for row in found.rows] == [row["mrr"] for row in plain.rows]
+
+
+@pytest.mark.parametrize("scale", [1e-200, 1e-160, 1e160, 1e200])
+def test_lengths_that_would_change_answers_are_refused(scale, tmp_path):
+    matrix = np.array([[1, 0], [0, 0], [np.inf, 1], [scale, scale]])
+    with pytest.raises(wt.ArgumentError, match=r"vector of 'd' has values .* Scale"):
+        wt.Vectors(list("abcd"), matrix)
+    np.savez(tmp_path / "v.npz", words=list("abcd"), vectors=matrix)
+    with pytest.raises(wt.ArgumentError, match=r"vector of 'd' has values .* Scale"):
+        wt.load(tmp_path / "v.npz")

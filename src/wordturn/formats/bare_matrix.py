@@ -2,18 +2,19 @@
 
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import chain
 from pathlib import Path
 
 from wordturn.errors import FileError
 from wordturn.formats.reading import Block, Reading
-from wordturn.formats.source import Source
+from wordturn.formats.source import Source, owner_of
+from wordturn.support.text import lines_of, read_bytes
 from wordturn.support.wording import counted
 from wordturn.tabular.word_lists import read_words
 
-_LIST_NAMES = ("metadata", "meta", "vocab", "words", "labels")
+_LIST_NAMES = ("metadata", "meta", "vocab", "words", "labels", "dict")
 _LIST_SUFFIXES = (".txt", ".tsv", ".csv", ".json", "")
 
 
@@ -29,6 +30,19 @@ def name_rows(
         read_ahead.extend(() if rows else blocks)
         return rows or done + sum(len(block) for _, block in read_ahead)
 
+    if words := [] if choices else _dumped_words(path, count):
+        if spare := count() - len(words):
+            reading.note(
+                "n-grams",
+                f"{source.name}: the last {spare:,} rows are n-grams, and were left out. "
+                "fastText adds them to a word's own row, so load the .bin for its vectors.",
+            )
+        for _, block in chain(read_ahead, blocks):
+            own, done = words[done : done + len(block)], done + len(block)
+            yield own, block[: len(own)]
+            if spare and done >= len(words):
+                break
+        return
     words = read_words("::".join([str(path), *choices]), count, of=source.name)
     choices.clear()
     for _, block in chain(read_ahead, blocks) if rows in (0, len(words)) else ():
@@ -45,11 +59,27 @@ def name_rows(
         )
 
 
+def _dumped_words(path: Path, count: Callable[[], int]) -> list[str]:
+    """The words of a matrix, if the list is from `fasttext dump MODEL dict` and can name it."""
+    if not re.match(rb"\d+\s+\S+ \d+ (word|label)\s", data := read_bytes(path)):
+        return []
+    top, *lines = (text for _, text in lines_of(str(path), data) if text)
+    entries = [re.fullmatch(r"(.+) \d+ (word|label)", text) for text in lines]
+    if top != str(len(entries)) or not all(entries):
+        return []
+    # A classifier's output matrix has a row for each label, and every other one for each word.
+    words, labels = ([x[1] for x in entries if x and x[2] == kind] for kind in ("word", "label"))
+    return words if count() >= len(words) else labels * (count() == len(labels))
+
+
 def _locate(source: Source, choices: list[str]) -> Path:
     folder = source.path.parent
     if choices:
         chosen = Path(choices.pop(0)).expanduser()
         return folder / chosen if not chosen.exists() and (folder / chosen).exists() else chosen
+    if model := owner_of(source.path.name, [x.name for x in folder.iterdir() if x.is_file()]):
+        shown = shlex.quote(str(folder / model))
+        raise source.fail(f"this is one array of a gensim model. Load the model: {shown}")
     stem = re.sub(r"(\.(npy|npz|tsv|csv|txt))?(\.(gz|bz2|xz|zip))?$", "", source.path.name, count=1)
     base = re.sub(r"(vectors?|vecs?|tensors?|embeddings?|emb|matrix)$", "", stem)
     # The most particular names come first. Between two equally good ones, the user must choose.

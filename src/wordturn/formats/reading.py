@@ -15,7 +15,7 @@ from wordturn.support.arrays import Floats
 from wordturn.support.files import unreadable
 from wordturn.support.text import decode_lines, not_utf8
 from wordturn.support.wording import counted, quoted, some
-from wordturn.vectors import describe_duplicates
+from wordturn.vectors import check_range, describe_duplicates
 
 Block = tuple[list[str], NDArray[Any]]
 """Consecutive words and their rows."""
@@ -128,6 +128,8 @@ class Reading:
             words = words[: self.wanted]
             with np.errstate(all="ignore"):
                 matrix = np.ascontiguousarray(rows[: self.wanted], "<f4")
+            if rows.dtype.kind == "f" and rows.dtype.itemsize > 4:
+                check_range(words, rows[: len(words)], 1e36, f"Scale those in {self.name}")
             broken += [words[index] for index in np.flatnonzero(~np.isfinite(matrix).all(axis=1))]
             self.wanted -= len(words)
             if words:

@@ -8,7 +8,7 @@ import re
 import shlex
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from math import prod
 from pathlib import Path
@@ -126,11 +126,11 @@ def open_source(path: Path, choices: list[str]) -> Iterator[Source]:
             if raw.peek(4).startswith((b"PK\x03\x04", b"PK\x05\x06")):
                 archive = stack.enter_context(zipfile.ZipFile(raw))
                 names = members(name, archive)
-                member = _choose_member(path, names, choices)
+                member = _choose_member(path, archive, choices)
                 stream, name = stack.enter_context(archive.open(member)), f"{path}::{member}"
                 if member.endswith(".npz"):  # This is a zip too: gensim's compressed matrix.
                     archive = stack.enter_context(zipfile.ZipFile(stream))
-                    inner = _choose_member(Path(name), members(name, archive), [])
+                    inner = _choose_member(Path(name), archive, [])
                     stream = stack.enter_context(archive.open(inner))
             for magic, unpack in _UNPACKERS:
                 if re.match(magic, stream.peek(16)):  # type: ignore[attr-defined]
@@ -141,21 +141,27 @@ def open_source(path: Path, choices: list[str]) -> Iterator[Source]:
         yield source
 
 
-def _choose_member(path: Path, names: list[str], choices: list[str]) -> str:
+def _choose_member(path: Path, archive: zipfile.ZipFile, choices: list[str]) -> str:
+    names, sizes = members(str(path), archive), {x.filename: x.file_size for x in archive.filelist}
     if choices and choices[0] in names:
         return choices.pop(0)
-    # gensim saves the matrices of `a.model` beside it, as `a.model.wv.vectors.npy` and the like.
-    model = min(names, key=len)
-    if all(
-        name == model or re.fullmatch(rf"{re.escape(model)}\..+\.np[yz]", name) for name in names
-    ):
-        return model
+    if len(whole := [name for name in names if not owner_of(name, names)]) == 1:
+        return whole[0]
     problem = f"has no member {choices[0]!r}. It " if choices else ""
     shown = ", ".join(names[:20]) + (", …" if len(names) > 20 else "")
+    # Vectors are larger than the files that come with them.
+    likeliest = max(whole, key=sizes.__getitem__)
     raise FileError(
         f"The zip {path} {problem}holds {len(names)} files: {shown}. "
-        f"Pick one like this: {shlex.quote(f'{path}::{names[0]}')}"
+        f"Pick one like this: {shlex.quote(f'{path}::{likeliest}')}"
     )
+
+
+def owner_of(name: str, names: Collection[str]) -> str | None:
+    """The model of an array: gensim saves `a.model.wv.vectors.npy` beside `a.model`."""
+    parts = name.split(".") if name.endswith((".npy", ".npz")) else []
+    stems = (".".join(parts[:count]) for count in range(1, len(parts) - 1))
+    return next((stem for stem in stems if stem in names), None)
 
 
 @contextmanager

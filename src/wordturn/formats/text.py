@@ -32,6 +32,7 @@ _SAMPLE_LINES = 20
 _COMMENT = re.compile(r"#+ (?!.*\d\.\d+\S*\s*$)(?![-+.\d\seE]*$)")
 """`#` is a word too, so a line that ends in a decimal or has only numbers is a row."""
 _SPARSE = re.compile(r"([ \t]\d+:[-+.\deE]+){2}\s*$")
+_ELIDED = re.compile(r"[\s[]-?\d+\.\d[-+\deE]*+(,?\s+\.\.\.,?\s+-?\d|,? ?-?[\d.]*\.\.\.\s*$)")
 _ENDS_IN_A_NUMBER = re.compile(rb'[ \t,;:]"?[-+.,]*\d[-+.,\deE]*[ \t,;"]*\Z')
 
 
@@ -60,9 +61,9 @@ def read(source: Source, reading: Reading, choices: list[str]) -> Iterator[Block
     blocks = rows.blocks(chain([body], chunks))
     if layout.word is None:
         reading.format = "text matrix"
-        blocks = bare_matrix.name_rows(source, reading, choices, blocks)
+        blocks = bare_matrix.name_rows(source, reading, choices, blocks, declared or 0)
     yield from blocks
-    if declared is not None:
+    if declared is not None and layout.word is not None:
         reading.check_count(declared, rows.count + rows.bad.count)
 
 
@@ -79,6 +80,12 @@ def _survey(
         raise source.fail(
             "its rows are sparse, as index:value, and wordturn reads only dense vectors. "
             "Reduce them to dense ones, or pass wt.Vectors(words, matrix)."
+        )
+    if cut := next((number for number, text in lines if _ELIDED.search(text)), None):
+        raise FileError(
+            f"{source.name}, line {cut:,}: `...` stands for numbers that NumPy or pandas left out "
+            "when it printed the vectors, so they are lost. Save them again with wt.save, or with "
+            "a column for each number."
         )
     if is_json(source.name, source.head[:4096]):
         raise source.fail(

@@ -21,6 +21,15 @@ _MISTAKES = [
     (rb"7z\xbc\xaf|Rar!\x1a", "is a 7-Zip or RAR archive. Unpack it and name the file inside."),
     (rb"\xd0\xcf\x11\xe0", "is an Office document. Save it as CSV."),
     (rb"%PDF-\d|\{\\rtf", "is a formatted document. Save the data as plain text."),
+    (
+        rb"GGUF[\0-\x09]\0\0",
+        "is a GGUF model, which wordturn does not read. Name the model that it was made from, "
+        "as hf:OWNER/MODEL.",
+    ),
+    (
+        rb"(?s)\s*((var|let|const) [\w$]+ *=|export default|module\.exports *=)\s*(new Map|[{[])",
+        "is JavaScript. Read its data, and pass wordturn the mapping of words to vectors.",
+    ),
     (rb"PAR1\x15|\x89HDF", "is Parquet or HDF5. Read it, and pass wt.Vectors(words, matrix)."),
 ]
 

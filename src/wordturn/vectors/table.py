@@ -56,7 +56,7 @@ class Vectors:
 
     def __init__(self, words: Iterable[str], matrix: ArrayLike, *, name: str = "vectors") -> None:
         listed = [word if type(word) is str else str(word) for word in words]
-        array = _as_matrix(matrix, len(listed))
+        array = _as_matrix(matrix, listed)
         repeated: list[str] = []
         if len(set(listed)) < len(listed):
             first: dict[str, int] = {}
@@ -150,7 +150,7 @@ def adopted(owner: object, words: list[Any], matrix: ArrayLike, name: str) -> Ve
     """`Vectors` of another library's object. While its words stay the same, so does their index."""
     last = _lexicons.get(id(owner))
     if last and last.words == words:
-        vectors = trusted(last.words, _as_matrix(matrix, len(words)), name, Origin())
+        vectors = trusted(last.words, _as_matrix(matrix, words), name, Origin())
         vectors.lexicon = last
         return vectors
     vectors = Vectors(words, matrix, name=name)
@@ -220,7 +220,20 @@ def unknown_word(vectors: Vectors, word: str, composable: bool = False) -> Unkno
     return UnknownWordError(f"{quoted(str(word))} is not in {vectors.name}.{advice}")
 
 
-def _as_matrix(matrix: ArrayLike, rows: int) -> Floats:
+def check_range(words: Sequence[str], matrix: Floats, most: float, remedy: str) -> None:
+    """Refuse a row so long or short that it would overflow, or be rounded away."""
+    with np.errstate(all="ignore"):
+        length = np.sqrt(np.vecdot(matrix, matrix))
+    for row in np.flatnonzero(~((1 / most <= length) & (length <= most))).tolist():
+        if 0 < (peak := np.abs(matrix[row]).max()) < np.inf:
+            raise ArgumentError(
+                f"The vector of {quoted(words[row])} has values of about {peak:.0e}. Lengths must "
+                f"be from {1 / most:.0e} to {most:.0e}, or answers would change. {remedy}."
+            )
+
+
+def _as_matrix(matrix: ArrayLike, words: Sequence[str]) -> Floats:
+    rows = len(words)
     try:
         array = np.asarray(matrix)
     except (TypeError, ValueError) as error:
@@ -234,5 +247,7 @@ def _as_matrix(matrix: ArrayLike, rows: int) -> Floats:
             f"Expected a matrix of shape ({rows}, d), a row for each word, "
             f"with d from 1 to {MAX_DIMENSIONS:,}; got shape {array.shape}."
         )
-    wide = array.dtype.kind == "f" and array.dtype.itemsize > 4
-    return np.ascontiguousarray(array, dtype=np.float64 if wide else np.float32)
+    if array.dtype.kind != "f" or array.dtype.itemsize <= 4:
+        return np.ascontiguousarray(array, np.float32)
+    check_range(words, array, 1e150, "Scale the vectors")
+    return np.ascontiguousarray(array, np.float64)

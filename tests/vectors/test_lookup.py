@@ -19,7 +19,7 @@ from wordturn.vectors import (
     subset,
 )
 
-spellings = st.text("aAßsé\u0301e _", max_size=3)
+spellings = st.text("aAsSé\u0301e _", max_size=3)
 
 
 def table(*words):
@@ -53,7 +53,7 @@ def test_words_whose_hashes_collide_are_told_apart(monkeypatch):
 
 def test_the_words_are_walked_again_only_when_they_have_changed(monkeypatch):
     vectors, spelled = table("king", "Queen"), []
-    monkeypatch.setitem(KEYS, "fold", lambda word: spelled.append(word) or word.lower())
+    monkeypatch.setattr(index, "family", lambda word: spelled.append(word) or word.lower())
     for copy in (vectors, vectors, amended(vectors, name="renamed")):
         assert find_rows(copy, ["queen"]) == {"queen": 1}
     assert spelled.count("king") == 1

@@ -72,7 +72,13 @@ def notes(measured: Sequence[Cosines]) -> Iterator[str]:
         yield f"A word was composed in {composed}."
     if more := counts(lambda one: one.composable & ~one.covered):
         yield f"--compose would add {more}."
+    yield from respelled_notes(measured)
     yield from undefined_notes(measured)
+
+
+def respelled_notes(measured: Sequence[Cosines]) -> list[str]:
+    said = {one.vectors: one.respelled for one in measured if one.respelled}
+    return [f"Among the rated pairs with {name}, {text}." for name, text in said.items()]
 
 
 def undefined_notes(measured: Sequence[Cosines]) -> Iterator[str]:

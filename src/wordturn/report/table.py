@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from wordturn.dialect import for_caller
 from wordturn.support.wording import counted
-from wordturn.vectors import Vectors
+from wordturn.vectors import Vectors, describe_respelled
 
 ABSENT = "-"
 DAGGER = "†"
@@ -135,9 +135,15 @@ def p_value(value: float | None) -> str:
 
 
 def size(vectors: Vectors) -> str:
-    text = f"{vectors.name}, {len(vectors):,} words × {vectors.dimensions}"
-    lines = vectors.origin.skipped_lines
-    return f"{text}; {counted(lines, 'bad line')} skipped" if lines else text
+    """The vectors that a task worked on, and what was changed or left out on the way."""
+    origin = vectors.origin
+    shape = vectors.name, len(vectors), vectors.dimensions
+    return described(*shape, describe_respelled(vectors), origin.skipped_lines)
+
+
+def described(name: str, words: int, dimensions: int, respelled: str, skipped: int = 0) -> str:
+    lines = f"{counted(skipped, 'bad line')} skipped" if skipped else ""
+    return "; ".join(filter(None, [f"{name}, {words:,} words × {dimensions}", lines, respelled]))
 
 
 def share(row: Row, part: str = "covered", whole: str = "questions") -> str:

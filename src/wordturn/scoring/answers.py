@@ -61,4 +61,5 @@ def input_notes(vectors: Vectors, rows: Iterable[int]) -> list[str]:
     made = [word for row in dict.fromkeys(rows) if (word := vectors.words[row]) in composed]
     # An encoder makes every word, so that is no news.
     is_news = made and not (composer and composer.always)
-    return [*describe_respelled(vectors), *([f"Composed from parts: {some(made)}."] if is_news else [])]
+    notes = [describe_respelled(vectors), f"Composed from parts: {some(made)}" if is_news else ""]
+    return [f"{note}." for note in notes if note]

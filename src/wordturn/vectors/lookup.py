@@ -44,14 +44,13 @@ def _find(vectors: Vectors, words: Iterable[str], case: Case) -> dict[str, tuple
     return found
 
 
-def describe_respelled(vectors: Vectors) -> list[str]:
-    """A note on the words of a task that took another spelling, if any did."""
-    if not (respelled := vectors.origin.respelled):
-        return []
-    shown = [f"{quoted(word)} as {quoted(key)}" for word, key in islice(respelled.items(), 3)]
-    more = ", …" if len(respelled) > len(shown) else ""
+def describe_respelled(vectors: Vectors) -> str:
+    """A phrase on the words of a task that took another spelling, or "" if none did."""
+    respelled = vectors.origin.respelled
+    shown = [f"{quoted(key)} for {quoted(word)}" for word, key in islice(respelled.items(), 2)]
     count = counted(len(respelled), "word")
-    return [f"{count} took another spelling in {vectors.name}: {', '.join(shown)}{more}."]
+    examples = f"{'such as ' * (len(respelled) > len(shown))}{' and '.join(shown)}"
+    return f"{count} took another spelling, {examples}" if respelled else ""
 
 
 def find_phrases(vectors: Vectors, words: Iterable[str], case: Case) -> dict[str, list[int]]:

@@ -201,6 +201,12 @@ def test_summary_saves_the_table_alone(cli):
     assert [line[:3] for line in Path("t.csv").read_text().splitlines()] == ["vec", "old", "new"]
 
 
+def test_a_datasets_name_is_no_formula_in_the_summary(cli):
+    Path("=1+1.txt").write_text(Path(TWO[-1]).read_text())
+    cli(*TWO[:-1], "=1+1.txt", "--summary", "--save", "t.csv")
+    assert Path("t.csv").read_text().startswith("vectors,'=1+1,'=1+1 ")
+
+
 @pytest.mark.parametrize("names", [["a"], ["a", "a"], ["a", " "], ["a", "b", "c"]])
 def test_each_set_of_vectors_needs_a_name_of_its_own(cli, names):
     run = cli(*TWO, *(part for name in names for part in ("--name", name)))

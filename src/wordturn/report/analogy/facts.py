@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from wordturn.methods.base import Kind
 from wordturn.protocol import Protocol
 from wordturn.report.analogy.listing import pair_words
+from wordturn.report.table import described
 from wordturn.scoring.analogy.evaluation import Evaluation
 from wordturn.scoring.analogy.lookup import NO_PAIR, Lookup
 from wordturn.scoring.analogy.verdicts import Run
@@ -34,9 +35,8 @@ MEANINGS: dict[Kind, str] = {
 
 
 def evaluation_facts(evaluation: Evaluation) -> list[Fact]:
-    size = f"{evaluation.name}, {len(evaluation.words):,} words × {evaluation.dimensions}"
-    if evaluation.skipped_lines:
-        size += f"; {counted(evaluation.skipped_lines, 'bad line')} skipped"
+    shape = evaluation.name, len(evaluation.words), evaluation.dimensions
+    size = described(*shape, evaluation.respelled, evaluation.skipped_lines)
     return [("Vectors", size), *shared_facts(evaluation)]
 
 

@@ -14,7 +14,7 @@ from wordturn.scoring.analogy.verdicts import Run
 from wordturn.scoring.analogy.winners import check_winners
 from wordturn.search import Machine
 from wordturn.signature import describe_datasets, describe_vectors, sign
-from wordturn.vectors import Vectors
+from wordturn.vectors import Vectors, describe_respelled
 
 MOST_TOP_LISTS = 4_000_000
 """With more answers than this, only the first word of each is kept. Ranks stay exact."""
@@ -31,6 +31,7 @@ class Evaluation:
     """The vectors' part of the signature."""
     files: tuple[Path, ...]
     skipped_lines: int
+    respelled: str
     plan: Plan
     lookups: Sequence[Lookup]
     runs: Sequence[Run]
@@ -104,6 +105,7 @@ def run(
         describe_vectors(vectors),
         (*vectors.origin.files, *(file for data in plan.datasets for file in data.files)),
         vectors.origin.skipped_lines,
+        describe_respelled(vectors),
         replace(plan, methods=methods, baseline=replace(plan.baseline, custom=None)),
         lookups,
         runs,

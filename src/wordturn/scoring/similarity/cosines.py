@@ -15,7 +15,7 @@ from wordturn.scoring.vocabulary import Vocabulary
 from wordturn.search import NO_ROW
 from wordturn.signature import describe_vectors
 from wordturn.support.arrays import Bools, Floats, Ints, unit
-from wordturn.vectors import Vectors, find_rows
+from wordturn.vectors import Vectors, describe_respelled, find_rows
 
 _BLOCK = 4096
 
@@ -40,6 +40,7 @@ class Cosines:
     identity: str
     """The vectors' part of the signature."""
     files: tuple[Path, ...]
+    respelled: str
     method: None = None
 
 
@@ -87,6 +88,7 @@ def _measure(vectors: Vectors, data: Ratings, protocol: Protocol, identity: str)
         missing=dict(missing.most_common()),
         identity=identity,
         files=(*vectors.origin.files, *data.files),
+        respelled=describe_respelled(vectors),
     )
 
 

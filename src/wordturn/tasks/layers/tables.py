@@ -13,7 +13,7 @@ from wordturn.report.analogy.tables import (
     undefined_notes,
     whole_rows,
 )
-from wordturn.report.table import BOLD_IS_BEST, Best, Column, Layout, Table, label
+from wordturn.report.table import BOLD_IS_BEST, Best, Column, Layout, Table, described, label
 from wordturn.scoring.pairwise import LEVEL
 from wordturn.spaces import cone
 from wordturn.tasks.layers.curves import Curve, spans
@@ -102,8 +102,10 @@ def _facts(sweeps: Sequence[Sweep]) -> list[Fact]:
     for one in sweeps:
         first = one.layers[0].evaluation
         source = one.source if one.source.endswith(one.name) else f"{one.name} is {one.source}"
-        size = f"{len(first.words):,} words × {first.dimensions}"
-        facts.append(("Model", f"{source}, layers 0 to {len(one.layers) - 1}, {size}"))
+        name = f"{source}, layers 0 to {len(one.layers) - 1}"
+        facts.append(
+            ("Model", described(name, len(first.words), first.dimensions, first.respelled))
+        )
     # Models differ in coverage only where a tokenizer cannot spell a word.
     covered = [shared_facts(one.layers[0].evaluation)[:-1] for one in sweeps]
     for one, own in zip(sweeps, covered, strict=True):
@@ -124,6 +126,7 @@ def _notes(sweeps: Sequence[Sweep]) -> Iterator[str]:
             narrow.append(
                 f"{spans(list(cosines))} of {one.name} (up to {max(cosines.values()):.4f})"
             )
+        yield from similarity.respelled_notes(one.layers[0].rated)
         for number, layer in enumerate(one.layers):
             where = f"layer {number}" + f" of {one.name}" * (len(sweeps) > 1)
             yield from undefined_notes([{**row, "vectors": where} for row in layer.analogies])

@@ -12,24 +12,30 @@ export class Vocabulary {
       key: fold(word),
     }));
     this.exact = new Map(this.entries.map(({ word, row }) => [word, row]));
-    this.variants = new Map();
-    for (const entry of this.entries)
-      this.variants.set(entry.key, [...(this.variants.get(entry.key) ?? []), entry]);
+    this.families = new Map();
+    for (const entry of this.entries) {
+      const key = family(entry.word);
+      this.families.set(key, [...(this.families.get(key) ?? []), entry]);
+    }
   }
 
-  /** The row of the exact spelling; else of one that differs only in form; else in case too. */
+  /** The row of the exact spelling, or else of the nearest variant. */
   find(word) {
-    const variants = this.variants.get(fold(word));
-    if (!variants || this.exact.has(word)) return this.exact.get(word);
-    const alike = variants.filter((entry) => spelling(entry.word) === spelling(word));
-    return Math.min(...(alike.length ? alike : variants).map(({ row }) => row));
+    return this.exact.get(word) ?? this.variants(word)[0]?.row;
+  }
+
+  variants(word) {
+    return (this.families.get(family(word)) ?? [])
+      .map((entry) => ({ row: entry.row, step: kinship(word, entry.word) }))
+      .filter(({ step }) => step >= 0)
+      .sort((one, other) => one.step - other.step || one.row - other.row);
   }
 
   has = (word) => this.find(word) !== undefined;
 
   /** The rows of a word and of its case variants. */
   variantsOf(row) {
-    return this.variants.get(fold(this.words[row])).map((entry) => entry.row);
+    return this.variants(this.words[row]).map((entry) => entry.row);
   }
 
   /** The earliest words that begin so. Vector files list frequent words first. */
@@ -56,13 +62,18 @@ export class Vocabulary {
   }
 }
 
-// JavaScript has no case folding. Lower case and then upper makes the same words equal as
-// Python's casefold does, ß and ss included, provided that the dotless ı is kept apart from i.
-export function fold(word) {
-  return spelling(word.normalize().replace(/[^ı]+/g, (part) => part.toLowerCase().toUpperCase()));
-}
-
+// These four follow casing.py.
 const spelling = (word) => word.normalize().replaceAll(" ", "_");
+
+export const fold = (word) => spelling(word.normalize().toLowerCase()).replaceAll("ς", "σ");
+
+const family = (word) => spelling(fold(word).toUpperCase().normalize("NFD").replaceAll("\u0307", ""));
+
+function kinship(word, key) {
+  const turkish = (text) => fold(text.normalize().replaceAll("I", "ı").replaceAll("İ", "i"));
+  const alike = [spelling, fold, turkish].map((rule) => rule(word) === rule(key));
+  return [...alike, spelling(word) === spelling(key.toUpperCase())].indexOf(true);
+}
 
 /** The first few words. Spellings that differ only in case and share a row are offered once. */
 function toOffer(entries) {

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import wordturn as wt
 
 EXAMPLES = [("france", "paris"), ("japan", "tokyo"), ("spain", "madrid"), ("china", "beijing")]
-CAPITALS = {"italy": "rome", "russia": "moscow", "greece": "athens"}
+CAPITALS = {"egypt": "cairo", "russia": "moscow", "greece": "athens"}
 
 
 @pytest.fixture(scope="module")
@@ -25,8 +25,8 @@ def targets(result):
 
 
 def test_each_word_gets_a_row_and_an_unknown_one_a_note(vectors):
-    result = wt.fill(vectors, EXAMPLES, ["italy", "xqz", "russia", "italy", "japan", None])
-    assert targets(result) == ["rome", None, "moscow", "rome", "tokyo", None]
+    result = wt.fill(vectors, EXAMPLES, ["egypt", "xqz", "russia", "egypt", "japan", None])
+    assert targets(result) == ["cairo", None, "moscow", "cairo", "tokyo", None]
     assert list(result.rows[0]) == ["source", "target", "confidence", "runner_up", "note"]
     notes = [row["note"] for row in result.rows]
     assert notes == ["", "not in the vectors", "", "", "given as an example", "no word"]
@@ -58,11 +58,11 @@ def test_a_doubtful_cell_stays_blank(vectors):
 
 
 def test_a_words_case_variants_never_answer(vectors):
-    near = vectors["rome"] + 0.01 * vectors["italy"]
-    cased = wt.Vectors([*vectors.words, "ITALY"], np.vstack([vectors.matrix, near]))
+    near = vectors["cairo"] + 0.01 * vectors["egypt"]
+    cased = wt.Vectors([*vectors.words, "EGYPT"], np.vstack([vectors.matrix, near]))
     for case in ("fold", "exact"):
-        (row,) = wt.fill(cased, EXAMPLES, ["italy"], case=case).rows
-        assert "ITALY" not in (row["target"], row["runner_up"])
+        (row,) = wt.fill(cased, EXAMPLES, ["egypt"], case=case).rows
+        assert "EGYPT" not in (row["target"], row["runner_up"])
 
 
 def test_an_examples_target_may_answer(vectors):
@@ -72,20 +72,20 @@ def test_an_examples_target_may_answer(vectors):
 
 
 def test_candidates_are_a_closed_set_in_the_users_spelling(vectors):
-    listed = ["Rome", "MOSCOW", "war"]
-    result = wt.fill(vectors, EXAMPLES, [*CAPITALS, "france", "rome"], candidates=listed)
-    assert targets(result)[:2] == ["Rome", "MOSCOW"]
+    listed = ["Cairo", "MOSCOW", "war"]
+    result = wt.fill(vectors, EXAMPLES, [*CAPITALS, "france", "cairo"], candidates=listed)
+    assert targets(result)[:2] == ["Cairo", "MOSCOW"]
     assert {*targets(result), *(row["runner_up"] for row in result.rows)} <= set(listed)
     assert result.signature != wt.fill(vectors, EXAMPLES, CAPITALS).signature
 
 
 def test_answers_are_capitalised_as_the_examples_are(vectors):
     titled = [(a.title(), b.title()) for a, b in EXAMPLES]
-    assert targets(wt.fill(vectors, titled, ["Italy"])) == ["Rome"]
+    assert targets(wt.fill(vectors, titled, ["Egypt"])) == ["Cairo"]
 
 
 def test_the_example_that_fits_least_is_named(vectors):
-    result = wt.fill(vectors, [*EXAMPLES[:2], ("russia", "music"), *EXAMPLES[2:]], ["italy"])
+    result = wt.fill(vectors, [*EXAMPLES[:2], ("russia", "music"), *EXAMPLES[2:]], ["egypt"])
     least = json.loads(result.to_json())["least_fitting"]
     assert (least["source"], least["prediction"]) == ("russia", "moscow")
     assert "least is russia : music. They say 'moscow'" in " ".join(str(result).split())
@@ -93,32 +93,32 @@ def test_the_example_that_fits_least_is_named(vectors):
 
 def test_an_example_with_an_unknown_word_is_left_out_aloud(vectors):
     with pytest.warns(wt.WordturnWarning, match="leaves out 1 example. Did you mean 'moscow'"):
-        result = wt.fill(vectors, [*EXAMPLES, ("russia", "moscwo")], ["italy"])
-    assert result.rows == wt.fill(vectors, EXAMPLES, ["italy"]).rows
+        result = wt.fill(vectors, [*EXAMPLES, ("russia", "moscwo")], ["egypt"])
+    assert result.rows == wt.fill(vectors, EXAMPLES, ["egypt"]).rows
     with pytest.raises(wt.CoverageError, match="no example can be used"):
-        wt.fill(vectors, [("russia", "moscwo")], ["italy"])
+        wt.fill(vectors, [("russia", "moscwo")], ["egypt"])
 
 
 def test_a_data_frame_gets_its_blanks_back_under_their_labels(vectors):
-    rows = [("italy", None), *EXAMPLES, ("russia", ""), ("greece", np.nan)]
+    rows = [("egypt", None), *EXAMPLES, ("russia", ""), ("greece", np.nan)]
     frame = pd.DataFrame(rows, index=list("abcdefg"), columns=["country", "capital"])
     answers = wt.fill(vectors, frame.assign(note=1)).to_pandas()["target"]
-    assert answers.to_dict() == {"a": "rome", "f": "moscow", "g": "athens"}
+    assert answers.to_dict() == {"a": "cairo", "f": "moscow", "g": "athens"}
     column = wt.fill(vectors, dict(EXAMPLES), frame["country"][["a", "g"]]).to_pandas()["target"]
-    assert column.to_dict() == {"a": "rome", "g": "athens"}
+    assert column.to_dict() == {"a": "cairo", "g": "athens"}
     with pytest.raises(wt.ArgumentError, match="Give one or the other"):
         wt.fill(vectors, frame, ["peru"])
 
 
 TABLES = {
-    "plain.csv": "source,target\nfrance,paris\nitaly,{}\njapan,tokyo\nxqz,\n",
-    "excel.csv": '\ufeffid;target;source;note\r\n1;paris;france; a \r\n2;{};italy;"x;""y"""\r\n'
+    "plain.csv": "source,target\nfrance,paris\negypt,{}\njapan,tokyo\nxqz,\n",
+    "excel.csv": '\ufeffid;target;source;note\r\n1;paris;france; a \r\n2;{};egypt;"x;""y"""\r\n'
     "3;tokyo;japan;\r\n;;;\r\n",
-    "ragged.tsv": "# capitals\nfrance\tparis\n\nitaly[\t]{}\njapan\ttokyo\n",
-    "spaces.txt": "france paris\njapan tokyo\nitaly[ ]{}\n",
-    "r.csv": '"","source","target","note"\n"1","france","paris","a"\n"2","italy",{},"a \\"b,\\""\n'
+    "ragged.tsv": "# capitals\nfrance\tparis\n\negypt[\t]{}\njapan\ttokyo\n",
+    "spaces.txt": "france paris\njapan tokyo\negypt[ ]{}\n",
+    "r.csv": '"","source","target","note"\n"1","france","paris","a"\n"2","egypt",{},"a \\"b,\\""\n'
     '"3","japan","tokyo","c"\n',
-    "table.md": "| source | target |\n|---|---|\n| france | paris |\n| italy | {} |\n"
+    "table.md": "| source | target |\n|---|---|\n| france | paris |\n| egypt | {} |\n"
     "| japan | tokyo |\n",
 }
 
@@ -130,7 +130,7 @@ def test_a_table_comes_back_with_only_its_blanks_changed(vectors, name, encoding
     blank = text.replace("[\t]", "").replace("[ ]", "").format("")
     (tmp_path / name).write_bytes(blank.encode(encoding))
     wt.fill(vectors, tmp_path / name).save_table(out := tmp_path / f"filled-{name}")
-    assert out.read_bytes() == text.replace("[", "").replace("]", "").format("rome").encode(
+    assert out.read_bytes() == text.replace("[", "").replace("]", "").format("cairo").encode(
         encoding
     )
 
@@ -156,7 +156,7 @@ def test_other_columns_survive_whatever_they_hold(vectors, tmp_path, notes, deli
 
 @pytest.mark.parametrize(("word", "cell"), [("=1+1", "'=1+1"), ('a,"b', '"a,""b"')])
 def test_an_answer_stays_text(vectors, word, cell, tmp_path):
-    renamed = wt.Vectors([word if x == "rome" else x for x in vectors.words], vectors.matrix)
+    renamed = wt.Vectors([word if x == "cairo" else x for x in vectors.words], vectors.matrix)
     (tmp_path / "t.csv").write_text(TABLES["plain.csv"].format(""))
     wt.fill(renamed, tmp_path / "t.csv").save_table(tmp_path / "out.csv")
     assert (tmp_path / "out.csv").read_text() == TABLES["plain.csv"].format(cell)
@@ -165,8 +165,8 @@ def test_an_answer_stays_text(vectors, word, cell, tmp_path):
 def test_the_command(cli, glove_file, tmp_path):
     (tmp_path / "t.csv").write_text(TABLES["plain.csv"].format(""))
     run = cli("fill", glove_file, "t.csv", "-o", "out.csv", "--save", "rows.csv", "--limit", 6000)
-    assert (tmp_path / "out.csv").read_text() == TABLES["plain.csv"].format("rome")
-    assert pd.read_csv("rows.csv")["source"].tolist() == ["italy", "xqz"]
+    assert (tmp_path / "out.csv").read_text() == TABLES["plain.csv"].format("cairo")
+    assert pd.read_csv("rows.csv")["source"].tolist() == ["egypt", "xqz"]
     assert "1 of 2 words" in run.out
     cli("fill", glove_file, "t.csv", "-o", "out.csv", "--min-confidence", 1, "--limit", 6000)
     assert (tmp_path / "out.csv").read_text() == TABLES["plain.csv"].format("")
@@ -177,9 +177,9 @@ def test_the_command(cli, glove_file, tmp_path):
     [
         (TABLES["plain.csv"].format(""), "t.csv", "t.csv"),
         (TABLES["plain.csv"].format(""), "out.xlsx", "End its name in .csv"),
-        ("source,target\nitaly,\n", "out.csv", "has no example"),
-        ("source,target\nitaly,rome\n", "out.csv", "nothing to fill in"),
-        ("france paris\nsouth korea seoul\nitaly\n", "out.csv", "line 2: spaces part 3 words"),
+        ("source,target\negypt,\n", "out.csv", "has no example"),
+        ("source,target\negypt,cairo\n", "out.csv", "nothing to fill in"),
+        ("france paris\nsouth korea seoul\negypt\n", "out.csv", "line 2: spaces part 3 words"),
     ],
 )
 def test_what_cannot_be_filled_is_refused(cli, glove_file, text, output, message, tmp_path):

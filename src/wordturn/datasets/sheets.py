@@ -1,5 +1,6 @@
 """A user's table with nothing left out, for a task that writes it back or reads its own layout."""
 
+import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -60,5 +61,10 @@ def _delimiter(texts: Sequence[str]) -> str:
     """Most rows may be a lone phrase, so spaces separate only where nothing else does."""
     if any("\t" in text.strip() for text in texts):
         return "\t"
-    parted = {mark: sum(len(split(text, mark)) > 1 for text in texts) for mark in ";,|"}
-    return max(parted, key=parted.__getitem__) if any(parted.values()) else " "
+    bare = [re.sub('"[^"]*"', "", text) for text in texts]
+
+    def merit(mark: str) -> tuple[int, int]:
+        counts = [text.count(mark) for text in bare if mark in text]
+        return len(counts), -len(set(counts))
+
+    return max(";,|", key=merit) if re.search("[;,|]", "".join(bare)) else " "

@@ -49,9 +49,9 @@ def _from_table(source: str | os.PathLike[str]) -> Form:
         warn(sheet.table.doubt)
     first, second = sheet.pair
     for number, cells in sheet.rows.items():
-        if sheet.table.separator == " " and len(cells) > 2:
+        if sheet.table.separator == " " and any(cells[2:]):
             raise FileError(
-                f"{path}, line {number:,}: spaces part {len(cells)} words, so the pair is unclear. "
+                f"{path}, line {number:,}: spaces part {sum(map(bool, cells))} words, so the pair is unclear. "
                 "Put a phrase in double quotes, or a comma or tab between the columns."
             )
     rows = [(number, cells[first], [*cells, ""][second]) for number, cells in sheet.rows.items()]

@@ -10,6 +10,7 @@ nav:
   - Guide:
       - guide/ask.md
       - guide/explore.md
+      - guide/fill.md
       - guide/relations.md
       - guide/evaluate.md
       - guide/similarity.md
@@ -22,6 +23,8 @@ nav:
       - upgrading.md
   - Notebooks:
       - notebooks/analogies.ipynb
+      - notebooks/layers.ipynb
+      - notebooks/fill.ipynb
   - Reference:
       - reference/commands.md
       - reference/api.md
@@ -38,7 +41,9 @@ nav:
   - Findings:
       - findings/paper.md
       - findings/rotation.md
+      - findings/language-models.md
       - findings/consensus.md
+      - findings/examples.md
   - Internals:
       - internals/architecture.md
       - internals/scan.md

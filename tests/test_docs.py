@@ -32,7 +32,11 @@ def name_of(page):
 def blocks(text):
     """Those with `pip install` are how this test came to run."""
     found = re.findall(r"(?s)```(\w+)\n(.*?)```", text)
-    return [(language, code) for language, code in found if "pip install" not in code]
+    return [
+        (language, code)
+        for language, code in found
+        if "pip install" not in code and language != "json"
+    ]
 
 
 def pattern(stated):

@@ -50,8 +50,9 @@ def _from_table(source: str | os.PathLike[str]) -> Form:
     first, second = sheet.pair
     for number, cells in sheet.rows.items():
         if sheet.table.separator == " " and any(cells[2:]):
+            count = sum(map(bool, cells))
             raise FileError(
-                f"{path}, line {number:,}: spaces part {sum(map(bool, cells))} words, so the pair is unclear. "
+                f"{path}, line {number:,}: spaces part {count} words, so the pair is unclear. "
                 "Put a phrase in double quotes, or a comma or tab between the columns."
             )
     rows = [(number, cells[first], [*cells, ""][second]) for number, cells in sheet.rows.items()]

@@ -15,14 +15,14 @@ MACHINE = Machine(1)
 LIMIT = 50_000
 """Most questions are asked among so many words, and a third in a larger vocabulary's whole."""
 ORIGINS = {"published": 0.2, "spelling": 0.45, "wordnet": 0.35}
-SETTINGS = {"plain": 0.62, "wrong": 0.1, "random": 0.05, "closed": 0.15, "small": 0.08}
+SETTINGS = {"plain": 0.62, "wrong": 0.1, "random": 0.06, "closed": 0.14, "small": 0.08}
 """Besides plain sets: one wrong example, random pairs, listed candidates, and few words in all."""
 EXAMPLES = {1: 4, 2: 4, 3: 3, 4: 1, 5: 4, 7: 2, 10: 3, 20: 2, 49: 2, 120: 0.3}
-SETS = 2600
+SETS = 4000
 ASKED = 12
 FEWEST_PAIRS = 8
 PAIRS_A_RELATION = 160
-ABSENT = 0.04
+ABSENT = 0.03
 """The share of questions whose answers are taken away, and the share about an unrelated word."""
 
 
@@ -44,7 +44,6 @@ class Drawn(NamedTuple):
     words: np.ndarray
     questions: np.ndarray
     listed: np.ndarray
-    links: np.ndarray
     right: np.ndarray
     relation: np.ndarray
     setting: np.ndarray
@@ -60,7 +59,7 @@ class Drawn(NamedTuple):
 
     @property
     def clues(self):
-        return Clues(*(array.astype(np.float32) for array in self[:4]))
+        return Clues(*(array.astype(np.float32) for array in self[:3]))
 
 
 def draw(relations, sets=SETS, seed=0):
@@ -118,6 +117,10 @@ def _episode(size, known, chances, random):
     def some(most):
         return int(np.exp(random.uniform(0, np.log(most))))
 
+    def foreign():
+        source, targets = known[random.choice(len(known), p=chances)][random.integers(FEWEST_PAIRS)]
+        return source, targets[0]
+
     relation, setting = random.choice(len(known), p=chances), str(pick(SETTINGS))
     count = min(pick(EXAMPLES), len(known[relation]) - FEWEST_PAIRS // 2)
     # Studying a pair is costly, so the examples come from a relation's first pairs.
@@ -136,13 +139,13 @@ def _episode(size, known, chances, random):
         elif chance < 2.25 * ABSENT:
             words[place], answers[place] = entries[0]
     if setting == "wrong" and count > 2:
-        other = known[random.choice(len(known), p=chances)][0]
-        stray = examples[-1, 0], random.integers(size)
-        examples[-1] = [stray, examples[-1, ::-1].copy(), (other[0], other[1][0])][
-            random.integers(3)
-        ]
+        mistakes = (examples[-1, 0], random.integers(size)), examples[-1, ::-1], foreign()
+        examples[-1] = np.array(mistakes)[random.integers(3)]
     if setting == "random":
-        examples = random.integers(random.choice([min(size, 5000), size]), size=examples.shape)
+        strays = random.integers(random.choice([min(size, 5000), size]), size=examples.shape)
+        mixed = np.array([foreign() for _ in examples])
+        kinds = [strays, np.column_stack([mixed[:, 0], np.roll(mixed[:, 1], 1)]), mixed]
+        examples = kinds[random.integers(3 if count > 3 else 1)]
         answers = [[] for _ in asked]
     # A list holds most of the answers, some more of the relation's words, and perhaps any others.
     sought = [own[0] for own in answers if own and random.random() > ABSENT]
@@ -186,10 +189,10 @@ def _renumbered(episode):
 
 
 def _ask(vectors, name, studied, episodes, candidates=None):
-    """Ask as `fill` does: a word's case variants are barred, and those of an answer are right."""
+    """Ask as `fill` does: a word's case variants are barred, and an answer's are wrong."""
     sets = np.repeat(np.arange(len(episodes)), [len(one.words) for one in episodes])
     words = np.concatenate([one.words for one in episodes])
-    answers = with_variants(vectors, [rows for one in episodes for rows in one.answers])
+    answers = Sets.from_lists([rows for one in episodes for rows in one.answers])
     hidden = [rows for one in episodes for rows in one.hidden]
     barred = with_variants(vectors, [[row, *rows] for row, rows in zip(words, hidden, strict=True)])
     questions = Questions(words, [one.examples for one in episodes], sets)

@@ -88,6 +88,12 @@ def _linked():
             synsets[cells[0], letter] = cells[1], words, links
         for cells in _records(folder / f"index.{part}"):
             first[cells[0], letter] = cells[-int(cells[2])]
+
+    def above(synset):
+        """A poodle is a dog, and so it is an animal too."""
+        parents = [tuple(link[1:3]) for link in synsets[synset][2] if link[0] == "@"]
+        return [word for parent in parents for word in synsets[parent][1] + above(parent)]
+
     relations = defaultdict(list)
     for (offset, letter), (field, words, links) in synsets.items():
         for place, word in enumerate(words, 1):
@@ -99,6 +105,8 @@ def _linked():
                 if symbol in LINKS and start in (0, place):
                     others = synsets[tuple(synset)][1]
                     others = others[end - 1 : end] if end else others
+                    if symbol[0] == "@":
+                        others = others + above(tuple(synset))
                     relations[LINKS[symbol], field] += [(word, other) for other in others]
     for (family, _), pairs in relations.items():
         yield family, [pair for pair in pairs if "_" not in pair[1]]

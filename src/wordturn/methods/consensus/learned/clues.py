@@ -43,7 +43,6 @@ class Clues(NamedTuple):
     questions: Floats
     listed: Floats
     """1 for a word of the shortlist, and 0 for its padding."""
-    links: Floats
 
 
 def nearest_examples(study: Study, lesson: Lesson, c: Floats) -> Ints:
@@ -87,7 +86,6 @@ def clues(
         np.stack(columns, axis=-1, dtype=np.float32),
         np.column_stack(questions).astype(np.float32),
         listed.astype(np.float32),
-        flat[:, 1:, 1:],
     )
 
 

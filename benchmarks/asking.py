@@ -22,7 +22,7 @@ WORDS = "man", "woman", "boy"
 
 
 def main(folder: Path) -> None:
-    table(["Call", "Time", "Against", "Its time", "Ratio", "Target"], _rows(folder))
+    table(["Call", "Time", "Against", "Its time", "Ratio"], _rows(folder))
 
 
 def _rows(folder: Path) -> Iterator[list[str]]:
@@ -45,12 +45,12 @@ def _rows(folder: Path) -> Iterator[list[str]]:
             return run(solve, env=os.environ | {"NUMBA_CACHE_DIR": empty}).seconds
 
     times = medians(11, {"first": with_nothing_compiled, "later": lambda: run(solve).seconds})
-    yield _row("The first `wordturn solve`", "A later one", *times.values(), 1.2)
+    yield _row("The first `wordturn solve`", "A later one", *times.values())
 
 
 def _against_gensim(name: str, ours: Callable, theirs: Callable) -> list[str]:
     times = medians(5, {"ours": partial(_later, ours), "theirs": partial(_later, theirs)})
-    return _row(f"A later {name}", "`most_similar`", *times.values(), 1.0)
+    return _row(f"A later {name}", "`most_similar`", *times.values())
 
 
 def _later(call: Callable[[], object]) -> float:
@@ -63,5 +63,5 @@ def _later(call: Callable[[], object]) -> float:
     return statistics.median(end - start for start, end in pairwise(ends))
 
 
-def _row(name: str, peer: str, ours: float, theirs: float, target: float) -> list[str]:
-    return [name, duration(ours), peer, duration(theirs), f"{ours / theirs:.2f}×", f"{target}×"]
+def _row(name: str, peer: str, ours: float, theirs: float) -> list[str]:
+    return [name, duration(ours), peer, duration(theirs), f"{ours / theirs:.2f}×"]

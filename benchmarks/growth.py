@@ -37,13 +37,5 @@ def _rows(folder: Path) -> Iterator[list[str]]:
 
     base = timed(real, "google")
     yield ["Google's 19,544 questions", duration(base), ""]
-    for what, vectors, dataset in (
-        ("10× the questions, on 10× as many question words", wider, copies),
-        ("BATS: 5× the questions, with answer sets", real, "bats"),
-    ):
-        try:
-            taken = timed(vectors, dataset)
-        except wt.DownloadError as error:
-            yield [what, f"Not run: {error}", ""]
-        else:
-            yield [what, duration(taken), f"{taken / base:.1f}×"]
+    taken = timed(wider, copies)
+    yield ["10× the questions, on 10× as many words", duration(taken), f"{taken / base:.1f}×"]

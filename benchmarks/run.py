@@ -17,24 +17,26 @@ from threadpoolctl import threadpool_info
 
 PARTS = {
     "floor": "scanning:against_floor",
+    "harder": "harder:main",
     "peers": "scanning:against_peers",
     "asking": "asking:main",
     "lists": "scanning:long_lists",
     "scale": "scale:main",
     "growth": "growth:main",
     "loading": "loading:main",
+    "encoding": "encoding:main",
+    "layers": "layers:main",
+    "monitor": "monitor:main",
+    "explorer": "explorer:main",
 }
-FOR_OTHER_PAGES = {"layers": "layers:main", "monitor": "monitor:main", "explorer": "explorer:main"}
-"""These run only when named."""
 
 
 def main() -> None:
-    every = PARTS | FOR_OTHER_PAGES
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(every))
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
     parser.add_argument("--folder", type=Path, help="keep the generated files here, for next time")
     options = parser.parse_args()
-    if unknown := set(options.parts) - set(every):
+    if unknown := set(options.parts) - set(PARTS):
         parser.error(f"no such part: {', '.join(unknown)}")
     blas = (f"{x['internal_api']} for {x.get('architecture')}" for x in threadpool_info())
     versions = (f"{x} {version(x)}" for x in ("wordturn", "numpy", "numba", "gensim", "faiss-cpu"))
@@ -44,7 +46,7 @@ def main() -> None:
         folder.mkdir(parents=True, exist_ok=True)
         for name in options.parts or PARTS:
             start = time.perf_counter()
-            pkgutil.resolve_name(every[name])(folder)
+            pkgutil.resolve_name(PARTS[name])(folder)
             print(f"({name} took {time.perf_counter() - start:.0f} s)\n", flush=True)
 
 

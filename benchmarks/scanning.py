@@ -20,18 +20,18 @@ def against_floor(folder: Path) -> None:
     real = workload.spacy(folder)
 
     def rows() -> Iterator[list[str]]:
-        yield from _rows("`en_core_web_lg`", real, 7, offset="1.0×", paper="1.5×", cosmul="")
+        yield from _rows("`en_core_web_lg`", real, 7, "offset", "paper", "cosmul")
         with mock.patch.object(product, "PRECISIONS", [np.float32, np.float64]):
-            yield from _rows("The same without the int16 product", real, 5, offset="", paper="")
+            yield from _rows("The same without the int16 product", real, 3, "offset", "paper")
         wide = workload.widened(real, 100_000, 4096)
-        yield from _rows("Widened, 100,000 × 4,096", wide, 3, paper="2×")
+        yield from _rows("Widened, 100,000 × 4,096", wide, 3, "paper")
         del wide
-        yield from _rows("GloVe, 400,000 × 50", workload.glove(), 3, offset="", paper="")
+        yield from _rows("GloVe, 400,000 × 50", workload.glove(), 5, "offset", "paper", "cosmul")
         for size, width in ((len(real), 300), (30_000, 400), (30_000, 4096)):
             random = workload.untrained(real, size, width)
-            yield from _rows(f"Random, {size:,} × {width:,}", random, 1, offset="", paper="")
+            yield from _rows(f"Random, {size:,} × {width:,}", random, 1, "offset", "paper")
 
-    table(["Vectors", "Methods", "Floor", "`evaluate`", "Ratio", "Target"], rows())
+    table(["Vectors", "Methods", "Floor", "`evaluate`", "Ratio"], rows())
 
 
 def against_peers(folder: Path) -> None:
@@ -58,25 +58,25 @@ def long_lists(folder: Path) -> None:
     one, two = (run([*command, "--threads", threads]) for threads in (1, 2))
     stop = max(interrupt(command, share * two.seconds) for share in (0.3, 0.5, 0.7))
     table(
-        [f"`offset` with `-k {TOP}`", "Figure", "Target"],
+        [f"`offset` with `-k {TOP}`", "Figure"],
         [
-            ["`evaluate`", duration(ours), ""],
-            ["Batched NumPy with `argpartition`", duration(numpy), ""],
-            ["Ratio", f"{ours / numpy:.2f}×", "1.0×"],
-            ["The command's memory, on one thread", f"{one.private_bytes / 1e6:.0f} MB", ""],
-            ["On two threads", f"{two.private_bytes / 1e6:.0f} MB", "Lists held once"],
-            ["From Ctrl-C to exit, the longest of three", duration(stop), "1 s"],
+            ["`evaluate`", duration(ours)],
+            ["Batched NumPy with `argpartition`", duration(numpy)],
+            ["Ratio", f"{ours / numpy:.2f}×"],
+            ["The command's memory, on one thread", f"{one.private_bytes / 1e6:.0f} MB"],
+            ["On two threads", f"{two.private_bytes / 1e6:.0f} MB"],
+            ["From Ctrl-C to exit, the longest of three", duration(stop)],
         ],
     )
 
 
-def _rows(name: str, vectors: wt.Vectors, rounds: int, **targets: str) -> Iterator[list[str]]:
+def _rows(name: str, vectors: wt.Vectors, rounds: int, *names: str) -> Iterator[list[str]]:
     probes = len(np.unique(workload.google_rows(vectors)))
-    timers = {methods: _timer(vectors, methods) for methods in targets}
+    timers = {methods: _timer(vectors, methods) for methods in names}
     taken = medians(rounds, {"floor": lambda: floor(vectors.matrix, probes), **timers})
-    for methods, target in targets.items():
+    for methods in names:
         times = taken["floor"], taken[methods]
-        yield [name, f"`{methods}`", *map(duration, times), f"{times[1] / times[0]:.2f}×", target]
+        yield [name, f"`{methods}`", *map(duration, times), f"{times[1] / times[0]:.2f}×"]
         name = ""
 
 

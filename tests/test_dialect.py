@@ -11,6 +11,7 @@ import pytest
 
 import wordturn as wt
 from wordturn.dialect import for_caller
+from wordturn.tasks.plot.listed import plot_pairs
 
 PACKAGE = Path(wt.__file__).parent
 TOY = {"man": [1, 0, 0], "woman": [1, 1, 0], "king": [1, 0, 1], "King": [1, 1, 1], "new": [0, 0, 1]}
@@ -64,6 +65,7 @@ def messages():
 def test_every_flag_in_a_message_becomes_a_real_argument():
     public = [getattr(wt, name) for name in wt.__all__]
     tasks = [one for one in public if callable(one) and not hasattr(one, "with_traceback")]
+    tasks.append(plot_pairs)  # Only the command calls it.
     parameters = [p for task in tasks for p in inspect.signature(task).parameters.values()]
     switches = {one.name for one in parameters if "bool" in str(one.annotation)}
     found = list(messages())

@@ -12,6 +12,7 @@ _in_command: ContextVar[bool] = ContextVar("in_command", default=False)
 
 _IRREGULAR = {
     "--details": "to_text()",
+    "--save FILE": "save(path)",
     "--own-candidates": "common_candidates=False",
     "--pair A B for each": "a list of pairs",
     "`wordturn convert`": "wt.save",

@@ -39,7 +39,8 @@ def test_a_borrowed_name_changes_no_picture():
         figure = wt.plot(VECTORS, "w1", "w2", "w3", methods=wt.Method(name, half_step))
         return [text.get_text() for text in (*figure.texts[1:], *figure.axes[0].texts)]
 
-    assert texts("midpoint:any=thing") == texts("mine")
+    with pytest.warns(wt.WordturnWarning, match="exact copy"):
+        assert texts("midpoint:any=thing") == texts("mine")
 
 
 def test_one_method_named_twice_runs_once_and_can_be_the_baseline():

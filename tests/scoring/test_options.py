@@ -123,7 +123,7 @@ def test_a_function_and_its_command_take_the_same_whole_group(task):
     whole = max(
         (set(options.declared(g)) for g in GROUPS if taken >= set(options.declared(g))), key=len
     )
-    own = {"k", "bar"} if task == "Relation" else {"k"}
+    own = {"k", {"Relation": "bar", "fill": "examples"}.get(task)}
     assert taken & set(options.declared(options.EvaluationOptions)) - own == whole - own
     assert all(f"\n{name}" in inspect.getdoc(getattr(wt, task)) for name in whole)
     command = typer.main.get_command(app).commands.get({"save": "convert"}.get(task, task))

@@ -59,7 +59,9 @@ def test_exact_when_all_words_crowd_together(spread):
     """Thousands of scores then lie within the error of the cheap arithmetic."""
     matrix = 1 + spread * np.random.default_rng(0).normal(size=(5000, 300))
     methods = ["offset", "midpoint", "cosmul", "direction"]
-    assert_matches_oracle(named(matrix.astype(np.float32)), oracle.random_questions(0, 6), methods)
+    vectors = named(matrix.astype(np.float32))
+    with pytest.warns(wt.WordturnWarning, match="narrow cone"):
+        assert_matches_oracle(vectors, oracle.random_questions(0, 6), methods)
 
 
 def test_a_score_of_exactly_zero_is_not_ahead_of_itself():

@@ -114,7 +114,7 @@ def test_csls_can_be_skipped(cli, monkeypatch):
     wt.save(source, "source.wt")
     wt.save(target, "target.wt")
     lines = "".join(f"{word},{word}\n" for word in source.words)
-    Path("pairs.csv").write_text(f"english,portuguese\n{lines}one,too,many\n")
+    Path("pairs.csv").write_text(f"source,target\n{lines}one,too,many\n")
     arguments = ["align", "source.wt", "target.wt", "--dictionary", "pairs.csv", "--json", "-"]
     assert "--skip-bad-lines" in cli(*arguments).err
     both = json.loads(cli(*arguments, "--skip-bad-lines").out)

@@ -120,7 +120,8 @@ def test_sees_neither_spelling_nor_order_nor_lengths_nor_axes_nor_empty_rows():
 def test_copes_where_every_word_points_nearly_one_way():
     vectors = planted(6)
     narrow = wt.Vectors(vectors.words, vectors.matrix + 30)
-    assert wt.evaluate(narrow, {"a": RELATED}, "consensus").accuracy() == 1
+    with pytest.warns(wt.WordturnWarning, match="narrow cone"):
+        assert wt.evaluate(narrow, {"a": RELATED}, "consensus").accuracy() == 1
 
 
 @pytest.mark.parametrize(

@@ -130,9 +130,11 @@ def test_search_puts_whole_words_first_and_takes_a_pasted_question(show, glove_f
         assert (found[0][: len(first)], len(found)) == (first, count)
 
 
-def test_no_chart_contradicts_its_figure(show, glove_file):
+def test_no_chart_contradicts_its_figure(show, hub):
     options = {"protocol": "pitis2016", "unknown_wrong": True, "sample": 20}
-    results = wt.evaluate(glove_file, methods="offset", **options)
+    results = wt.evaluate(
+        hub("sentence-transformers/all-MiniLM-L6-v2"), methods="offset", **options
+    )
     page = show(results)
     whole, right = (
         page.locator(part).first.bounding_box() for part in (".split:has(i)", ".split i")

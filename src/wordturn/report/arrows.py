@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -78,7 +78,12 @@ def _arrows(
     for edge, (places, colour) in enumerate([(plane.starts, _SOURCE), (plane.ends, _TARGET)]):
         axes.plot(*places.T, "o", color=colour, markersize=4)
         leader = {"arrowstyle": "-", "color": colour, "ls": ":", "lw": 0.6, "patchA": None}
-        style = {"color": colour, "fontsize": 9, "ha": ("right", "left")[edge], "va": "center"}
+        style: dict[str, Any] = {
+            "color": colour,
+            "fontsize": 9,
+            "ha": ("right", "left")[edge],
+            "va": "center",
+        }
         # A word that is in several pairs is named once.
         named = dict.fromkeys(zip(words[edge], map(tuple, places.round(9)), strict=True))
         columns.append(
@@ -122,7 +127,8 @@ def _cosines(axes: "Axes", words: Sequence[Sequence[str]], pairing: Pairing) -> 
     count, shades = len(pairing.partners), [_TARGET, "white", _SOURCE]
     colours = LinearSegmentedColormap.from_list("cosines", shades).with_extremes(bad="#eeeeee")
     mesh = axes.pcolormesh(pairing.cosines, cmap=colours, vmin=-1, vmax=1, edgecolors="white", lw=0)
-    axes.figure.colorbar(mesh, ax=axes, ticks=np.linspace(-1, 1, 5), aspect=30).outline.set_lw(0)
+    bar = axes.figure.colorbar(mesh, ax=axes, ticks=np.linspace(-1, 1, 5), aspect=30)
+    bar.ax.spines[:].set_visible(False)
     for (i, j), cosine in np.ndenumerate(pairing.cosines):
         if count <= _MOST_WITH_FIGURES and np.isfinite(cosine):
             text = f"{cosine:z.2f}".replace("0.", ".").replace("-", "−")

@@ -75,7 +75,7 @@ def _round(rows: Floats, longest: float, whole: Ints) -> tuple[float, float]:
             squares = squares + (values - rounded) * (values - rounded)
         worst = max(worst, simd.total(squares))
     # The hundredth covers float32's error in the squares.
-    return 1 / np.float64(scale), 1.01 * math.sqrt(worst) / scale
+    return 1 / np.float64(scale), 1.01 * math.sqrt(worst) / np.float64(scale)
 
 
 @compiled

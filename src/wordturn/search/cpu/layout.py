@@ -107,7 +107,7 @@ def aligned(rows: int, columns: int, kind: type[np.generic]) -> Any:
 
 def _centre_of(probes: Floats) -> Floats:
     """The probes' mean, or zero if they are spread out, with shape (1, d)."""
-    mean = probes.mean(axis=0, keepdims=True)
+    mean: Floats = probes.mean(axis=0, keepdims=True)
     return mean if np.vdot(mean, mean) > _NARROW else np.zeros_like(mean)
 
 

@@ -74,7 +74,7 @@ def caveats(
         more.append((rivals[0].data.name, kind_of(rivals[0]).noun, int((could & ~now).sum())))
         skipped.append((rivals[0].data.name, rivals[0].data.skipped_lines))
         if isinstance(rivals[0], Cosines):
-            yield from similarity.respelled_notes(rivals)
+            yield from similarity.respelled_notes(on_shared(rivals))
             yield from similarity.undefined_notes(on_shared(rivals))
     yield from undefined_notes(rows)
     yield from (f"With {one.name}, {one.respelled}." for one in evaluations if one.respelled)

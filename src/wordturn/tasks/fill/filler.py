@@ -105,7 +105,7 @@ class Filler:
             return row | {"note": f"not in the vectors{hint}" if word else "no word"}
         given = np.flatnonzero(self._pairs[:, 0] == self._row_of[word])
         if len(given) and (self.candidates is None or self._pairs[given[0], 1] in self.candidates):
-            target = self.examples[given[0]][1]
+            target: str = self.examples[given[0]][1]
             return row | {"target": target, "confidence": 1.0, "note": "given as an example"}
         return row
 

@@ -36,10 +36,10 @@ def read_form(examples: Any, words: Any) -> Form:
             f"The examples have {counted(len(form.words), f'blank {unit}')} to fill in, and words "
             "are given too. Give one or the other."
         )
+    labels = list(words.index) if hasattr(words, "iloc") else None
     if memory.is_frame(words) or not isinstance(words, Iterable):
         raise ArgumentError(f"Expected a list or column of words; got {type(words).__name__}.")
     listed = [words] if isinstance(words, str) else list(words)
-    labels = list(words.index) if hasattr(words, "iloc") else None
     return Form(form.examples, list(map(_text, listed)), labels, files=form.files)
 
 

@@ -98,7 +98,7 @@ def _ranked(
     """Put the shortlists in order. A second scan serves those that need more than a shortlist."""
     chances = np.where(rows == NO_ROW, -np.inf, chances)
     order = np.argsort(-chances, axis=1, kind="stable")
-    rows, chances = (np.take_along_axis(x, order, axis=1) for x in (rows, chances))
+    rows, chances = np.take_along_axis(rows, order, 1), np.take_along_axis(chances, order, 1)
     answers, listed = answers.take(chosen), (rows != NO_ROW).sum(axis=1)
     right = answers.holds(np.arange(len(rows))[:, None], rows)
     hit = right.any(axis=1)

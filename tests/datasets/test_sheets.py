@@ -33,3 +33,9 @@ def test_a_sheets_columns_can_be_chosen(tmp_path):
     assert (sheet.pair, list(sheet.rows), sheet.table.doubt) == ((1, 0), [2, 3], "")
     with pytest.raises(wt.FileError, match="expected two columns"):
         _ = read_sheet(f"{path}::columns=1-3").pair
+
+
+def test_a_comment_that_could_be_a_row_is_named(tmp_path):
+    (tmp_path / "t.csv").write_text('source,target\n# 1 fan,x\n"# 2 fan",y\n')
+    with pytest.warns(wt.WordturnWarning, match="line 2: taken for a comment"):
+        assert read_sheet(tmp_path / "t.csv").rows == {3: ["# 2 fan", "y"]}

@@ -32,6 +32,9 @@ big : small\ta:b\tgo:went\thot:cold\t(c)
 FILES = {
     "lines.jsonl": "".join(json.dumps(one) + "\n" for one in QUESTIONS),
     "list.json": json.dumps(QUESTIONS, indent=2),
+    "floats.json": json.dumps([one | {"answer": float(one["answer"])} for one in QUESTIONS]),
+    "backwards.csv": "answer,choice6,choice5,choice4,choice3,choice2,choice1,stem2,stem1\n"
+    + "".join(",".join(line.split(",")[::-1]) + "\n" for line in WORDS.format(*"BAC").split()),
     "from-0.csv": WORDS.format(1, 0, 2),
     "from-1.csv": WORDS.format(2, 1, 3),
     "letters.csv": "s1,s2,a1,a2,b1,b2,c1,c2,Answer\n" + WORDS.format(*"BAC"),
@@ -62,6 +65,12 @@ def test_every_form_gives_the_same_questions(name, tmp_path):
 def test_other_kinds_of_data_are_not_taken_for_it(text, tmp_path):
     (tmp_path / "other.csv").write_text(text)
     assert not is_choices(tmp_path / "other.csv")
+
+
+def test_a_title_above_the_header_is_passed_over_aloud(tmp_path):
+    (tmp_path / "q.csv").write_text("My questions,,\n\n" + FILES["letters.csv"])
+    with pytest.warns(wt.WordturnWarning, match="line 1: .* down to line 3 were taken for a title"):
+        assert load_choices(tmp_path / "q.csv").questions == load_choices(QUESTIONS).questions
 
 
 def test_numbers_that_could_count_from_either_end_are_flagged(tmp_path):

@@ -6,7 +6,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import wordturn as wt
@@ -135,9 +135,9 @@ def test_a_table_comes_back_with_only_its_blanks_changed(vectors, name, encoding
     )
 
 
-@settings(max_examples=25)
+@settings(max_examples=25, phases=[Phase.generate])
 @given(
-    notes=st.lists(st.text("ab ,;\"'\n=é", max_size=8), min_size=7, max_size=7),
+    notes=st.lists(st.text("ab ,;\t\"'\n=é", max_size=8), min_size=7, max_size=7),
     delimiter=st.sampled_from(",;\t"),
     quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
 )

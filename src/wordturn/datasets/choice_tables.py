@@ -9,8 +9,11 @@ from wordturn.datasets.sheets import read_sheet
 from wordturn.errors import warn
 from wordturn.support.files import PathLike
 from wordturn.tabular import names
+from wordturn.tabular.hints import about_header
 from wordturn.tabular.table import Table
 
+_TOP = 5
+"""The header is among so many first rows."""
 _LABEL = r"\(?[a-z]\)?|[0-9]+"
 
 
@@ -19,10 +22,12 @@ def records(source: PathLike) -> list[tuple[int, dict[str, Any]]]:
     sheet = read_sheet(source, widths=(3,))
     table, rows = sheet.table, dict(sheet.rows)
     header = [name.lower() for name in table.header]
-    first = [cell.lower() for cell in rows[table.start]]
-    if table.hints.header is None and not any(header) and _is_header(first):
-        header = first
-        del rows[table.start]
+    top = {number: [cell.lower() for cell in rows[number]] for number in list(rows)[:_TOP]}
+    last = next((number for number, row in top.items() if _is_header(row)), None)
+    if table.hints.header is None and not any(header) and last:
+        header, rows = top[last], {number: row for number, row in rows.items() if number > last}
+        if last > table.start:
+            warn(f"{table.name}, {about_header((table.start, table.texts[0]), last)}")
     elif table.doubt and any(header) and "answer" not in header:
         warn(table.doubt)
     columns, has_pairs = _columns(table, header), header.count("stem") == 1
@@ -47,9 +52,10 @@ def _columns(table: Table, header: list[str]) -> list[int]:
     if not any(header):
         return []
     answer = header.index("answer") if "answer" in header else len(header) - 1
-    stem, choice = (
-        [n for n, name in enumerate(header) if name.startswith(role)] for role in ("stem", "choice")
-    )
+    # Names such as `stem2` and `choice10` give the order.
+    numbers = [list(map(int, re.findall("[0-9]{1,9}", name))) for name in header]
+    order = sorted(range(len(header)), key=lambda n: (re.split("[0-9]", header[n])[0], numbers[n]))
+    stem, choice = ([n for n in order if header[n].startswith(role)] for role in ("stem", "choice"))
     spare = [
         n for n, x in enumerate(header) if names.ASIDE.fullmatch(x) or names.CATEGORY.fullmatch(x)
     ]

@@ -1,11 +1,11 @@
 """Multiple-choice analogies: a pair of words, and pairs among which to find the one like it."""
 
 import os
+import re
 import warnings
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -106,13 +106,11 @@ def _question(record: Any) -> Choice:
     options = tuple(map(_pair, choice)) if memory.is_list(choice) else ()
     if len(options) < 2:
         raise BadLineError("choice must list two pairs or more")
-    if (
-        type(answer) is bool
-        or not isinstance(answer, Integral)
-        or answer not in range(len(options))
-    ):
+    # pandas writes a whole number as 1.0, and other programs as text.
+    place = re.fullmatch(r"([0-9]{1,9})(\.0)?", str(answer))
+    if not place or int(place[1]) >= len(options):
         raise BadLineError(f"the answer {answer!r} is none of the {len(options)} choices, from 0")
-    return Choice(_pair(record["stem"]), options, int(answer))
+    return Choice(_pair(record["stem"]), options, int(place[1]))
 
 
 def _pair(given: Any) -> tuple[str, str]:

@@ -90,7 +90,7 @@ def test_case_variants_are_counted_and_the_remedy_works(recwarn):
 
 def test_copies_of_inputs_get_a_warning():
     toy = {"a": [1, 0], "b": [1, 0.1], "c": [0, 1], "twin": [0, 1], "d": [1, 1]}
-    with pytest.warns(wt.WordturnWarning, match="exact copies .* 'twin' is for a : b :: c"):
+    with pytest.warns(wt.WordturnWarning, match="exact copies .* 'twin' is for 'a' : 'b' :: 'c'"):
         wt.evaluate(toy, {"all": [list("abcd")]})
 
 

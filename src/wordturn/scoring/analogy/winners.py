@@ -24,7 +24,7 @@ def check_winners(vectors: Vectors, runs: Sequence[Run], protocol: Protocol) -> 
 
     def describe(which: Bools, what: str) -> str:
         first = int(which.argmax())
-        a, b, c = (vectors.words[row] for row in run.lookup.rows[first, :3])
+        a, b, c = (quoted(vectors.words[row]) for row in run.lookup.rows[first, :3])
         question = c if run.lookup.per_pair else f"{a} : {b} :: {c}"
         return (
             f"With {vectors.name}, {np.count_nonzero(which):,} of {run.method.name}'s {total:,} "

@@ -1,51 +1,24 @@
-"""The speed and accuracy of `consensus`, for docs/findings/consensus.md.
+"""The accuracy of `consensus` from one pair, for docs/findings/consensus.md.
 
-    python -m benchmarks.consensus speed
-    python -m benchmarks.consensus accuracy
-    python -m benchmarks.consensus accuracy --vectors spacy:de_core_news_md --dataset FILE
+    python -m benchmarks.consensus
+    python -m benchmarks.consensus --vectors spacy:de_core_news_md --dataset FILE
 
 By default it takes the five sets of vectors that the network was fitted on, and Google, MSR and
 BATS. SPACY_LG may name the folder of en_core_web_lg.
 """
 
 import argparse
-import time
 import warnings
-from functools import partial
 
 import numpy as np
 
 import wordturn as wt
-from benchmarks.measure import medians, seconds, show
 from scripts.consensus import sources
 from wordturn.scoring.analogy.evaluation import look_up_all, run, vocabulary_for
 from wordturn.scoring.analogy.plan import make_plan
 from wordturn.scoring.settings import gather
 from wordturn.search import Machine
 from wordturn.statistics import Resampler
-
-
-def speed(name, vectors):
-    def google(method, threads):
-        wt.evaluate(vectors, "google", method, threads=threads).accuracy()
-
-    def solve(method, threads):
-        wt.solve(vectors, "man", "woman", "king", method, threads=threads)
-
-    clocks = {"CPU time, one thread": (cpu_seconds, 1), "wall time, every core": (seconds, None)}
-    for work, rounds in ((google, 3), (solve, 21)):
-        work("consensus", None)
-        for title, (clock, threads) in clocks.items():
-            works = {m: partial(clock, partial(work, m, threads)) for m in ("offset", "consensus")}
-            plain, ours = medians(rounds, works).values()
-            figure = f"{ours:.3f} s against {plain:.3f} s: {ours / plain:.1f}×"
-            show(f"{name}, {work.__name__}, {title}", figure)
-
-
-def cpu_seconds(work):
-    start = time.process_time()
-    work()
-    return time.process_time() - start
 
 
 def accuracy(name, vectors, plan):
@@ -72,7 +45,6 @@ def accuracy(name, vectors, plan):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("what", choices=["speed", "accuracy"])
     parser.add_argument("--vectors", action="append")
     parser.add_argument("--dataset", action="append")
     parser.add_argument("--protocol", default="standard")
@@ -83,10 +55,6 @@ def main():
     warnings.simplefilter("ignore", wt.WordturnWarning)
     load = wt.load if given.vectors else sources.load_vectors
     named = ((name, load(name)) for name in given.vectors or sources.VECTORS)
-    if given.what == "speed":
-        for name, vectors in named:
-            speed(name, vectors)
-        return
     datasets, methods = given.dataset or sources.BENCHMARKS, ["offset", "cosmul", "consensus"]
     settings = gather({name: getattr(given, name) for name in ("protocol", "compose", "sample")})
     plan = make_plan(settings.datasets(datasets), methods, settings)

@@ -84,7 +84,7 @@ def main():
     axes = figure.add_subplot(xlabel="confidence", ylabel="share of answers that are right")
     axes.plot([0, 1], [0, 1], color="grey", linestyle=":")
     for entry in given.vectors or sources.VECTORS:
-        name, _, source = entry.partition("=")
+        name, _, source = entry.partition("=")  # So a source with `=` needs a name.
         whole = sources.load_vectors(name) if entry in sources.VECTORS else source or name
         vectors = wt.load(whole, limit=LIMIT)
         if given.what == "accuracy":

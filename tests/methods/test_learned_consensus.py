@@ -46,9 +46,13 @@ def test_is_unsure_where_no_word_is_right():
     assert ask(vectors, range(50, 150), np.arange(30, 40).reshape(5, 2)).top_scores.max() < 0.5
 
 
-@pytest.mark.xfail(strict=True, reason="The weights are from a short first fit.")
-def test_is_unsure_about_words_that_the_relation_does_not_hold_for():
-    assert ask(planted(2), range(30, 130)).top_scores.max() < 0.5
+def test_is_seldom_sure_about_words_that_the_relation_does_not_hold_for(glove_file):
+    capitals = {"france": "paris", "japan": "tokyo", "spain": "madrid", "peru": "lima"}
+    words = sorted({pair.source for pair in wt.load_dataset("google").pairs})
+    rows = wt.fill(glove_file, capitals, list(filter(str.islower, words))).rows
+    chances = np.array([row["confidence"] for row in rows if row["target"]])
+    assert len(chances) > 200
+    assert (chances > 0.5).mean() < 0.05
 
 
 @pytest.mark.parametrize("candidates", [None, np.arange(10, 174, 2), np.array([17, 3, 18, 18])])

@@ -1,6 +1,7 @@
 from xml.etree import ElementTree
 
 import numpy as np
+import pytest
 from numpy.testing import assert_allclose
 
 from wordturn.report import figures, line_chart
@@ -53,3 +54,14 @@ def test_lines_that_coincide_all_show():
     pixels = np.asarray(canvas.buffer_rgba())[..., :3] / 255
     for line in figure.axes[0].lines:
         assert (np.abs(pixels - to_rgb(line.get_color())).max(axis=2) < 0.1).sum() > 50
+
+
+def test_panels_of_one_score_can_share_a_scale():
+    def panel(key, *values):
+        return line_chart.Panel("", ["0", "1"], {"x": [{key: value} for value in values]}, key)
+
+    panels = [panel("pcs", 0.1, 0.2), panel("pcs", 0.7, None), panel("ocs", 0.4, 0.5)]
+    figure = line_chart.draw(line_chart.on_one_scale(panels), "layer")
+    first, second, third = (axes.get_ylim() for axes in figure.axes)
+    assert first == second == pytest.approx((7, 73))
+    assert third == pytest.approx((39.5, 50.5))

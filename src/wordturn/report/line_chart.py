@@ -40,6 +40,19 @@ class Panel(NamedTuple):
     """Each line's name, and its row at each step."""
     key: str = "accuracy_at_1"
     """The score that is drawn: one of `AXES`."""
+    span: Sequence[float] = ()
+    """Further scores that its axis must hold."""
+
+
+def on_one_scale(panels: Sequence[Panel]) -> list[Panel]:
+    """Panels of the same score get the same axis, so that the eye can compare them."""
+
+    def scores(key: str) -> list[float]:
+        rows = [row for x in panels if x.key == key for own in x.lines.values() for row in own]
+        values = (row.get(key + end) for row in rows for end in ("", "_low", "_high"))
+        return [value for value in values if value is not None]
+
+    return [panel._replace(span=scores(panel.key)) for panel in panels]
 
 
 def draw(panels: Sequence[Panel], x_label: str) -> "Figure":
@@ -64,6 +77,8 @@ def draw(panels: Sequence[Panel], x_label: str) -> "Figure":
                 (handles[name],) = axes.plot(
                     values, color=colour, ls=dashes, marker=marker, ms=5, fillstyle="none"
                 )
+            if panel.span:
+                axes.update_datalim([(0, 100 * value) for value in panel.span])
             axes.set(xlabel=x_label, ylabel=AXES[panel.key])
             axes.set_title(textwrap.fill(visible(panel.title), 44), fontsize="medium")
             _frame(axes, [visible(step) for step in panel.steps])

@@ -60,7 +60,7 @@ def chart_of(panel: Panel, x_label: str) -> Chart:
         np.array([[row.get(key) for row in rows] for key in keys], float)
         for rows in panel.lines.values()
     ]
-    levels = _levels(100 * np.ravel(scores))
+    levels = _levels(100 * np.append(scores, panel.span))
     lowest, span = levels[0], levels[-1] - levels[0]
     lines = []
     for hue, (name, own) in enumerate(zip(panel.lines, scores, strict=True)):

@@ -122,7 +122,9 @@ class Layers(Results):
                 title, name = " on ".join(filter(None, [curve.method, curve.dataset])), curve.model
             beyond = [{curve.measure: None}] * (len(steps) - len(curve.rows))
             panels[title, curve.measure][name] = [*curve.rows, *beyond]
-        return [line_chart.Panel(title, steps, own, key) for (title, key), own in panels.items()]
+        return line_chart.on_one_scale(
+            [line_chart.Panel(title, steps, own, key) for (title, key), own in panels.items()]
+        )
 
     def _rows(self) -> list[Any]:
         # Every kind of row gets every key, so that they make one CSV file or data frame.

@@ -149,10 +149,12 @@ def test_a_large_categorys_shuffles_are_the_cheapest_assignments(sharing):
 @pytest.mark.parametrize(
     ("ours", "form"), [(measures.OFFSETS, offset), (measures.PLANES, bivector)]
 )
-def test_cosines_that_are_equal_on_paper_tie(ours, form):
+@pytest.mark.parametrize("repeats", [1, 500], ids=["by search", "by table"])
+def test_cosines_that_are_equal_on_paper_tie(ours, form, repeats):
     random = np.random.default_rng(0)
     sources, targets = random.choice([0.1, 0.3], (70, 3)), random.choice([-0.2, 0.7], (70, 3))
     sources[:, 0], targets[:, 0], order = 0, 1, random.permutation(70)
     true, false = (np.round(cosines(form, sources, b), 9) for b in (targets, targets[order]))
     expected = roc_auc_score([1] * len(true) + [0] * len(false), [*true, *false])
-    assert measures.score(ours, sources, targets, [order]) == pytest.approx((true.mean(), expected))
+    found = measures.score(ours, sources, targets, [order] * repeats)
+    assert found == pytest.approx((true.mean(), expected))

@@ -3,8 +3,9 @@
 OCS and PCS are from Fournier, Dunbar and Dupoux (2020), "Analogies minus analogy test".
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -16,8 +17,8 @@ SHUFFLES = 50
 SEED = 0
 
 _ROWS_AT_ONCE = 32  # Their cosines then stay in the processor's cache.
-_LEVELS = 2**28
-"""PCS compares cosines as multiples of 1 / this, so that those equal on paper tie."""
+_LEVELS = 2**22
+"""PCS compares cosines as multiples of 1 / this, which is about the precision of float32."""
 _CHEAP_CHOICES = 60
 
 
@@ -105,25 +106,23 @@ def score(form: Form, sources: Floats, targets: Floats, orders: list[Ints]) -> S
     true = np.concatenate(list(cosines(np.arange(count))))
     if not true.size:
         return Scores(None, None)
-    fences = np.concatenate([_keys(true, 0), _keys(true, 2)])
-    areas = [
-        area for order in orders if (area := _area_under_roc(fences, cosines(order))) is not None
-    ]
+    # A shuffled cosine passes both fences of a lower true one, and one fence of an equal one.
+    fences = np.concatenate([_levels(true), _levels(true) + 1])
+    below = _counter(fences, len(true) * len(orders))
+    areas = []
+    for order in orders:
+        counts = [(below(_levels(part)).sum(), len(part)) for part in cosines(order)]
+        passed, shuffled = np.sum(counts, axis=0)
+        areas += [1 - passed / len(fences) / shuffled] if shuffled else []
     return Scores(float(true.mean()), float(np.mean(areas)) if areas else None)
 
 
-def _keys(cosines: Floats, tag: int) -> Ints:
-    return np.rint(cosines * _LEVELS).astype(np.int32) * 4 + tag
+def _levels(cosines: Floats) -> Ints:
+    return (cosines * _LEVELS + (_LEVELS + 0.5)).astype(np.intp)
 
 
-def _area_under_roc(fences: Ints, negatives: Iterable[Floats]) -> float | None:
-    """The chance that a positive is above a negative. A tie counts as half.
-
-    A negative's key is odd. Each positive has two even *fences*, on either side of a negative that
-    equals it. So one sort counts the fences below each negative, far faster than searches would.
-    """
-    merged = np.concatenate([fences, *(_keys(part, 1) for part in negatives)])
-    merged.sort()
-    places = np.flatnonzero((merged.astype(np.int8) & 1).view(bool))
-    below = int(places.sum()) - len(places) * (len(places) - 1) // 2
-    return 1 - below / (len(fences) * len(places)) if len(places) else None
+def _counter(fences: Ints, uses: int) -> Callable[[Ints], Ints]:
+    """Counts the fences at or below each level. A table of all levels pays only if much used."""
+    if uses < _LEVELS // 4:
+        return partial(np.searchsorted, np.sort(fences), side="right")
+    return np.bincount(fences, minlength=2 * _LEVELS + 1).cumsum(dtype=np.int32).take

@@ -1,6 +1,8 @@
 """The `wordturn` command: arguments, progress bars and exit codes. The logic is all below."""
 
+import atexit
 import errno
+import gc
 import io
 import os
 import sys
@@ -81,6 +83,11 @@ def _wordturn(
 
 @in_command()
 def main(arguments: list[str] | None = None) -> None:
+    if arguments is None:
+        # The process is ours. Imports make many objects that live to its end, and searching them
+        # for garbage, meanwhile and on exit, would take a fifth of a short command's time.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Windows gives a pipe a narrow encoding. A terminal's own must not cost the result,

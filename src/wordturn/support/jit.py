@@ -39,10 +39,17 @@ def _digest_of_sources(module: str) -> str:
     """A digest of a module and of all that it imports from wordturn, directly or not."""
     digest, names = hashlib.sha256(), [module]
     for name in names:  # The list grows as imports are found.
-        source = Path(str(sys.modules[name].__file__)).read_bytes()
+        source, imported = _read(name)
         digest.update(source)
-        for node in ast.parse(source).body:
-            if isinstance(node, ast.ImportFrom) and str(node.module).startswith("wordturn."):
-                found = {str(node.module), *(f"{node.module}.{x.name}" for x in node.names)}
-                names += sorted((found & sys.modules.keys()) - set(names))
+        names += sorted((imported & sys.modules.keys()) - set(names))
     return f"_{digest.hexdigest()[:10]}"
+
+
+@cache
+def _read(module: str) -> tuple[bytes, set[str]]:
+    """A module's source, and the names in wordturn that it imports, of modules or not."""
+    source, imported = Path(str(sys.modules[module].__file__)).read_bytes(), set()
+    for node in ast.parse(source).body:
+        if isinstance(node, ast.ImportFrom) and str(node.module).startswith("wordturn."):
+            imported |= {str(node.module), *(f"{node.module}.{x.name}" for x in node.names)}
+    return source, imported

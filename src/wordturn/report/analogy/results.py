@@ -164,7 +164,8 @@ class Results(Report[ScoreRow]):
         return tables.evaluation_layout(self._evaluations[0], self._summary)
 
     def _brief(self) -> Layout:
-        return tables.first_screen(self._evaluations[0], self._summary)
+        first = self._evaluations[0]
+        return tables.first_screen(first, summary.summarise(first, wholes=True))
 
     def _extra(self) -> dict[str, Any]:
         return {"groups": self.groups, "missing_words": self.missing_words}

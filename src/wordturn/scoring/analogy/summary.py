@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, TypedDict
 
 import numpy as np
@@ -109,19 +110,22 @@ class Selection:
         return self.accuracy(mine - theirs)
 
 
-def selections(evaluation: Evaluation) -> Iterator[tuple[Scope, Run, Selection]]:
+def selections(
+    evaluation: Evaluation, wholes: bool = False
+) -> Iterator[tuple[Scope, Run, Selection]]:
     unknown_wrong = evaluation.plan.protocol.unknown_wrong
     for dataset in evaluation.plan.datasets:
         runs = evaluation.runs_on(dataset)
         lookups = {run.lookup.per_pair: run.lookup for run in runs}
-        for scope in scopes(dataset):
+        for scope in islice(scopes(dataset), 1 if wholes else None):
             selected = {key: Selection(one, scope, unknown_wrong) for key, one in lookups.items()}
             yield from ((scope, run, selected[run.lookup.per_pair]) for run in runs)
 
 
-def summarise(evaluation: Evaluation) -> list[ScoreRow]:
+def summarise(evaluation: Evaluation, wholes: bool = False) -> list[ScoreRow]:
+    """With `wholes`, the groups and categories are left out, whose intervals take most time."""
     with single_threaded_blas():
-        return [summary_row(evaluation, *selected) for selected in selections(evaluation)]
+        return [summary_row(evaluation, *selected) for selected in selections(evaluation, wholes)]
 
 
 def summary_row(evaluation: Evaluation, scope: Scope, run: Run, selection: Selection) -> ScoreRow:

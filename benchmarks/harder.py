@@ -1,5 +1,6 @@
 """Work that is harder than Google's questions on ordinary vectors, each against an easier twin."""
 
+import subprocess
 import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -10,6 +11,7 @@ import workload
 from measure import WORDTURN, duration, medians, run, seconds, table
 
 import wordturn as wt
+from wordturn.search import Machine, Queries, nearest_rows
 
 MINILM = "hf:sentence-transformers/all-MiniLM-L6-v2"
 FILLED = 10_000
@@ -26,7 +28,7 @@ def main(folder: Path) -> None:
 
 def _row(case: tuple[str, Timer, str, Timer]) -> list[str]:
     name, timer, other, twin = case
-    ours, theirs = medians(3, {"ours": timer, "theirs": twin}).values()
+    ours, theirs = medians(5, {"ours": timer, "theirs": twin}).values()
     return [name, duration(ours), other, duration(theirs), f"{ours / theirs:.1f}×"]
 
 
@@ -45,14 +47,16 @@ def _cases(folder: Path) -> Iterator[tuple[str, Timer, str, Timer]]:
     yield "`paper` on BATS, 5× the questions", bats, "Google's", _warm(wt.evaluate, real)
     consensus, offset = (_warm(wt.evaluate, small, "google", m) for m in ("consensus", "offset"))
     yield "`consensus` on MiniLM's table", consensus, "`offset`", offset
-    run(command := [*WORDTURN, "evaluate"])
-    whole, call = lambda: run(command).seconds, _warm(wt.evaluate, small)
+    command = partial(run, [*WORDTURN, "evaluate"], stderr=subprocess.DEVNULL)
+    command()
+    whole, call = lambda: command().seconds, _warm(wt.evaluate, small)
     yield "The command `wordturn evaluate`", whole, "Its call of `evaluate`", call
     for name, vectors in (("`en_core_web_lg`", real), ("MiniLM's table", small)):
         asked = vectors.words[5000 : 5000 + FILLED]
-        plain = _warm(wt.Relation(vectors, CAPITALS).solve, asked)
+        queries = Queries.toward(workload.units(wt.Relation(vectors, CAPITALS).apply(asked)))
+        plain = _warm(nearest_rows, vectors, queries, 10, Machine())
         filled = _warm(wt.fill, vectors, CAPITALS, asked)
-        yield f"`fill` of {FILLED:,} words, {name}", filled, "The mean offset", plain
+        yield f"`fill` of {FILLED:,} words, {name}", filled, "A plain scan for as many", plain
 
 
 def _large(folder: Path) -> Iterator[tuple[str, Callable[[], object]]]:

@@ -5,8 +5,10 @@ words that differ from it only in case. The answer is the best row that is left.
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wordturn.protocol import Protocol, barred_positions
 from wordturn.search import NO_ROW, Found
@@ -34,10 +36,18 @@ def barred(bar: str, a: Ints, b: Ints, c: Ints) -> Ints:
 
 def allowed(found: Found, barred_rows: Ints, k: int) -> tuple[Ints, Floats]:
     """The first `k` rows of each top list that are not barred, and their scores."""
-    dropped = found.top_rows == NO_ROW
+    kept = found.top_rows != NO_ROW
     for column in barred_rows.T:
-        dropped |= found.top_rows == column[:, None]
-    order = np.argsort(dropped, axis=1, kind="stable")[:, :k]
-    kept = np.arange(len(order))[:, None], order
-    rows, scores, gone = found.top_rows[kept], found.top_scores[kept], dropped[kept]
-    return np.where(gone, NO_ROW, rows), np.where(gone, -np.inf, scores)
+        kept &= found.top_rows != column[:, None]
+    # Masks take an eighth of the memory of indices, and long lists are large.
+    kept &= kept.cumsum(axis=1, dtype=np.int32) <= k
+    filled = np.arange(min(k, kept.shape[1])) < kept.sum(axis=1, keepdims=True)
+
+    def packed(table: NDArray[Any], padding: float) -> NDArray[Any]:
+        if filled.all():
+            return table[kept].reshape(filled.shape)
+        lines = np.full(filled.shape, padding, table.dtype)
+        lines[filled] = table[kept]
+        return lines
+
+    return packed(found.top_rows, NO_ROW), packed(found.top_scores, -np.inf)

@@ -1,5 +1,6 @@
 """What stopping early saves, and what running a template's beginning only once does."""
 
+import warnings
 from collections import defaultdict
 from functools import partial
 from pathlib import Path
@@ -12,22 +13,27 @@ from wordturn.questions import words_of
 MODEL = "openai-community/gpt2"
 TEMPLATE = "Here is a common English word {}"
 WORDS = 2000
+SAMPLED = 16
+"""The bare pass is timed on one text in so many, and scaled."""
 BATCH_TOKENS = 2048
 
 
 def main(folder: Path) -> None:
+    warnings.simplefilter("ignore", wt.WordturnWarning)
     print(f"GPT-2 on the CPU: its first {WORDS:,} whole words, nothing cached")
     taken = medians(3, {str(layer): partial(_encoding, layer) for layer in (2, 12)})
     show("encoding layer 12, loading aside", f"{taken['12']:.1f} s")
     show("layer 2", f"{taken['2']:.1f} s, {taken['2'] / taken['12']:.2f}× that")
 
-    words = {*wt.load(f"hf:{MODEL}", limit=WORDS).words, *words_of(wt.load_dataset("google"))}
-    bare = _bare_pass([TEMPLATE.format(word) for word in words])
+    words = sorted({*wt.load(f"hf:{MODEL}").words, *words_of(wt.load_dataset("google"))})
+    bare = SAMPLED * _bare_pass([TEMPLATE.format(word) for word in words[::SAMPLED]])
     source, options = f"hf:{MODEL}::template={TEMPLATE}", {"device": "cpu", "cache": False}
     wt.evaluate(f"hf:{MODEL}", limit=WORDS)  # The scan is compiled here.
-    layers = seconds(lambda: wt.layers(source, limit=WORDS, case="exact", **options).rows)
+    layers = seconds(lambda: wt.layers(source, case="exact", **options).rows)
     show(f"a bare pass over {len(words):,} words after six tokens", f"{bare:.1f} s")
-    show("layers, with loading, 13 scans and intervals", f"{layers:.1f} s, {layers / bare:.2f}× that")
+    show(
+        "layers, with loading, 13 scans and intervals", f"{layers:.1f} s, {layers / bare:.2f}× that"
+    )
 
 
 def _encoding(layer: int) -> float:

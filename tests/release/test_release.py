@@ -43,6 +43,11 @@ COMMANDS = [
     "pairs first.vec man woman -k 3",
     "regularity first.vec -d questions.txt",
     "datasets",
+    "evaluate first.vec::centre -d questions.txt -m transport -m consensus --examples 2",
+    "evaluate first.vec::int8 -d questions.txt -m offset --within category",
+    "compare first.vec second.vec -d questions.txt -d choices.jsonl --changes {out}/changes.json",
+    "choose first.vec -d choices.jsonl -m direction -m offset",
+    "fill first.vec blanks.csv --min-confidence 0.1",
 ]
 
 

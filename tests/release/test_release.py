@@ -112,7 +112,9 @@ def assert_includes(now, then, place=""):
         for index, (new, old) in enumerate(zip(now, then, strict=True)):
             assert_includes(new, old, f"{place}[{index}]")
     else:
-        assert now == (pytest.approx(then, abs=1e-6) if type(then) is float else then), place
+        # A network in float32 gives `fill`'s chances, whose sixth digit depends on the processor.
+        error = 1e-4 if place.endswith((".confidence", ".expected_right")) else 1e-6
+        assert now == (pytest.approx(then, abs=error) if type(then) is float else then), place
 
 
 @pytest.mark.parametrize("version", RECORDINGS)

@@ -77,7 +77,8 @@ def caveats(
             yield from similarity.respelled_notes(on_shared(rivals))
             yield from similarity.undefined_notes(on_shared(rivals))
     yield from undefined_notes(rows)
-    yield from (f"With {one.name}, {one.respelled}." for one in evaluations if one.respelled)
+    for text in filter(None, dict.fromkeys(one.respelled for one in evaluations)):
+        yield f"With {listed([one.name for one in evaluations if one.respelled == text])}, {text}."
     yield from (
         f"{name}: {counted(lines, 'bad line')} skipped." for name, lines in skipped if lines
     )

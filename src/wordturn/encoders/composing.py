@@ -63,7 +63,12 @@ def only_words(
 
 
 def for_pairs(
-    vectors: Vectors, words: Collection[str], case: Case = "fold", *, compose: bool = False, typed: bool = False
+    vectors: Vectors,
+    words: Collection[str],
+    case: Case = "fold",
+    *,
+    compose: bool = False,
+    typed: bool = False,
 ) -> Vectors:
     """`with_words` for a task that searches nothing, so that an encoder encodes only `words`."""
     if (composer := vectors.origin.composer) and composer.always:
@@ -104,7 +109,7 @@ def _only(vectors: Vectors, row_of: Mapping[str, int]) -> Vectors:
 
 
 def _missing(vectors: Vectors, words: list[str], own: Sequence[str], case: Case) -> list[str]:
-    """The first spelling of each word with no row, and the `own` words that no variant can serve."""
+    """The first spelling of each word with no row, and the `own` words that no variant serves."""
     row_of, first = find_rows(vectors, words, case), dict[str, str]()
     stand_ins = {w: first.setdefault(KEYS[case](w), w) for w in words if w not in row_of}
     missing = list(first.values())

@@ -95,7 +95,11 @@ class Vocabulary:
         if self.warns_of_cone and (notice := cone.notice(vectors)):
             warn(notice)
         respelled = find_respelled(vectors, words, self.case)
-        return vectors if respelled == vectors.origin.respelled else amended(vectors, respelled=respelled)
+        return (
+            vectors
+            if respelled == vectors.origin.respelled
+            else amended(vectors, respelled=respelled)
+        )
 
 
 def _is_fitted(vectors: Vectors) -> bool:

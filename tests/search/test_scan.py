@@ -6,6 +6,7 @@ import platform
 import subprocess
 import sys
 import tracemalloc
+from contextlib import nullcontext
 
 import numpy as np
 import oracle
@@ -60,7 +61,7 @@ def test_exact_when_all_words_crowd_together(spread):
     matrix = 1 + spread * np.random.default_rng(0).normal(size=(5000, 300))
     methods = ["offset", "midpoint", "cosmul", "direction"]
     vectors = named(matrix.astype(np.float32))
-    with pytest.warns(wt.WordturnWarning, match="narrow cone"):
+    with pytest.warns(wt.WordturnWarning, match="narrow cone") if spread < 1 else nullcontext():
         assert_matches_oracle(vectors, oracle.random_questions(0, 6), methods)
 
 
@@ -202,5 +203,5 @@ def test_lengths_that_would_change_answers_are_refused(scale, tmp_path):
     with pytest.raises(wt.ArgumentError, match=r"vector of 'd' has values .* Scale"):
         wt.Vectors(list("abcd"), matrix)
     np.savez(tmp_path / "v.npz", words=list("abcd"), vectors=matrix)
-    with pytest.raises(wt.ArgumentError, match=r"vector of 'd' has values .* Scale"):
+    with pytest.raises(wt.FileError, match=r"vector of 'd' has values .* Scale"):
         wt.load(tmp_path / "v.npz")

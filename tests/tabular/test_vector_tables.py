@@ -174,7 +174,7 @@ def test_first_rows_that_only_look_odd(file, content, words):
         ("a,NA,NA\nb,1.5,1.25\nc,0.5,0.5\n", "line 1: .*'NA' is not a number"),
         ("a 1.5\nb 1.5 1.25 1\nc 0.5 0.5 1\n", "line 1: expected 3 numbers, but found 1"),
         ("w,x,y\na,1.5,\nb,1.5,1.25\n", "line 2: .* a cell is empty"),
-        ('w,v\na,"[1.5, 2]"\nb,"[1.5, ..., 2]"\nc,"[1, 2]"\n', "line 3: .*'...' is not a number"),
+        ('w,v\na,"[1.5, 2]"\nb,"[1.5, ..., 2]"\nc,"[1, 2]"\n', "line 3: `...` stands for numbers"),
         ("2 50\na 0:1.5 9:0.25\nb 1:0.5 9:0.25\n", "sparse"),
         ("word,d1,d2,d3\na,0.1,,0.2\nb,0.3,,0.1\n", "line 2: .* a cell is empty"),
         ("word,x,y,z\na,0.1,0.2,1.5%\nb,0.3,0.1,2.5%\n", "'1.5%' is not a number"),

@@ -2,7 +2,6 @@
 
 import zipfile
 import zlib
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path, PurePath, PurePosixPath
 
@@ -63,12 +62,11 @@ def _select(path: Path, names: list[str]) -> list[PurePosixPath]:
         raise FileError(f"{path} has no file of questions or pairs. They end in {endings}.")
     if others := [str(member) for member in members if member.suffix.lower() not in _SUFFIXES]:
         warn(f"{path}: passed over {some(others, 3)}. Only files that end in {endings} are read.")
-    if kinds := Counter(member.suffix.lower() for member in chosen).most_common()[1:]:
-        rarer = [str(member) for member in chosen if member.suffix.lower() in dict(kinds)]
-        usual = [name for name in map(str, chosen) if name not in rarer]
+    as_json = [str(member) for member in chosen if member.suffix.lower().startswith(".json")]
+    if as_json and (tables := [name for name in map(str, chosen) if name not in as_json]):
         warn(
-            f"{path} has files of several formats, and all {len(chosen):,} were read: "
-            f"{some(rarer, 3)}, besides {some(usual, 3)}. "
+            f"{path} has both JSON and tables, and all {len(chosen):,} were read: "
+            f"{some(as_json, 3)}, besides {some(tables, 3)}. "
             "Move out any that is no part of the dataset."
         )
     return chosen

@@ -89,7 +89,7 @@ class Encoder:
         if missing:
             raise FileError(
                 f"Another program removed the encoded words of {self.checkpoint.name} from the "
-                "cache. Try again, or use --no-cache (cache=False)."
+                "cache. Try again, or use --no-cache."
             )
         return parts
 

@@ -15,7 +15,7 @@ from wordturn.support.arrays import Floats
 from wordturn.support.files import unreadable
 from wordturn.support.text import decode_lines, not_utf8
 from wordturn.support.wording import counted, quoted, some
-from wordturn.vectors import check_range, describe_duplicates
+from wordturn.vectors import describe_duplicates, describe_extreme
 
 Block = tuple[list[str], NDArray[Any]]
 """Consecutive words and their rows."""
@@ -116,6 +116,7 @@ class Reading:
         seen: set[str] = set()
         repeated: list[str] = []
         broken: list[str] = []
+        extreme = ""
         for words, rows in blocks:
             if len(set(words)) < len(words) or not seen.isdisjoint(words):
                 keep = np.ones(len(words), bool)
@@ -129,13 +130,15 @@ class Reading:
             with np.errstate(all="ignore"):
                 matrix = np.ascontiguousarray(rows[: self.wanted], "<f4")
             if rows.dtype.kind == "f" and rows.dtype.itemsize > 4:
-                check_range(words, rows[: len(words)], 1e36, f"Scale those in {self.name}")
+                extreme = extreme or describe_extreme(words, rows[: len(words)], 1e36)
             broken += [words[index] for index in np.flatnonzero(~np.isfinite(matrix).all(axis=1))]
             self.wanted -= len(words)
             if words:
                 yield words, matrix
             if not self.wanted:
                 break
+        if extreme:  # A damaged file has such values too, and by now has been named for that.
+            raise FileError(f"{self.name}: {extreme}")
         if not seen:
             raise FileError(f"{self.name} holds no vectors. It may be truncated: get it again.")
         self._note_faults(repeated, broken, has_empty_word="" in seen)

@@ -45,7 +45,7 @@ def allowed(found: Found, barred_rows: Ints, k: int) -> tuple[Ints, Floats]:
 
     def packed(table: NDArray[Any], padding: float) -> NDArray[Any]:
         if filled.all():
-            return table[kept].reshape(filled.shape)
+            return np.reshape(table[kept], filled.shape)
         lines = np.full(filled.shape, padding, table.dtype)
         lines[filled] = table[kept]
         return lines

@@ -38,9 +38,9 @@ class Vocabulary:
 
     def __post_init__(self) -> None:
         if self.within not in (None, *get_args(Within)):
-            raise ArgumentError(f"--within takes dataset or category; got {self.within!r}.")
+            raise ArgumentError(f"--within SCOPE takes dataset or category; got {self.within!r}.")
         if self.within and self.candidates:
-            raise ArgumentError("--within and --candidates both name the candidates. Give one.")
+            raise ArgumentError("Give --within SCOPE or --candidates FILE, but not both.")
 
     def for_search(self, vectors: Vectors, words: Iterable[str], typed: bool = False) -> Vectors:
         """The vectors in which a task looks up `words`, and among which it finds its answers.

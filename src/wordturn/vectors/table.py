@@ -220,16 +220,17 @@ def unknown_word(vectors: Vectors, word: str, composable: bool = False) -> Unkno
     return UnknownWordError(f"{quoted(str(word))} is not in {vectors.name}.{advice}")
 
 
-def check_range(words: Sequence[str], matrix: Floats, most: float, remedy: str) -> None:
-    """Refuse a row so long or short that it would overflow, or be rounded away."""
+def describe_extreme(words: Sequence[str], matrix: Floats, most: float) -> str:
+    """A message if a row is so long or short that it would overflow, or be rounded away."""
     with np.errstate(all="ignore"):
         length = np.sqrt(np.vecdot(matrix, matrix))
     for row in np.flatnonzero(~((1 / most <= length) & (length <= most))).tolist():
         if 0 < (peak := np.abs(matrix[row]).max()) < np.inf:
-            raise ArgumentError(
+            return (
                 f"The vector of {quoted(words[row])} has values of about {peak:.0e}. Lengths must "
-                f"be from {1 / most:.0e} to {most:.0e}, or answers would change. {remedy}."
+                f"be from {1 / most:.0e} to {most:.0e}, or answers would change. Scale the vectors."
             )
+    return ""
 
 
 def _as_matrix(matrix: ArrayLike, words: Sequence[str]) -> Floats:
@@ -249,5 +250,6 @@ def _as_matrix(matrix: ArrayLike, words: Sequence[str]) -> Floats:
         )
     if array.dtype.kind != "f" or array.dtype.itemsize <= 4:
         return np.ascontiguousarray(array, np.float32)
-    check_range(words, array, 1e150, "Scale the vectors")
+    if extreme := describe_extreme(words, array, 1e150):
+        raise ArgumentError(extreme)
     return np.ascontiguousarray(array, np.float64)

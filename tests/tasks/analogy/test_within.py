@@ -79,7 +79,7 @@ def test_a_clusters_workers_keep_to_the_category(tmp_path):
     ("options", "message"),
     [
         ({"within": "file"}, "dataset or category"),
-        ({"within": "dataset", "candidates": WORDS}, "Give one"),
+        ({"within": "dataset", "candidates": WORDS}, "not both"),
         ({"within": "dataset", "limit": 5}, "covers none"),
     ],
 )

@@ -121,6 +121,6 @@ def _caveats(row: Row, plan: Plan) -> Iterator[str]:
         allowed = (plan.protocol.bar_top1 or plan.protocol.bar) == "none"
         verb = "is" if allowed else "would be"
         yield (
-            f"With no input barred, a, b or c {verb} {method}'s answer to "
-            f"{row['input_win_rate']:.1%} of the questions."
+            f"With nothing barred, a, b or c {verb} {method}'s answer "
+            f"{row['input_win_rate']:.1%} of the time."
         )

@@ -4,8 +4,7 @@ import { decimal, percent, roomOf, shortened, squeeze, svg } from "./dom.js";
 const LINE = 16;
 const HEAD = 46;
 const GUTTER = 36;
-/** Wider than a sheet of paper, where the cells need the room for their figures. */
-const TWO_ACROSS = 800;
+const TWO_ACROSS = 640;
 /** About the width of a letter, to leave room for the labels. */
 const LETTER = 7;
 const LEAST_CELL_WITH_FIGURE = 27;

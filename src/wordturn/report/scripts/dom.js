@@ -43,10 +43,12 @@ export function shortened(word) {
 /** The width to draw a picture at. One that is hidden or has no room is drawn larger, and scaled. */
 export const roomOf = (picture) => Math.max(picture.getBoundingClientRect().width, 280);
 
-/** Calls `draw` whenever the room for pictures changes, as it does for printing. */
+/**
+ * Calls `draw` whenever the room for pictures changes. For printing they are only scaled: Chromium
+ * counts the sheets first, so a picture that then grew would push the page's end off the last one.
+ */
 export function onNewRoom(draw) {
   addEventListener("resize", draw);
-  matchMedia("print").addEventListener("change", draw);
 }
 
 /** Narrows each of a picture's texts that is wider than its `data-room`. */

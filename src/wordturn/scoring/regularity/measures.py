@@ -5,7 +5,6 @@ OCS and PCS are from Fournier, Dunbar and Dupoux (2020), "Analogies minus analog
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -124,5 +123,6 @@ def _levels(cosines: Floats) -> Ints:
 def _counter(fences: Ints, uses: int) -> Callable[[Ints], Ints]:
     """Counts the fences at or below each level. A table of all levels pays only if much used."""
     if uses < _LEVELS // 4:
-        return partial(np.searchsorted, np.sort(fences), side="right")
+        ordered = np.sort(fences)
+        return lambda levels: ordered.searchsorted(levels, "right")
     return np.bincount(fences, minlength=2 * _LEVELS + 1).cumsum(dtype=np.int32).take

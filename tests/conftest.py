@@ -1,4 +1,9 @@
 import os
+
+# Workers share the cores, so idle threads must not spin. Libraries read these when first imported.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+
 import sys
 from importlib import resources
 from pathlib import Path

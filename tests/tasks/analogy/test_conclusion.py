@@ -42,7 +42,7 @@ def test_caveats_come_only_when_they_hold():
     caveats = said(0.4, 0.01, covered=80, errors_neighbour=27, input_win_rate=0.9)
     assert "50.0% of the 80 covered questions" in caveats
     assert "In 75% of its errors, offset gives a plain neighbour of c." in caveats
-    assert "would be offset's answer to 90.0%" in caveats
+    assert "would be offset's answer 90.0% of the time" in caveats
 
 
 def test_the_control_that_ignores_the_example_is_explained(glove_file):

@@ -94,6 +94,7 @@ def score(
     vectors : Vectors, path or model
         Anything that `load` takes.
     a, b, c, d : str
+        The two pairs.
     method : str or Method
         `direction` is the cosine between b − a and d − c, and `plane-angle` that between the two
         pairs' planes. A method that predicts a vector, such as `offset`, gives its cosine with d.

@@ -52,8 +52,9 @@ def fill(
     Examples
     --------
     >>> examples = [("france", "paris"), ("japan", "tokyo"), ("peru", "lima")]
-    >>> fill("glove-6b-50d", examples, ["italy"]).rows[0]["target"]  # doctest: +SKIP
-    'rome'
+    >>> model = "hf:sentence-transformers/all-MiniLM-L6-v2"
+    >>> fill(model, examples, ["kenya"]).rows[0]["target"]  # doctest: +SKIP
+    'nairobi'
     """
     if not 0 <= min_confidence <= 1:
         raise ArgumentError(f"min_confidence must be from 0 to 1; got {min_confidence}.")

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import wordturn as wt
-from wordturn.geometry import orthogonal_map, principal_cosines
+from wordturn.geometry import principal_cosines
+from wordturn.methods.maps import orthogonal_map
 
 seeds = st.integers(0, 2**32)
 

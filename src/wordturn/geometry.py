@@ -162,20 +162,6 @@ def principal_cosines(a: Floats, b: Floats, c: Floats, d: Floats) -> Floats:
     return np.where(np.isnan(overlap.sum(axis=(-1, -2)))[..., None], np.nan, cosines)
 
 
-def orthogonal_map(correlation: Floats) -> Floats:
-    """The orthogonal W that best fits `sources @ W` to `targets`, given `sources.T @ targets`.
-
-    Too few pairs leave part of W free. Of all the best fits, this is the nearest to the identity.
-    """
-    left, strengths, right = np.linalg.svd(correlation, full_matrices=False)
-    rank = int((strengths > strengths[0] * 1e-10).sum())
-    if correlation.shape[0] == correlation.shape[1] and rank < len(strengths):
-        inner_left, _, inner_right = np.linalg.svd(left[:, rank:].T @ right[rank:].T)
-        left[:, rank:] = left[:, rank:] @ inner_left @ inner_right
-    fitted: Floats = left @ right
-    return fitted
-
-
 def plane_basis(a: Floats, b: Floats) -> Floats:
     """Unit vectors along a and across it toward b, shape (..., 2, d). NaN if there is no plane."""
     across = _reject(_reject(b, a), a)

@@ -112,7 +112,8 @@ class Fit:
         """The map that fits all the pairs but these."""
         sums = self._total - self._sum(np.asarray(held, np.int64))
         if self._kind == "orthogonal":
-            return _best_orthogonal(sums, self._bases)
+            left, right, rank = _decomposed(sums)
+            return _taking(self._bases[0] @ left[:, :rank], self._bases[1] @ right[:rank].T)
         source, target = sums / (len(self._sources) - len(held))
         return (
             Offset(target - source) if self._kind == "offset" else Rotation.between(source, target)
@@ -134,10 +135,26 @@ class Fit:
         return np.asarray(sources.T @ targets if self._kind == "orthogonal" else sides.sum(axis=1))
 
 
-def _best_orthogonal(correlation: Floats, bases: Floats) -> Orthogonal:
-    left, strengths, right = np.linalg.svd(correlation)
-    rank = int((strengths > strengths[0] * 1e-10).sum())
-    starts, ends = bases[0] @ left[:, :rank], bases[1] @ right[:rank].T
+def orthogonal_map(correlation: Floats) -> Floats:
+    """The orthogonal W that best fits `sources @ W` to `targets`, given `sources.T @ targets`.
+
+    Too few pairs leave part of W free. Of all the best fits, this is the nearest to the identity.
+    """
+    left, right, rank = _decomposed(correlation)
+    if correlation.shape[0] == correlation.shape[1] and rank < len(right):
+        return _taking(left[:, :rank], right[:rank].T).apply(np.eye(len(left)))
+    fitted: Floats = left @ right
+    return fitted
+
+
+def _decomposed(correlation: Floats) -> tuple[Floats, Floats, int]:
+    """The singular vectors, and how many of them the pairs determine."""
+    left, strengths, right = np.linalg.svd(correlation, full_matrices=False)
+    return left, right, int((strengths > strengths[0] * 1e-10).sum())
+
+
+def _taking(starts: Floats, ends: Floats) -> Orthogonal:
+    rank = starts.shape[1]
     if rank == len(starts):  # Both spans are the whole space, so every angle is zero.
         return Orthogonal(starts, ends, (starts.T @ ends, np.ones(rank), np.eye(rank)))
     return Orthogonal(starts, ends, np.linalg.svd(starts.T @ ends))

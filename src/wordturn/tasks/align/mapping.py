@@ -9,7 +9,7 @@ from wordturn.casing import Case
 from wordturn.datasets import Dictionary
 from wordturn.encoders import are_composed
 from wordturn.errors import ArgumentError, CoverageError, warn
-from wordturn.geometry import orthogonal_map
+from wordturn.methods.maps import orthogonal_map
 from wordturn.search import Machine, Queries, Sets, nearest_rows, rank_answers
 from wordturn.support import progress
 from wordturn.support.arrays import Floats, Ints, has_direction, lengths, unit

@@ -126,11 +126,11 @@ def open_source(path: Path, choices: list[str]) -> Iterator[Source]:
             if raw.peek(4).startswith((b"PK\x03\x04", b"PK\x05\x06")):
                 archive = stack.enter_context(zipfile.ZipFile(raw))
                 names = members(name, archive)
-                member = _choose_member(path, archive, choices)
+                member = _choose_member(path, archive, names, choices)
                 stream, name = stack.enter_context(archive.open(member)), f"{path}::{member}"
                 if member.endswith(".npz"):  # This is a zip too: gensim's compressed matrix.
                     archive = stack.enter_context(zipfile.ZipFile(stream))
-                    inner = _choose_member(Path(name), archive, [])
+                    inner = _choose_member(Path(name), archive, members(name, archive), [])
                     stream = stack.enter_context(archive.open(inner))
             for magic, unpack in _UNPACKERS:
                 if re.match(magic, stream.peek(16)):  # type: ignore[attr-defined]
@@ -141,8 +141,9 @@ def open_source(path: Path, choices: list[str]) -> Iterator[Source]:
         yield source
 
 
-def _choose_member(path: Path, archive: zipfile.ZipFile, choices: list[str]) -> str:
-    names, sizes = members(str(path), archive), {x.filename: x.file_size for x in archive.filelist}
+def _choose_member(
+    path: Path, archive: zipfile.ZipFile, names: list[str], choices: list[str]
+) -> str:
     if choices and choices[0] in names:
         return choices.pop(0)
     if len(whole := [name for name in names if not owner_of(name, names)]) == 1:
@@ -150,7 +151,7 @@ def _choose_member(path: Path, archive: zipfile.ZipFile, choices: list[str]) -> 
     problem = f"has no member {choices[0]!r}. It " if choices else ""
     shown = ", ".join(names[:20]) + (", …" if len(names) > 20 else "")
     # Vectors are larger than the files that come with them.
-    likeliest = max(whole, key=sizes.__getitem__)
+    likeliest = max(whole, key=lambda name: archive.getinfo(name).file_size)
     raise FileError(
         f"The zip {path} {problem}holds {len(names)} files: {shown}. "
         f"Pick one like this: {shlex.quote(f'{path}::{likeliest}')}"

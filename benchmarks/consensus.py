@@ -16,7 +16,7 @@ import wordturn as wt
 from scripts.consensus import sources
 from wordturn.scoring.analogy.evaluation import look_up_all, run, vocabulary_for
 from wordturn.scoring.analogy.plan import make_plan
-from wordturn.scoring.settings import gather
+from wordturn.scoring.settings import resolve_options
 from wordturn.search import Machine
 from wordturn.statistics import Resampler
 
@@ -56,7 +56,9 @@ def main():
     load = wt.load if given.vectors else sources.load_vectors
     named = ((name, load(name)) for name in given.vectors or sources.VECTORS)
     datasets, methods = given.dataset or sources.BENCHMARKS, ["offset", "cosmul", "consensus"]
-    settings = gather({name: getattr(given, name) for name in ("protocol", "compose", "sample")})
+    settings = resolve_options(
+        {name: getattr(given, name) for name in ("protocol", "compose", "sample")}
+    )
     plan = make_plan(settings.datasets(datasets), methods, settings)
     gains = [gain for name, vectors in named for gain in accuracy(name, vectors, plan)]
     print("Mean gain: {:+.2f} in top-1, {:+.2f} in top-10".format(*np.mean(gains, axis=0)))

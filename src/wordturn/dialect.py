@@ -1,37 +1,15 @@
-"""Messages are written with the command's flags. A caller in Python reads arguments instead.
+"""How a message names an option or a task: as the command spells it, or as Python does."""
 
-So write `--compose` for a switch, and give any other flag a value: `--limit N`, `--bar none`.
-"""
-
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
 _in_command: ContextVar[bool] = ContextVar("in_command", default=False)
 
-_IRREGULAR = {
-    "--details": "to_text()",
-    "--save FILE": "save(path)",
-    "--own-candidates": "common_candidates=False",
-    "--pair A B for each": "a list of pairs",
-    "`wordturn convert`": "wt.save",
-    "`wordturn datasets`": "wt.list_datasets",
-    "`wordturn cache`": "`wordturn cache`",
-}
-_MENTION = re.compile(
-    rf"""(?P<irregular>{"|".join(map(re.escape, _IRREGULAR))})
-    | `wordturn\ (?P<command>[a-z]+)`
-    | (?<!\w)(?P<quote>['"`]).*?(?P=quote)(?!\w)  # The user's words, or a whole command to run.
-    | (?<![^\s(])--(?P<choice>bar|case|device|protocol|within)\ (?P<chosen>[a-z][\w-]*)
-    | (?<![^\s(])--(?P<no>no-)?(?P<name>[a-z][a-z0-9-]*)(?:\ (?P<value>[A-Z]+|\d*\.?\d+)\b)?
-    """,
-    re.VERBOSE,
-)
-
 
 @contextmanager
 def in_command() -> Iterator[None]:
+    """Within this block, messages are for someone who typed a command."""
     token = _in_command.set(True)
     try:
         yield
@@ -39,17 +17,30 @@ def in_command() -> Iterator[None]:
         _in_command.reset(token)
 
 
-def for_caller(message: str) -> str:
-    return message if _in_command.get() else _MENTION.sub(_in_python, message)
+def for_caller(*, command: str, python: str) -> str:
+    """One of two wordings, for advice that differs by more than an option's spelling."""
+    return command if _in_command.get() else python
 
 
-def _in_python(found: re.Match[str]) -> str:
-    if found["irregular"]:
-        return _IRREGULAR[found[0]]
-    if found["command"]:
-        return f"wt.{found['command']}"
-    if found["choice"]:
-        return f"{found['choice']}={found['chosen']!r}"
-    if found["name"]:
-        return f"{found['name'].replace('-', '_')}={found['value'] or not found['no']}"
-    return found[0]
+def option(name: str, value: bool | float | str = True) -> str:
+    """An option and its value. A value in capitals is a placeholder, which gets no quotes.
+
+    >>> option("compose"), option("limit", "N"), option("bar", "none")
+    ('compose=True', 'limit=N', "bar='none'")
+    >>> with in_command():
+    ...     option("compose"), option("cache", False), option("min_coverage", 0.5)
+    ('--compose', '--no-cache', '--min-coverage 0.5')
+    """
+    flag = name.replace("_", "-")
+    if isinstance(value, bool):
+        command = f"--{flag}" if value else f"--no-{flag}"
+    else:
+        command = f"--{flag} {value}"
+    is_placeholder = isinstance(value, str) and value.isupper()
+    argument = value if is_placeholder else repr(value)
+    return for_caller(command=command, python=f"{name}={argument}")
+
+
+def task(name: str) -> str:
+    """A task whose command and function have the same name."""
+    return for_caller(command=f"`wordturn {name}`", python=f"wt.{name}")

@@ -7,8 +7,6 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
-from wordturn.dialect import for_caller
-
 _PACKAGE = str(Path(__file__).parent)
 
 Site = tuple[str, int]
@@ -21,7 +19,7 @@ class WordturnError(Exception):
 
     def __str__(self) -> str:
         # KeyError, a base of one subclass, would print the message in quotes.
-        return for_caller(Exception.__str__(self))
+        return Exception.__str__(self)
 
 
 class FileError(WordturnError):
@@ -66,7 +64,7 @@ def warn(message: str) -> None:
             return
     while frame.f_back and frame.f_code.co_filename.startswith(_PACKAGE):
         frame, level = frame.f_back, level + 1
-    warnings.warn(for_caller(message), WordturnWarning, stacklevel=level)
+    warnings.warn(message, WordturnWarning, stacklevel=level)
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from wordturn.dialect import option
 from wordturn.errors import ArgumentError, FileError
 from wordturn.limits import MAX_QUESTIONS
 from wordturn.support.arrays import Ints
@@ -163,7 +164,7 @@ class Builder:
 def too_many_questions(finding: str) -> FileError:
     return FileError(
         f"{finding}, over the limit of {MAX_QUESTIONS:,} questions. "
-        "Take N from each category with --sample N."
+        f"Take N from each category with {option('sample', 'N')}."
     )
 
 

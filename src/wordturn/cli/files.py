@@ -12,7 +12,7 @@ from wordturn.cli.outputs import Outputs
 from wordturn.formats import caching
 from wordturn.formats.writing import choose_format
 from wordturn.scoring import options as o
-from wordturn.scoring.settings import gather
+from wordturn.scoring.settings import resolve_options
 from wordturn.support.cache import root
 from wordturn.support.wording import counted, visible
 from wordturn.tasks.datasets import list_datasets
@@ -53,7 +53,7 @@ def convert(
     """Write word2vec text, binary, or a store."""
     Outputs().check([vectors], options, output)
     form = choose_format(output, to)
-    table = gather(options).listed(vectors)
+    table = resolve_options(options).listed(vectors)
     wt.save(table, output, format=form, underscores=underscores)
     tell(f"Wrote {output} ({form}): {counted(len(table), 'word')} × {table.dimensions}")
 

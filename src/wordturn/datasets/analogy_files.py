@@ -10,6 +10,7 @@ from pathlib import Path
 from wordturn.casing import nfc
 from wordturn.datasets import json_files
 from wordturn.datasets.similarity import rating_columns
+from wordturn.dialect import task
 from wordturn.errors import FileError, warn
 from wordturn.questions import Entry
 from wordturn.support.text import Line, lines_of, whole_lines
@@ -123,7 +124,7 @@ def _columns(table: Table) -> list[int]:
     is_question = len(words) == 4 and max(words) - min(words) == 3
     if not is_question and (rated := rating_columns(table)):
         raise table.unclear(
-            "two words and a number in each row make a similarity set, for `wordturn similarity`",
+            f"two words and a number in each row make a similarity set, for {task('similarity')}",
             "To ask analogies about its pairs, name their columns",
             rated[:2],
         )

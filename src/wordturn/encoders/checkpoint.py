@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 
+from wordturn.dialect import option
 from wordturn.encoders.network import Network, is_out_of_memory
 from wordturn.errors import ArgumentError, DownloadError, FileError, WordturnError
 from wordturn.support import progress
@@ -132,7 +133,8 @@ class Checkpoint:
             if is_out_of_memory(error):
                 smaller = "::dtype=bfloat16 or " if self._dtype == "float32" else ""
                 raise WordturnError(
-                    f"{self.name} does not fit in the GPU's memory. Use {smaller}--device cpu."
+                    f"{self.name} does not fit in the GPU's memory. "
+                    f"Use {smaller}{option('device', 'cpu')}."
                 ) from error
             cause = cause_of(error)
             if "trust_remote_code" in str(error):

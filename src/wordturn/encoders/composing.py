@@ -8,6 +8,7 @@ from typing import cast
 import numpy as np
 
 from wordturn.casing import KEYS, Case, kinship
+from wordturn.dialect import option
 from wordturn.encoders.phrases import PhraseComposer
 from wordturn.errors import CoverageError, warn
 from wordturn.support.arrays import Bools, Floats, Ints, has_direction, lengths
@@ -146,7 +147,7 @@ def _check_candidates(
 ) -> None:
     found = find_rows(vectors, candidates, case)
     lost = [word for word in dict.fromkeys(candidates) if word not in found]
-    remedy = "" if compose else " --compose makes vectors for words that have none."
+    remedy = "" if compose else f" {option('compose')} makes vectors for words that have none."
     if not found:
         raise CoverageError(
             f"{vectors.name} has none of the {counted(len(lost), 'candidate')} ({some(lost)}). "

@@ -6,6 +6,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from wordturn.dialect import option
 from wordturn.encoders.checkpoint import Checkpoint
 from wordturn.encoders.context import Context
 from wordturn.encoders.encodings import Batch, Encodings, Part
@@ -89,7 +90,7 @@ class Encoder:
         if missing:
             raise FileError(
                 f"Another program removed the encoded words of {self.checkpoint.name} from the "
-                "cache. Try again, or use --no-cache."
+                f"cache. Try again, or use {option('cache', False)}."
             )
         return parts
 

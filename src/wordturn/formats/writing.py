@@ -11,6 +11,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
+from wordturn.dialect import option
 from wordturn.errors import ArgumentError, FileError, warn
 from wordturn.formats import aliases, attachments, store
 from wordturn.formats.reading import Reading
@@ -107,7 +108,7 @@ def _check_words(path: PathLike, words: Iterable[str]) -> None:
         raise FileError(
             f"Cannot write {path}: word2vec's formats cannot hold {counted(len(unfit), 'word')} "
             f"({some(unfit, 3)}). Write a store (.wt), which holds any word, or replace spaces "
-            "with --underscores."
+            f"with {option('underscores')}."
         )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from wordturn.datasets import Ratings
+from wordturn.dialect import option
 from wordturn.protocol import Protocol
 from wordturn.report import table as show
 from wordturn.report.table import Column, Row, Table, label
@@ -71,7 +72,7 @@ def notes(measured: Sequence[Cosines]) -> Iterator[str]:
     if composed := counts(lambda one: one.composed):
         yield f"A word was composed in {composed}."
     if more := counts(lambda one: one.composable & ~one.covered):
-        yield f"--compose would add {more}."
+        yield f"{option('compose')} would add {more}."
     yield from respelled_notes(measured)
     yield from undefined_notes(measured)
 

@@ -51,9 +51,6 @@ class Table:
     label: str = ""
     """What a LaTeX document refers to it by, after `tab:`."""
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "note", for_caller(self.note))
-
     def groups(self) -> list[tuple[str, list[int]]]:
         """Runs of columns under one heading. A column with no group is a run of its own."""
         runs = groupby(range(len(self.columns)), lambda n: self.columns[n].group or n)
@@ -108,9 +105,10 @@ class Layout:
     tables: Sequence[Table] = ()
     notes: Sequence[str] = ()
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "facts", [(name, for_caller(text)) for name, text in self.facts])
-        object.__setattr__(self, "notes", [for_caller(note) for note in self.notes])
+
+def details_add(what: str) -> str:
+    """The note under a summary, which says how to see the rest."""
+    return f"{for_caller(command='--details', python='to_text()')} adds {what}."
 
 
 def percent(value: float | None) -> str:

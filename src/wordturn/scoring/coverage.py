@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from wordturn.dialect import option
 from wordturn.errors import CoverageError, warn
 from wordturn.protocol import Protocol
 from wordturn.support.wording import counted
@@ -43,7 +44,7 @@ class Coverage:
                 f"only {self.covered:,} of {whole}, so its score says little about the whole set"
             )
         if self.composable > self.covered:
-            remedy = f"--compose would cover {self.composable:,}"
+            remedy = f"{option('compose')} would cover {self.composable:,}"
         else:
             remedy = f"Check that the vectors and the {self.noun}s are in one language"
             remedy += ", in the same case" if protocol.case == "exact" else ""

@@ -7,6 +7,7 @@ import numpy as np
 
 from wordturn.casing import KEYS
 from wordturn.datasets.memory import rows_of
+from wordturn.dialect import option
 from wordturn.errors import ArgumentError, UndefinedError, warn
 from wordturn.limits import MAX_TOP, check_count
 from wordturn.methods.base import MethodRecord
@@ -68,12 +69,16 @@ def barred_for(vectors: Vectors, question: Question, rules: Protocol) -> Ints:
 
 
 def answer(
-    vectors: Vectors, question: Question, methods: Sequence[MethodRecord], k: int, given: Settings
+    vectors: Vectors,
+    question: Question,
+    methods: Sequence[MethodRecord],
+    k: int,
+    settings: Settings,
 ) -> Answers:
     """Each method's best `k` words. Raises `UndefinedError` if no method has any."""
     check_count("k", k, MAX_TOP)
-    rows, machine = require_rows(vectors, question.words, given.protocol.case), given.machine
-    pairs, barred = rows[:-1].reshape(-1, 2), barred_for(vectors, question, given.protocol)
+    rows, machine = require_rows(vectors, question.words, settings.protocol.case), settings.machine
+    pairs, barred = rows[:-1].reshape(-1, 2), barred_for(vectors, question, settings.protocol)
     queries = Queries.join([query(vectors, method, pairs, rows[-1]) for method in methods])
     if not queries.defined.any():
         raise UndefinedError(
@@ -123,11 +128,11 @@ def _notes(ranked: Mapping[str, Ranking | None], barred: Sequence[str]) -> list[
         variants |= {w: inputs[fold(w)] for w, _ in ranking.best[:1] if fold(w) in inputs}
     notes += [
         f"{quoted(word)} is barred, but scores highest by {', '.join(names)}. "
-        "--bar none lets inputs win."
+        f"{option('bar', 'none')} lets inputs win."
         for word, names in passed_over.items()
     ]
     return notes + [
         f"The answer {quoted(winner)} is the input {quoted(word)} in another case. "
-        "--skip-variants passes over it."
+        f"{option('skip_variants')} passes over it."
         for winner, word in variants.items()
     ]

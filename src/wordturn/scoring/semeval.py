@@ -9,6 +9,7 @@ import numpy as np
 
 from wordturn.casing import Case
 from wordturn.datasets.semeval import Relation, WordPair
+from wordturn.dialect import task
 from wordturn.errors import CoverageError
 from wordturn.methods.base import PAPER
 from wordturn.scoring.coverage import Coverage
@@ -80,7 +81,7 @@ def evaluate(
     if not any(row["covered"] for row in means):
         raise CoverageError(
             f"{vectors.name} can rate no pair of SemEval, so there is no score. The vectors of "
-            "the words are zero, or all alike. Check them with `wordturn info`."
+            f"the words are zero, or all alike. Check them with {task('info')}."
         )
     return means + rows
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from wordturn.datasets import DatasetsLike, load_datasets
+from wordturn.dialect import option
 from wordturn.errors import ArgumentError
 from wordturn.formats import Loading, VectorsLike, as_vectors
 from wordturn.methods.names import MethodLike
@@ -43,7 +44,7 @@ class Settings:
         if chosen.candidates is None and (chosen.compose or chosen.case != "fold"):
             raise ArgumentError(
                 f"There are no words to {'compose' if chosen.compose else 'look up'}. "
-                "List them with --candidates FILE."
+                f"List them with {option('candidates', 'FILE')}."
             )
         return self.vectors_for(source, ())
 
@@ -56,7 +57,7 @@ class Settings:
         return {} if self.protocol.case == "fold" else {"case": self.protocol.case}
 
 
-def gather(options: Mapping[str, Any]) -> Settings:
+def resolve_options(options: Mapping[str, Any]) -> Settings:
     """Check the options and read any word list, so that a slip shows before a long load."""
     given = {**_DEFAULTS, **options}
 

@@ -105,15 +105,15 @@ class Suite:
             raise ArgumentError("Candidates are for analogies, and none were given.")
 
 
-def read_suite(datasets: AnyDatasets, methods: MethodsLike, given: Settings) -> Suite:
-    loaded = load_every_kind(datasets, given.sample, given.loading.skip_bad_lines)
+def read_suite(datasets: AnyDatasets, methods: MethodsLike, settings: Settings) -> Suite:
+    loaded = load_every_kind(datasets, settings.sample, settings.loading.skip_bad_lines)
     analogies = [data for data in loaded if isinstance(data, Dataset)]
-    if given.sample and not analogies:
+    if settings.sample and not analogies:
         raise ArgumentError("A sample is for analogies, and none were given.")
     sets = [data for data in loaded if isinstance(data, Choices)]
     named = [methods] if isinstance(methods, str | Method) else list(methods)
     unasked = bool(named) and isinstance(named[0], _Unasked)
     raters = get_raters("direction" if unasked else named, "multiple choice") if sets else {}
-    plan = make_plan(analogies, named if analogies or not sets else USUAL, given)
+    plan = make_plan(analogies, named if analogies or not sets else USUAL, settings)
     ratings = [data for data in loaded if isinstance(data, Ratings)]
     return Suite(plan, sets, raters, ratings, loaded[0])

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from wordturn.casing import Case
+from wordturn.dialect import option
 from wordturn.encoders import for_pairs, only_words, with_words
 from wordturn.errors import ArgumentError, warn
 from wordturn.spaces import cone
@@ -38,9 +39,13 @@ class Vocabulary:
 
     def __post_init__(self) -> None:
         if self.within not in (None, *get_args(Within)):
-            raise ArgumentError(f"--within SCOPE takes dataset or category; got {self.within!r}.")
+            raise ArgumentError(
+                f"{option('within', 'SCOPE')} takes dataset or category; got {self.within!r}."
+            )
         if self.within and self.candidates:
-            raise ArgumentError("Give --within SCOPE or --candidates FILE, but not both.")
+            raise ArgumentError(
+                f"Give {option('within', 'SCOPE')} or {option('candidates', 'FILE')}, but not both."
+            )
 
     def for_search(self, vectors: Vectors, words: Iterable[str], typed: bool = False) -> Vectors:
         """The vectors in which a task looks up `words`, and among which it finds its answers.

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from wordturn.dialect import option
 from wordturn.errors import FileError, warn
 from wordturn.support.wording import counted
 
@@ -29,8 +30,8 @@ class BadLines:
         found = f"{counted(self.count, f'bad {self.unit}')} ({'; '.join(self.first)})"
         if self.skip:
             return f"{self.name}: skipped {found}."
-        option = "" if self.skip is None else ", or go on with --skip-bad-lines"
-        raise FileError(f"{self.name} has {found}. {advice}Mend the file{option}.")
+        alternative = "" if self.skip is None else f", or go on with {option('skip_bad_lines')}"
+        raise FileError(f"{self.name} has {found}. {advice}Mend the file{alternative}.")
 
     def finish(self) -> int:
         if self.count:

@@ -6,6 +6,7 @@ from typing import Unpack
 import numpy as np
 
 from wordturn.datasets.several import ChoiceSetsLike, describe_choices, load_choice_sets
+from wordturn.dialect import option
 from wordturn.errors import ArgumentError, UndefinedError
 from wordturn.formats import VectorsLike
 from wordturn.methods.names import MethodLike, MethodsLike
@@ -15,7 +16,7 @@ from wordturn.scoring.choices import ChoiceRow, Picks, choice_row, measure
 from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import ProtocolOptions, VocabularyOptions
 from wordturn.scoring.raters import get_raters
-from wordturn.scoring.settings import gather
+from wordturn.scoring.settings import resolve_options
 from wordturn.signature import sign
 from wordturn.support.arrays import unit
 from wordturn.support.wording import counted, some
@@ -54,13 +55,13 @@ def choose(
     >>> row["accuracy"], row["chance"]
     (1.0, 0.5)
     """
-    raters, given = get_raters(methods, "choose"), gather(options)
-    sets, rules = load_choice_sets(datasets, given.loading.skip_bad_lines), given.protocol
+    raters, settings = get_raters(methods, "choose"), resolve_options(options)
+    sets, rules = load_choice_sets(datasets, settings.loading.skip_bad_lines), settings.protocol
     if not sets:
         raise ArgumentError("No dataset was given. Name a file of questions.")
-    table = given.load(vectors)
-    given.vocabulary.warn_if_listed("choose", table)
-    measured = measure(table, sets, raters, rules, given.vocabulary)
+    table = settings.load(vectors)
+    settings.vocabulary.warn_if_listed("choose", table)
+    measured = measure(table, sets, raters, rules, settings.vocabulary)
     rows, by_set = [choice_row(one, rules) for one in measured], measured[:: len(raters)]
     unknown = "counts as wrong" if rules.unknown_wrong else "is skipped"
     notes = [f"A question with an unknown word {unknown}.", *_notes(by_set, rows)]
@@ -113,11 +114,11 @@ def score(
     (name, rater), *others = get_raters(method, "score").items()
     if others:
         raise ArgumentError(f"score takes one method; got {len(others) + 1}.")
-    given, words = gather(options), [a, b, c, d]
-    table = given.load(vectors)
-    given.vocabulary.warn_if_listed("score", table)
-    table = given.vocabulary.for_pairs(table, words, typed=True)
-    rows = require_rows(table, words, given.protocol.case)
+    settings, words = resolve_options(options), [a, b, c, d]
+    table = settings.load(vectors)
+    settings.vocabulary.warn_if_listed("score", table)
+    table = settings.vocabulary.for_pairs(table, words, typed=True)
+    rows = require_rows(table, words, settings.protocol.case)
     (rating,) = rater(*unit(table.matrix[rows])[:, None])
     if np.isnan(rating):
         raise UndefinedError(
@@ -148,7 +149,7 @@ def _notes(by_set: Sequence[Picks], rows: Sequence[ChoiceRow]) -> Iterator[str]:
         if count := int((one.composed & one.covered).sum()):
             yield f"{name}: a word was composed in {counted(count, 'question')}."
         if count := int((one.composable & ~one.covered).sum()):
-            yield f"{name}: --compose would cover {counted(count, 'more question')}."
+            yield f"{name}: {option('compose')} would cover {counted(count, 'more question')}."
     for row in rows:
         if row["undecided"]:
             yield (

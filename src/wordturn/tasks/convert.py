@@ -5,7 +5,7 @@ from typing import Unpack
 from wordturn.formats import VectorsLike, writing
 from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import VocabularyOptions
-from wordturn.scoring.settings import gather
+from wordturn.scoring.settings import resolve_options
 from wordturn.support.files import PathLike
 
 
@@ -39,5 +39,5 @@ def save(
     >>> save({"up": [0, 1], "right": [1, 0]}, "arrows.vec")  # doctest: +SKIP
     """
     form = writing.choose_format(path, format)
-    table = gather(options).listed(vectors)
+    table = resolve_options(options).listed(vectors)
     writing.write(path, [writing.with_underscores(table) if underscores else table], form)

@@ -11,7 +11,7 @@ from wordturn.scoring.analogy.evaluation import look_up_all, run, vocabulary_for
 from wordturn.scoring.analogy.plan import make_plan
 from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import EvaluationOptions
-from wordturn.scoring.settings import gather
+from wordturn.scoring.settings import resolve_options
 
 
 @explicit
@@ -44,8 +44,8 @@ def evaluate(
     >>> evaluate(toy, questions, ["offset", "rotation"]).accuracy(method="rotation")
     1.0
     """
-    given = gather(rules)
-    plan = make_plan(given.datasets(datasets), methods, given)
-    table = vocabulary_for(given.load(vectors), plan)
+    settings = resolve_options(rules)
+    plan = make_plan(settings.datasets(datasets), methods, settings)
+    table = vocabulary_for(settings.load(vectors), plan)
     lookups = look_up_all(table, plan)
-    return Results([run(table, lookups, plan, given.machine)], [lookups])
+    return Results([run(table, lookups, plan, settings.machine)], [lookups])

@@ -11,7 +11,7 @@ from wordturn.report.base import Report
 from wordturn.report.table import Layout
 from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import LoadingOptions
-from wordturn.scoring.settings import gather
+from wordturn.scoring.settings import resolve_options
 from wordturn.signature import describe_vectors, sign
 from wordturn.spaces import cone
 from wordturn.support.arrays import has_direction, lengths
@@ -61,7 +61,7 @@ def info(
     >>> info({"up": [0, 1], "nowhere": [0, 0]}).rows[0]["zero_vectors"]
     1
     """
-    table = gather(options).load(vectors)
+    table = resolve_options(options).load(vectors)
     row = _describe(table, _verify(table) if verify else None)
     signature = sign(vectors=describe_vectors(table))
     notes = list(filter(None, [cone.notice(table)]))

@@ -5,7 +5,7 @@ from typing import Unpack
 from wordturn.formats import VectorsLike
 from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import LoadingOptions
-from wordturn.scoring.settings import gather
+from wordturn.scoring.settings import resolve_options
 from wordturn.vectors import Vectors
 
 
@@ -33,4 +33,4 @@ def load(source: VectorsLike, **options: Unpack[LoadingOptions]) -> Vectors:
     >>> load({"king": [1, 0], "queen": [3, 4]}, limit=1).words
     ['king']
     """
-    return gather(options).load(source)
+    return resolve_options(options).load(source)

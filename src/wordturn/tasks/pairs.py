@@ -15,7 +15,7 @@ from wordturn.report.table import Column, Layout, Table, decimal, label
 from wordturn.scoring.barring import rows_barred_by
 from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import SearchOptions
-from wordturn.scoring.settings import Settings, gather
+from wordturn.scoring.settings import Settings, resolve_options
 from wordturn.search import NO_ROW, Queries, nearest_rows, single_threaded_blas
 from wordturn.signature import describe_vectors, sign
 from wordturn.support.arrays import unit
@@ -62,10 +62,10 @@ def pairs(
     [('king', 'queen')]
     """
     check_count("k", k, MAX_TOP)
-    given = gather(options)
-    table = given.vectors_for(vectors, [a, b])
-    rows = _distinct(_find(table, a, b, given), a, b)[:k]
-    signature = sign(vectors=describe_vectors(table), **given.signed)
+    settings = resolve_options(options)
+    table = settings.vectors_for(vectors, [a, b])
+    rows = _distinct(_find(table, a, b, settings), a, b)[:k]
+    signature = sign(vectors=describe_vectors(table), **settings.signed)
     return _Pairs(signature, table.origin.files, rows, _layout(a, b, rows, k), pair=[a, b])
 
 
@@ -73,15 +73,15 @@ class _Pairs(Report[PairRow]):
     _row_keys = tuple(PairRow.__annotations__)
 
 
-def _find(vectors: Vectors, a: str, b: str, given: Settings) -> list[PairRow]:
-    example, machine = require_rows(vectors, [a, b], given.protocol.case), given.machine
+def _find(vectors: Vectors, a: str, b: str, settings: Settings) -> list[PairRow]:
+    example, machine = require_rows(vectors, [a, b], settings.protocol.case), settings.machine
     start, end = probes = unit(vectors.matrix[example])
     if (end - start) @ (end - start) <= SAME_DIRECTION:
         raise UndefinedError(
             f"{quoted(a)} and {quoted(b)} point the same way in {vectors.name}, so they show no "
             "relation. Choose two words with different vectors."
         )
-    barred = rows_barred_by(vectors, [a, b], replace(given.protocol, skip_variants=True))
+    barred = rows_barred_by(vectors, [a, b], replace(settings.protocol, skip_variants=True))
     near = nearest_rows(vectors, Queries.toward(probes), min(NEIGHBOURS, len(vectors)), machine)
     sources, targets = (rows[~np.isin(rows, [NO_ROW, *barred.flat])] for rows in near.top_rows)
     sides = (unit(vectors.matrix[rows]).astype(np.float32) for rows in (example, sources, targets))

@@ -23,7 +23,7 @@ from wordturn.scoring.answers import Answers, rankings
 from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import VariantOptions
 from wordturn.scoring.question import PairsLike, read_pairs
-from wordturn.scoring.settings import gather
+from wordturn.scoring.settings import resolve_options
 from wordturn.search import NO_ROW, Queries, Sets, nearest_rows, rank_answers
 from wordturn.support.arrays import Floats, Ints, lengths, unit
 from wordturn.support.files import PathLike
@@ -78,9 +78,9 @@ class Relation:
         if kind not in _KINDS:
             raise ArgumentError(f"kind must be one of {', '.join(_KINDS)}; got {kind!r}.")
         self._pairs, self._kind, self._fraction = read_pairs(pairs), kind, 1.0
-        self._given = gather({**options, "bar": "c" if bar is None else bar})
+        self._settings = resolve_options({**options, "bar": "c" if bar is None else bar})
         self._only_listed = bar is None
-        self._stored = self._given.load(vectors)
+        self._stored = self._settings.load(vectors)
         vectors, rows = self._look_up_pairs()
         self._whole: Map = _NoMap()
         if kind != "consensus":
@@ -145,7 +145,7 @@ class Relation:
         if isinstance(word, str):
             return self._solved(self._vocabulary([word]), [word], k, self._stored)[0]
         words, shared = list(word), self._vocabulary()
-        known = list(find_rows(shared, words, self._given.protocol.case))
+        known = list(find_rows(shared, words, self._settings.protocol.case))
         solved = dict(zip(known, self._solved(shared, known, k, shared), strict=True))
         # A word that must be added to the vocabulary would become an answer for the others.
         return [solved[one] if one in solved else self.solve(one, k) for one in words]
@@ -175,7 +175,7 @@ class Relation:
                 "to fit."
             )
         groups = [np.flatnonzero(owners == source) for source in range(len(asked))]
-        rules, machine = self._given.protocol, self._given.machine
+        rules, machine = self._settings.protocol, self._settings.machine
         c = barring.rows_barred_by(vectors, [self._pairs[pair][0] for pair in first], rules)
         barred = Sets.from_table(barring.barred(rules.bar, c[:, :0], c[:, :0], c))
         answers = Sets.of(owners, rows[:, 1], len(asked))
@@ -234,8 +234,8 @@ class Relation:
         if not words:
             return []
         rules, machine, asked = (
-            self._given.protocol,
-            self._given.machine,
+            self._settings.protocol,
+            self._settings.machine,
             self._rows(vectors, words),
         )
         # Unlike the other inputs, which all the words share, each word bars its own rows.
@@ -272,10 +272,10 @@ class Relation:
 
     def _vocabulary(self, words: Iterable[str] = ()) -> Vectors:
         wanted = [*(word for pair in self._pairs for word in pair), *words]
-        return self._given.vocabulary.for_search(self._stored, wanted, typed=True)
+        return self._settings.vocabulary.for_search(self._stored, wanted, typed=True)
 
     def _rows(self, vectors: Vectors, words: Sequence[str]) -> Ints:
-        return require_rows(vectors, words, self._given.protocol.case)
+        return require_rows(vectors, words, self._settings.protocol.case)
 
     def _look_up_pairs(self) -> tuple[Vectors, Ints]:
         vectors = self._vocabulary()
@@ -284,9 +284,9 @@ class Relation:
 
     def _unlisted(self, vectors: Vectors) -> Ints:
         """The rows that are in the vocabulary only as inputs, unless `bar` decides about those."""
-        if not (self._only_listed and (listed := self._given.vocabulary.candidates)):
+        if not (self._only_listed and (listed := self._settings.vocabulary.candidates)):
             return np.empty(0, np.int64)
-        rows = find_rows(vectors, listed.words, self._given.protocol.case)
+        rows = find_rows(vectors, listed.words, self._settings.protocol.case)
         return np.setdiff1d(np.arange(len(vectors)), list(rows.values()))
 
 

@@ -5,6 +5,7 @@ from typing import Unpack
 
 from wordturn.datasets import load_semeval
 from wordturn.datasets.catalogue import CATALOGUE
+from wordturn.dialect import option
 from wordturn.formats import VectorsLike
 from wordturn.methods.names import MethodsLike
 from wordturn.report.base import Report
@@ -15,7 +16,7 @@ from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import VocabularyOptions
 from wordturn.scoring.raters import get_raters
 from wordturn.scoring.semeval import SemEvalRow
-from wordturn.scoring.settings import gather
+from wordturn.scoring.settings import resolve_options
 from wordturn.signature import describe_vectors, sign
 from wordturn.support.files import PathLike
 from wordturn.support.wording import counted, some
@@ -52,16 +53,16 @@ def semeval(
     --------
     >>> print(semeval("glove-6b-50d", ["offset", "direction"]))  # doctest: +SKIP
     """
-    raters, given = get_raters(methods, "SemEval"), gather(options)
-    relations, case = load_semeval(data, split), given.protocol.case
-    table = given.vocabulary.for_pairs(given.load(vectors), rating.words_of(relations))
-    given.vocabulary.warn_if_listed("semeval", table)
+    raters, settings = get_raters(methods, "SemEval"), resolve_options(options)
+    relations, case = load_semeval(data, split), settings.protocol.case
+    table = settings.vocabulary.for_pairs(settings.load(vectors), rating.words_of(relations))
+    settings.vocabulary.warn_if_listed("semeval", table)
     coverage = rating.coverage(table, relations, case)
-    coverage.check(table, given.protocol)
+    coverage.check(table, settings.protocol)
     rows = rating.evaluate(table, relations, raters, case)
     mistyped = [entry for relation in relations for entry in relation.mistyped]
     signature = sign(
-        vectors=describe_vectors(table), data=rating.describe(relations, split), **given.signed
+        vectors=describe_vectors(table), data=rating.describe(relations, split), **settings.signed
     )
     files = [*table.origin.files, *(file for r in relations for file in r.files)]
     layout = _layout(size(table), split, rows, mistyped, coverage)
@@ -106,5 +107,5 @@ def _layout(
     if composed := max(row["composed"] for row in means):
         facts.append(("Composed", f"{counted(composed, 'rated pair')} with a composed word"))
     if coverage.composable > coverage.covered:
-        facts.append(("Missing", f"--compose would cover {coverage.composable:,} pairs"))
+        facts.append(("Missing", f"{option('compose')} would cover {coverage.composable:,} pairs"))
     return Layout(facts, [by_category, overall], notes)

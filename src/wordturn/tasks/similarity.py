@@ -15,7 +15,7 @@ from wordturn.report.table import Layout
 from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import ProtocolOptions
 from wordturn.scoring.pairwise import PairRow, corrected, tests_made
-from wordturn.scoring.settings import gather
+from wordturn.scoring.settings import resolve_options
 from wordturn.scoring.similarity.cosines import Cosines, measure
 from wordturn.scoring.similarity.scores import MEASURES, SimilarityRow, pair_rows, score_row
 from wordturn.scoring.systems import SystemsLike, load_systems
@@ -55,13 +55,13 @@ def similarity(
     >>> row["covered"], round(row["spearman"], 3)
     (3, 1.0)
     """
-    given = gather(options)
-    rules, sets = given.protocol, load_rating_sets(datasets, given.loading.skip_bad_lines)
-    systems = load_systems(vectors, given.loading)
+    settings = resolve_options(options)
+    rules, sets = settings.protocol, load_rating_sets(datasets, settings.loading.skip_bad_lines)
+    systems = load_systems(vectors, settings.loading)
     if not (sets and systems):
         raise ArgumentError("Give at least one set of vectors and one similarity set.")
-    given.vocabulary.warn_if_listed("similarity", *systems)
-    measured = [measure(system, sets, rules, given.vocabulary) for system in systems]
+    settings.vocabulary.warn_if_listed("similarity", *systems)
+    measured = [measure(system, sets, rules, settings.vocabulary) for system in systems]
     facts = [("Vectors", show.size(system)) for system in systems]
     with single_threaded_blas():
         return Similarity(list(zip(*measured, strict=True)), rules, facts)

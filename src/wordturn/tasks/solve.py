@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, Unpack
 
+from wordturn.dialect import for_caller
 from wordturn.errors import ArgumentError
 from wordturn.formats import VectorsLike
 from wordturn.methods.names import MethodsLike, get_methods
@@ -10,7 +11,7 @@ from wordturn.report.answers import Neighbours
 from wordturn.scoring.keywords import GET_VECTORS, explicit
 from wordturn.scoring.options import BarringOptions
 from wordturn.scoring.question import PairsLike, Question, answer, read_pairs
-from wordturn.scoring.settings import gather
+from wordturn.scoring.settings import resolve_options
 
 
 @explicit
@@ -55,19 +56,19 @@ def solve(
     'queen'
     """
     question, methods = _read_question(vectors, a, b, c), get_methods(method)
-    given = gather(options)
+    settings = resolve_options(options)
     if isinstance(a, str) and (learned := [one.name for one in methods if one.is_learned]):
+        several = for_caller(command="--pair A B for each", python="a list of pairs")
         raise ArgumentError(
-            f"{learned[0]} learns from a whole category of pairs. Give several, with "
-            "--pair A B for each."
+            f"{learned[0]} learns from a whole category of pairs. Give several, with {several}."
         )
-    table = given.vectors_for(vectors, question.words)
-    answers = answer(table, question, methods, k, given)
+    table = settings.vectors_for(vectors, question.words)
+    answers = answer(table, question, methods, k, settings)
     return Neighbours(
         vectors,
         table,
         answers,
-        given.protocol,
+        settings.protocol,
         question=[*question.pairs[0], question.c],
         pairs=question.pairs,
         undefined=[name for name, ranking in answers.rankings.items() if ranking is None],

@@ -10,6 +10,7 @@ from weakref import finalize
 import numpy as np
 from numpy.typing import ArrayLike
 
+from wordturn.dialect import option
 from wordturn.errors import ArgumentError, UnknownWordError, warn
 from wordturn.limits import MAX_DIMENSIONS, check_count
 from wordturn.support.arrays import Floats, Ints, read_only, unit
@@ -216,7 +217,7 @@ def describe_duplicates(name: str, repeated: Sequence[str]) -> str:
 def unknown_word(vectors: Vectors, word: str, composable: bool = False) -> UnknownWordError:
     advice = suggestion(str(word), vectors.words) or " No word there is spelled like it."
     if composable:
-        advice += " --compose would make a vector for it."
+        advice += f" {option('compose')} would make a vector for it."
     return UnknownWordError(f"{quoted(str(word))} is not in {vectors.name}.{advice}")
 
 

@@ -3,7 +3,7 @@ import pytest
 import wordturn as wt
 from wordturn.report.analogy.conclusion import conclusion
 from wordturn.scoring.analogy.plan import make_plan
-from wordturn.scoring.settings import gather
+from wordturn.scoring.settings import resolve_options
 
 PLAIN = {"questions": 100, "covered": 100, "unanswerable": 0, "input_win_rate": 0.1}
 PLAIN |= {"errors_variant": 0, "errors_neighbour": 0, "errors_other_answer": 0, "errors_other": 9}
@@ -16,7 +16,7 @@ def said(top, p, gain=-0.1, **offset):
         PLAIN | common | {"method": "offset", "accuracy_at_1": 0.5, "accuracy_gain": 0} | offset,
         PLAIN | common | {"method": "rotation", "accuracy_at_1": top, "accuracy_gain": top - 0.5},
     ]
-    return conclusion(rows, make_plan([], ["offset", "rotation"], gather({})))
+    return conclusion(rows, make_plan([], ["offset", "rotation"], resolve_options({})))
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from wordturn.dialect import option
 from wordturn.methods.base import Kind
 from wordturn.protocol import Protocol
 from wordturn.report.analogy.listing import pair_words
@@ -96,7 +97,7 @@ def _coverage(lookup: Lookup, whose: str) -> str:
     if composed := int((lookup.covered & ~lookup.all_of(~lookup.composed)).sum()):
         parts.append(f"{composed:,} with composed words")
     if (possible := int(lookup.all_of(lookup.composable).sum())) > covered and not whose:
-        parts.append(f"--compose would cover {possible:,}")
+        parts.append(f"{option('compose')} would cover {possible:,}")
     if dataset.sampled_from:
         parts.append(f"these {len(dataset):,} were sampled from {dataset.sampled_from:,}")
     if dataset.skipped_lines:

@@ -7,6 +7,7 @@ from typing import Any, TypedDict
 
 import numpy as np
 
+from wordturn.dialect import option
 from wordturn.errors import warn
 from wordturn.report.base import Report
 from wordturn.report.table import ABSENT, Column, Layout, Table, decimal, label
@@ -69,7 +70,7 @@ class Questions(Report[QuestionRow]):
         if any(evaluation.top_lists_cut for evaluation in evaluations):
             warn(
                 "There are too many questions to keep a top list for each, so `top` has only the "
-                "first word. Use --sample N or fewer methods for whole lists."
+                f"first word. Use {option('sample', 'N')} or fewer methods for whole lists."
             )
 
     def _rows(self) -> Iterator[QuestionRow]:

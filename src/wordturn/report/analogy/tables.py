@@ -7,7 +7,7 @@ from functools import partial
 from wordturn.report import table as show
 from wordturn.report.analogy.conclusion import about_controls, conclusion
 from wordturn.report.analogy.facts import evaluation_facts, example
-from wordturn.report.table import Column, Layout, Row, Table, label
+from wordturn.report.table import Column, Layout, Row, Table, details_add, label
 from wordturn.scoring.analogy.evaluation import Evaluation
 from wordturn.scoring.analogy.mistakes import KINDS, NEIGHBOURS
 from wordturn.scoring.analogy.plan import Plan
@@ -24,7 +24,7 @@ def first_screen(evaluation: Evaluation, rows: Sequence[Row]) -> Layout:
     plan, whole = evaluation.plan, whole_rows(rows)
     tables = [_overview(data.name, _of(data.name, whole), plan) for data in plan.datasets]
     sample = example(evaluation.runs_on(plan.datasets[0]), evaluation.words)
-    more = "--details adds categories and kinds of error."
+    more = details_add("categories and kinds of error")
     notes = [*conclusions(plan, rows), *undefined_notes(rows)]
     # The columns are the same in each table, so they are explained once.
     *earlier, last = tables

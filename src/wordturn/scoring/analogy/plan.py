@@ -34,12 +34,14 @@ class Plan:
         return sorted({1, 10, self.top})
 
 
-def make_plan(datasets: Sequence[Dataset], methods: MethodsLike, given: Settings) -> Plan:
-    check_count("k", given.k, MAX_TOP)
-    check_count("examples", given.examples)
+def make_plan(datasets: Sequence[Dataset], methods: MethodsLike, settings: Settings) -> Plan:
+    check_count("k", settings.k, MAX_TOP)
+    check_count("examples", settings.examples)
     named = get_methods(methods)
     *chosen, baseline = (
-        replace(method, examples=given.examples)
-        for method in (*named, get_baseline(given.baseline, named))
+        replace(method, examples=settings.examples)
+        for method in (*named, get_baseline(settings.baseline, named))
     )
-    return Plan(datasets, chosen, baseline, given.protocol, given.vocabulary, given.k, given.raw)
+    return Plan(
+        datasets, chosen, baseline, settings.protocol, settings.vocabulary, settings.k, settings.raw
+    )

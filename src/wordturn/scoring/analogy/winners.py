@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from wordturn.dialect import option
 from wordturn.errors import warn
 from wordturn.methods.base import CONTROLS
 from wordturn.protocol import Protocol
@@ -38,4 +39,5 @@ def check_winners(vectors: Vectors, runs: Sequence[Run], protocol: Protocol) -> 
             "the score. Keep one word of each, or load the original model."
         )
     if errors.case_variant.mean() >= _MANY_VARIANTS and not protocol.skip_variants:
-        warn(f"{describe(errors.case_variant, 'case variants')} --skip-variants passes over them.")
+        problem = describe(errors.case_variant, "case variants")
+        warn(f"{problem} {option('skip_variants')} passes over them.")

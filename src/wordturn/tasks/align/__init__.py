@@ -8,13 +8,14 @@ import numpy as np
 
 from wordturn.datasets import DictionaryLike, load_dictionary
 from wordturn.datasets.memory import rows_of
+from wordturn.dialect import option
 from wordturn.errors import ArgumentError
 from wordturn.formats import VectorsLike
 from wordturn.report.expansion import Expansion
 from wordturn.report.table import Column, Layout, Table, label, percent, size
 from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import SearchOptions
-from wordturn.scoring.settings import gather
+from wordturn.scoring.settings import resolve_options
 from wordturn.search import single_threaded_blas
 from wordturn.signature import describe_data, describe_vectors, sign
 from wordturn.support.arrays import Floats
@@ -81,16 +82,16 @@ def align(
     >>> float(result.vectors["src:oben"][1].round(6))
     1.0
     """
-    given = gather(options)
-    case, skip = given.protocol.case, given.loading.skip_bad_lines
+    settings = resolve_options(options)
+    case, skip = settings.protocol.case, settings.loading.skip_bad_lines
     if isinstance(test, int | float) and not 0 < test < 1:
         raise ArgumentError(f"The share to hold out must be between 0 and 1; got {test}.")
     named = [dictionary] if isinstance(test, int | float) else [dictionary, test]
     dictionaries = [load_dictionary(rows_of(one), skip_bad_lines=skip) for one in named]
     pairs = [pair for one in dictionaries for pair in one.pairs]
     sources, targets = mapping.sides(pairs)
-    left = replace(given.vocabulary, candidates=None).for_search(given.load(source), sources)
-    right = given.vocabulary.for_search(given.load(target), targets)
+    left = replace(settings.vocabulary, candidates=None).for_search(settings.load(source), sources)
+    right = settings.vocabulary.for_search(settings.load(target), targets)
     mapping.check_prefix(left, right, prefix)
     rows = mapping.pair_rows(left, right, dictionaries[0], case)
     if isinstance(test, int | float):
@@ -102,7 +103,7 @@ def align(
     usable = np.concatenate([training, held])
     with single_threaded_blas():
         trial = mapping.fit(left, right, training)
-        scores = mapping.precision(left, right, trial, held, csls, given.machine)
+        scores = mapping.precision(left, right, trial, held, csls, settings.machine)
         matrix = mapping.fit(left, right, usable)
         added = mapping.carry_over(left, matrix, prefix)
     counts = {"pairs": len(pairs), "usable_pairs": len(usable), "training_pairs": len(training)}
@@ -114,7 +115,7 @@ def align(
         target=describe_vectors(right),
         data=data,
         test=split,
-        **given.signed,
+        **settings.signed,
     )
     files = [*left.origin.files, *right.origin.files]
     files += [file for one in dictionaries for file in one.files]
@@ -145,7 +146,9 @@ def _layout(
     if any(made := [len(side.origin.composed) for side in (source, target)]):
         facts.append(("Composed", f"{made[0]:,} source and {made[1]:,} target words"))
     if gained:
-        facts.append(("Missing", f"--compose would make {counted(gained, 'more pair')} usable"))
+        facts.append(
+            ("Missing", f"{option('compose')} would make {counted(gained, 'more pair')} usable")
+        )
     lines = [
         [r["retrieval"], percent(r["precision_at_1"]), percent(r["precision_at_10"])] for r in rows
     ]

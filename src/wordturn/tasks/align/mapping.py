@@ -7,6 +7,7 @@ import numpy as np
 
 from wordturn.casing import Case
 from wordturn.datasets import Dictionary
+from wordturn.dialect import option
 from wordturn.encoders import are_composed
 from wordturn.errors import ArgumentError, CoverageError, warn
 from wordturn.methods.maps import orthogonal_map
@@ -47,7 +48,7 @@ def pair_rows(source: Vectors, target: Vectors, dictionary: Dictionary, case: Ca
     )
     if not usable.any():
         gained = gained_by_composing(source, target, dictionary.pairs, case)
-        remedy = f" --compose would make {gained:,} usable." if gained else ""
+        remedy = f" {option('compose')} would make {gained:,} usable." if gained else ""
         lacking = [
             describe_missing(vectors, words)
             for vectors, words in zip((source, target), sides(dictionary.pairs), strict=True)

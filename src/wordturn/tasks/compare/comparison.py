@@ -6,6 +6,7 @@ from typing import Unpack
 
 import numpy as np
 
+from wordturn.dialect import option
 from wordturn.errors import ArgumentError, CoverageError, warn
 from wordturn.formats import VectorsLike
 from wordturn.methods.names import MethodsLike
@@ -13,7 +14,7 @@ from wordturn.scoring.analogy.evaluation import look_up_all, run, vocabulary_for
 from wordturn.scoring.analogy.lookup import Lookup, look_up
 from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import AnalogyOptions
-from wordturn.scoring.settings import gather
+from wordturn.scoring.settings import resolve_options
 from wordturn.scoring.suite import USUAL, AnyDatasets, kind_of, read_suite
 from wordturn.scoring.systems import common_words, load_systems
 from wordturn.support.arrays import Bools
@@ -58,10 +59,10 @@ def compare(
     >>> compare({"old": toy, "new": toy}, questions).accuracy(vectors="new")
     1.0
     """
-    given = gather(rules)
-    suite = read_suite(datasets, methods, given)
+    settings = resolve_options(rules)
+    suite = read_suite(datasets, methods, settings)
     plan, analogies = suite.plan, suite.plan.datasets
-    systems = load_systems(vectors, given.loading)
+    systems = load_systems(vectors, settings.loading)
     if len(systems) < 2:
         raise ArgumentError(f"A comparison needs two sets of vectors or more; got {len(systems)}.")
     suite.check_candidates(systems)
@@ -82,7 +83,7 @@ def compare(
         systems, common = common_words(systems, plan.protocol.case)
         found = [[look_up(one, data, plan.protocol) for data in analogies] for one in systems]
     evaluations = [
-        run(system, lookups, plan, given.machine, added)
+        run(system, lookups, plan, settings.machine, added)
         for system, lookups in zip(systems, _on_shared_questions(found), strict=True)
     ]
     return Comparison(evaluations, own, measured, sizes, common)
@@ -103,7 +104,8 @@ def _check_shared(name: str, noun: str, covered: Sequence[Bools]) -> None:
 def _nothing_shared(name: str, noun: str) -> str:
     return (
         f"No {noun} of {name} is covered by all of the vectors, so they cannot be compared on it. "
-        "Score each alone, compose missing words with --compose, or choose another dataset."
+        f"Score each alone, compose missing words with {option('compose')}, "
+        "or choose another dataset."
     )
 
 

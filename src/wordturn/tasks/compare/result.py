@@ -10,7 +10,7 @@ from wordturn.errors import ArgumentError, warn
 from wordturn.methods.names import MethodsLike
 from wordturn.report.analogy.results import MissingWord, Results, only_methods
 from wordturn.report.base import Report
-from wordturn.report.table import Layout, Row, Table
+from wordturn.report.table import Layout, Row, Table, details_add
 from wordturn.scoring.analogy.evaluation import Evaluation
 from wordturn.scoring.analogy.lookup import Lookup
 from wordturn.scoring.analogy.summary import ScoreRow
@@ -159,7 +159,7 @@ class Comparison(Results):
         return [blank | row for row in mixed]
 
     def _brief(self) -> Layout:
-        more = "--details adds intervals, categories and every test."
+        more = details_add("intervals, categories and every test")
         return self._with_changes(Layout((), [self._leading_table()], self._notes()), more)
 
     def _layout(self) -> Layout:

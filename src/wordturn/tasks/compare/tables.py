@@ -6,6 +6,7 @@ from operator import itemgetter
 
 import numpy as np
 
+from wordturn.dialect import option
 from wordturn.report import similarity as similarity
 from wordturn.report import table as show
 from wordturn.report.analogy.facts import Fact, shared_facts
@@ -83,7 +84,7 @@ def caveats(
         f"{name}: {counted(lines, 'bad line')} skipped." for name, lines in skipped if lines
     )
     if added := [f"{counted(count, noun)} of {name}" for name, noun, count in more if count]:
-        yield f"--compose would add {listed(added)}."
+        yield f"{option('compose')} would add {listed(added)}."
 
 
 def analogy_tables(

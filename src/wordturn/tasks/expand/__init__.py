@@ -13,7 +13,7 @@ from wordturn.report.expansion import Expansion
 from wordturn.report.table import Column, Layout, Table, decimal, label, size
 from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import SampleOptions
-from wordturn.scoring.settings import gather
+from wordturn.scoring.settings import resolve_options
 from wordturn.search import Queries, nearest_rows
 from wordturn.support.arrays import unit
 from wordturn.support.wording import counted, some
@@ -67,9 +67,13 @@ def expand(
     >>> expand(toy, {"family": [("man", "woman", "king", "queen")]}).vectors.words
     ['man', 'woman', 'king', 'queen']
     """
-    chosen, given = predicting(one_method(method, "expand"), "expand"), gather(options)
-    datasets, table, case = given.datasets(analogies), given.load(vectors), given.protocol.case
-    table = given.vocabulary.for_search(table, given_words(table, datasets, case))
+    chosen, settings = predicting(one_method(method, "expand"), "expand"), resolve_options(options)
+    datasets, table, case = (
+        settings.datasets(analogies),
+        settings.load(vectors),
+        settings.protocol.case,
+    )
+    table = settings.vocabulary.for_search(table, given_words(table, datasets, case))
     clues = collect(table, datasets, case, held_out=False)
     built = build(table, clues, chosen)
     made = ~np.isnan(built.vectors[:, 0])
@@ -85,7 +89,7 @@ def expand(
     added = Vectors(
         [clues.words[n] for n in kept], built.vectors[kept].astype(np.float32), name="new words"
     )
-    closest = nearest_rows(table, Queries.toward(unit(added.matrix)), 1, given.machine).top_rows
+    closest = nearest_rows(table, Queries.toward(unit(added.matrix)), 1, settings.machine).top_rows
     rows: list[NewWordRow] = [
         {
             "word": clues.words[index],
@@ -99,7 +103,12 @@ def expand(
     ]
     layout = Layout([("Vectors", size(table)), *clues.facts], [_new_words_table(rows)])
     return Expansion(
-        table, added, *provenance(table, datasets, given), rows, layout, skipped=dict(clues.skipped)
+        table,
+        added,
+        *provenance(table, datasets, settings),
+        rows,
+        layout,
+        skipped=dict(clues.skipped),
     )
 
 

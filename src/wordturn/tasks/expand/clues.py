@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from wordturn.casing import KEYS, Case
+from wordturn.dialect import option
 from wordturn.encoders import are_composed
 from wordturn.errors import CoverageError
 from wordturn.methods.base import MethodRecord, predict
@@ -60,7 +61,9 @@ def collect(vectors: Vectors, datasets: Sequence[Dataset], case: Case, *, held_o
     given, gained = words if held_out else given_words(vectors, datasets, case), 0
     if more := rows_if_composed(vectors, given, case):
         gained = skipped.total() - _sort(datasets, row_of | more, held_out)[1].total()
-    remedy = f"--compose would make use of {counted(gained, 'more question')}" if gained > 0 else ""
+    remedy = ""
+    if gained > 0:
+        remedy = f"{option('compose')} would make use of {counted(gained, 'more question')}"
     if not rows:
         reasons = "; ".join(f"in {count:,}, {reason}" for reason, count in skipped.items())
         wanted = "four known words" if held_out else "three known words and then a new one"
@@ -130,10 +133,10 @@ def build(vectors: Vectors, clues: Clues, method: MethodRecord) -> Built:
 
 
 def provenance(
-    vectors: Vectors, datasets: Sequence[Dataset], given: Settings
+    vectors: Vectors, datasets: Sequence[Dataset], settings: Settings
 ) -> tuple[str, list[Path]]:
     """A report's signature and input files."""
     files = [*vectors.origin.files, *(file for dataset in datasets for file in dataset.files)]
     return sign(
-        vectors=describe_vectors(vectors), data=describe_datasets(datasets), **given.signed
+        vectors=describe_vectors(vectors), data=describe_datasets(datasets), **settings.signed
     ), files

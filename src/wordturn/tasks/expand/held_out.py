@@ -15,7 +15,7 @@ from wordturn.report.base import Report
 from wordturn.report.table import Column, Layout, Table, decimal, label, percent, size
 from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import SampleOptions
-from wordturn.scoring.settings import Settings, gather
+from wordturn.scoring.settings import Settings, resolve_options
 from wordturn.search import Queries, Sets, rank_answers
 from wordturn.support.arrays import has_direction, lengths, mean_or_none, unit
 from wordturn.support.wording import counted
@@ -66,20 +66,22 @@ def holdout(
     1.0
     """
     chosen = [predicting(method, "expand") for method in get_methods(methods)]
-    given = gather(options)
-    datasets = given.datasets(analogies)
-    table = given.vocabulary.for_search(given.load(vectors), set().union(*map(words_of, datasets)))
-    clues = collect(table, datasets, given.protocol.case, held_out=True)
-    rows = _hold_out(table, clues, chosen, given)
+    settings = resolve_options(options)
+    datasets = settings.datasets(analogies)
+    table = settings.vocabulary.for_search(
+        settings.load(vectors), set().union(*map(words_of, datasets))
+    )
+    clues = collect(table, datasets, settings.protocol.case, held_out=True)
+    rows = _hold_out(table, clues, chosen, settings)
     layout = Layout([("Vectors", size(table)), *clues.facts], [_holdout_table(rows)])
-    return Report(*provenance(table, datasets, given), rows, layout, skipped=dict(clues.skipped))
+    return Report(*provenance(table, datasets, settings), rows, layout, skipped=dict(clues.skipped))
 
 
 def _hold_out(
-    vectors: Vectors, clues: Clues, methods: Sequence[MethodRecord], given: Settings
+    vectors: Vectors, clues: Clues, methods: Sequence[MethodRecord], settings: Settings
 ) -> list[HoldoutRow]:
     """Rebuild each known word without its own vector, and see how near each method lands."""
-    row_of = find_rows(vectors, clues.words, given.protocol.case)
+    row_of = find_rows(vectors, clues.words, settings.protocol.case)
     rows = np.array([row_of[word] for word in clues.words])
     truth = vectors.matrix[rows].astype(np.float64)
     truth[~has_direction(lengths(truth))] = np.nan
@@ -92,7 +94,7 @@ def _hold_out(
         Sets.join([Sets.from_table(rows[:, None])] * len(methods)),
         Sets.join([barred] * len(methods)),
         1,
-        given.machine,
+        settings.machine,
     )
     return [
         {

@@ -11,7 +11,7 @@ from wordturn.errors import CoverageError, warn
 from wordturn.formats import VectorsLike
 from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import VocabularyOptions
-from wordturn.scoring.settings import gather
+from wordturn.scoring.settings import resolve_options
 from wordturn.support.arrays import has_direction, lengths
 from wordturn.support.files import PathLike, atomic_write, check_destination
 from wordturn.support.wording import counted, some
@@ -76,14 +76,14 @@ def explore(vectors: VectorsLike, **options: Unpack[VocabularyOptions]) -> Explo
     <Explorer: 4 words of dict, 0.1 MB>
     """
     whole = options.get("candidates") is None
-    given = gather(
+    settings = resolve_options(
         {**options, "limit": DEFAULT_WORDS} if whole and options.get("limit") is None else options
     )
-    table = given.listed(vectors)
+    table = settings.listed(vectors)
     check_size(table)
     usable = _with_direction(table)
     holds = counted(len(usable), "word" if whole else "chosen word")
-    first = "the first " if whole and len(usable) == given.loading.limit else ""
+    first = "the first " if whole and len(usable) == settings.loading.limit else ""
     holds = f"{first}{holds} of {table.name}"
     return Explorer(write_page(usable, holds), holds, table.origin.files)
 

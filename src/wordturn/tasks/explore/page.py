@@ -4,6 +4,7 @@ import base64
 
 import numpy as np
 
+from wordturn.dialect import option
 from wordturn.errors import ArgumentError
 from wordturn.report.markup import render, script_of
 from wordturn.signature import describe_vectors, sign
@@ -21,7 +22,8 @@ def check_size(vectors: Vectors) -> None:
     if len(vectors) * vectors.dimensions > _MOST_VALUES:
         raise ArgumentError(
             f"A browser cannot open a page of {len(vectors):,} words × {vectors.dimensions:,}. "
-            f"Keep at most {_MOST_VALUES // vectors.dimensions:,} words, with --limit N."
+            f"Keep at most {_MOST_VALUES // vectors.dimensions:,} words, "
+            f"with {option('limit', 'N')}."
         )
 
 

@@ -8,7 +8,7 @@ from wordturn.formats import VectorsLike
 from wordturn.report.table import size
 from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import SearchOptions
-from wordturn.scoring.settings import gather
+from wordturn.scoring.settings import resolve_options
 from wordturn.signature import describe_data, describe_vectors, sign
 from wordturn.support.wording import counted, quoted
 from wordturn.tasks.fill.filler import Filler
@@ -58,18 +58,18 @@ def fill(
     """
     if not 0 <= min_confidence <= 1:
         raise ArgumentError(f"min_confidence must be from 0 to 1; got {min_confidence}.")
-    given, form = gather(options), read_form(examples, words)
+    settings, form = resolve_options(options), read_form(examples, words)
     if words is None and not form.words:
         raise ArgumentError("There is nothing to fill in. Add words whose second cell is blank.")
-    filler = Filler(given.load(vectors), form.examples, form.words, given)
+    filler = Filler(settings.load(vectors), form.examples, form.words, settings)
     answers, table = filler.answers(form.words), filler.vectors
-    listed = given.vocabulary.candidates
+    listed = settings.vocabulary.candidates
     signature = sign(
         vectors=describe_vectors(table),
         examples=describe_data(str(len(filler.examples)), filler.examples),
         **({"candidates": describe_data(str(len(listed.words)), listed.words)} if listed else {}),
         **({"min-confidence": f"{min_confidence:g}"} if min_confidence else {}),
-        **given.signed,
+        **settings.signed,
     )
     used, total = len(filler.examples), len(set(form.examples))
     facts = [("Vectors", size(table)), ("Examples", counted(used, "pair"))]

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from wordturn.casing import KEYS
+from wordturn.dialect import option
 from wordturn.errors import CoverageError, warn
 from wordturn.methods.consensus import learned
 from wordturn.scoring.barring import rows_barred_by
@@ -28,11 +29,11 @@ class Filler:
         vectors: Vectors,
         examples: Sequence[tuple[str, str]],
         words: Sequence[str],
-        given: Settings,
+        settings: Settings,
     ) -> None:
-        self._given, case = given, given.protocol.case
+        self._settings, case = settings, settings.protocol.case
         wanted = {*filter(None, words), *(word for pair in examples for word in pair)}
-        self.vectors, listed = given.vocabulary.for_closed_set(vectors, wanted)
+        self.vectors, listed = settings.vocabulary.for_closed_set(vectors, wanted)
         self.candidates = None if listed is None else np.unique(list(listed.values()))
         self._row_of = find_rows(self.vectors, wanted, case)
         self._makeable = composable(self.vectors, wanted - self._row_of.keys(), case)
@@ -51,7 +52,7 @@ class Filler:
         if asked := [word for word, row in rows.items() if not row["note"]]:
             questions = learned.Questions.sharing(self._rows(asked), self._pairs)
             found = learned.answer(
-                *(self.vectors, questions, self._barred(asked), _LISTED, self._given.machine),
+                *(self.vectors, questions, self._barred(asked), _LISTED, self._settings.machine),
                 candidates=self.candidates,
             )
             for word, best, chances in zip(asked, found.top_rows, found.top_scores, strict=True):
@@ -63,7 +64,7 @@ class Filler:
         if len(self.examples) < 2:
             return []
         barred = self._barred([source for source, _ in self.examples])
-        machine = self._given.machine
+        machine = self._settings.machine
         found = learned.cross_check(self.vectors, self._pairs, barred, machine, self.candidates)
         rows = [
             ExampleRow(
@@ -86,7 +87,7 @@ class Filler:
         if lost:
             problem = f"{self.vectors.name} has no vector for {some(lost)}"
             remedy = "" if lost[0] in self._row_of else suggestion(lost[0], self.vectors.words)
-            remedy += " --compose would build one." * (lost[0] in self._makeable)
+            remedy += f" {option('compose')} would build one." * (lost[0] in self._makeable)
             if not kept:
                 raise CoverageError(f"{problem}, so no example can be used.{remedy}")
             left_out = counted(len(examples) - len(kept), "example")
@@ -133,5 +134,5 @@ class Filler:
         return np.array([self._row_of[word] for word in words])
 
     def _barred(self, words: Sequence[str]) -> Sets:
-        rules = replace(self._given.protocol, skip_variants=True)
+        rules = replace(self._settings.protocol, skip_variants=True)
         return Sets.from_table(rows_barred_by(self.vectors, words, rules))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypedDict
 
+from wordturn.dialect import for_caller
 from wordturn.errors import ArgumentError
 from wordturn.report.base import Report
 from wordturn.report.table import Column, Layout, Table, label
@@ -95,7 +96,8 @@ class Filled(Report[FillRow]):
         columns += map(label, ["runner-up", "note"])
         note = "Confidence is the chance that the answer is right."
         if len(lines) < len(self.rows):
-            note += f" These are the first {len(lines)}; --save FILE writes them all."
+            saving = for_caller(command="--save FILE", python="save(path)")
+            note += f" These are the first {len(lines)}; {saving} writes them all."
         facts, notes = self._parts[1].facts, self._parts[1].notes
         return Layout(facts, [Table("Answers", columns, lines, note)] * bool(lines), notes)
 

@@ -5,12 +5,13 @@ from typing import Unpack
 
 from wordturn.datasets import DatasetsLike
 from wordturn.datasets.several import RatingSetsLike
+from wordturn.dialect import option, task
 from wordturn.errors import ArgumentError
 from wordturn.methods.base import PAPER
 from wordturn.methods.names import MethodsLike
 from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import EvaluationOptions
-from wordturn.scoring.settings import gather
+from wordturn.scoring.settings import resolve_options
 from wordturn.scoring.suite import read_suite
 from wordturn.tasks.layers.models import ModelsLike, read_models
 from wordturn.tasks.layers.results import Layers
@@ -58,18 +59,21 @@ def layers(
     --------
     >>> layers("hf:google-t5/t5-small", methods="offset").plot("t5.png")  # doctest: +SKIP
     """
-    given, models = gather(rules), read_models(model)
+    settings, models = resolve_options(rules), read_models(model)
     # One note will name the layers that are narrow cones, in place of a warning for each.
-    given = replace(given, vocabulary=replace(given.vocabulary, warns_of_cone=False))
-    suite = read_suite(datasets, methods, given)
+    settings = replace(settings, vocabulary=replace(settings.vocabulary, warns_of_cone=False))
+    suite = read_suite(datasets, methods, settings)
     if suite.choices:
         raise ArgumentError(
             f"layers takes no multiple choice, such as {suite.choices[0].name}. "
-            "Give `wordturn compare` the layers, each as MODEL::layer=N."
+            f"Give {task('compare')} the layers, each as MODEL::layer=N."
         )
-    if not suite.plan.datasets and (regularity or questions or given.raw):
+    if not suite.plan.datasets and (regularity or questions or settings.raw):
         raise ArgumentError(
-            "--regularity, --raw and each question's result are for analogies, and none were given."
+            f"{option('regularity')}, {option('raw')} and each question's result are for "
+            "analogies, and none were given."
         )
     tests = Tests(suite.plan, suite.ratings, regularity, questions)
-    return Layers([sweep(name, spec, tests, given) for name, spec in models.items()], suite.ratings)
+    return Layers(
+        [sweep(name, spec, tests, settings) for name, spec in models.items()], suite.ratings
+    )

@@ -72,26 +72,26 @@ class Sweep(NamedTuple):
         return replace(first, name=self.source, identity=identity, files=files)
 
 
-def sweep(name: str, spec: Spec, tests: Tests, given: Settings) -> Sweep:
+def sweep(name: str, spec: Spec, tests: Tests, settings: Settings) -> Sweep:
     layers: list[Layer] = []
     warned: set[Site] = set()
-    for vectors in every_layer(spec, given.loading):
+    for vectors in every_layer(spec, settings.loading):
         with new_warnings_only(warned):
             if not (layers or tests.plan.datasets):
-                given.vocabulary.warn_if_listed("With ratings alone, layers", vectors)
-            layers.append(_measure(vectors, tests, given))
+                settings.vocabulary.warn_if_listed("With ratings alone, layers", vectors)
+            layers.append(_measure(vectors, tests, settings))
     with single_threaded_blas():
         return Sweep(name, layers, list(_curves(name, layers, tests)))
 
 
-def _measure(vectors: Vectors, tests: Tests, given: Settings) -> Layer:
-    plan, rules = tests.plan, given.protocol
+def _measure(vectors: Vectors, tests: Tests, settings: Settings) -> Layer:
+    plan, rules = tests.plan, settings.protocol
     if plan.datasets:
         table = vocabulary_for(vectors, plan)
     else:
         words = {as_asked(rules, w) for data in tests.sets for pair in data.pairs for w in pair}
         table = plan.vocabulary.for_pairs(vectors, words)
-    evaluation = run(table, look_up_all(table, plan), plan, given.machine)
+    evaluation = run(table, look_up_all(table, plan), plan, settings.machine)
     rated = cosines.measure(vectors, tests.sets, rules, plan.vocabulary) if tests.sets else []
     with single_threaded_blas():
         correlations = [_correlation(one, rules) for one in rated]

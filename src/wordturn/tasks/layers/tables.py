@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from wordturn.dialect import option
 from wordturn.report import similarity
 from wordturn.report import table as show
 from wordturn.report.analogy.facts import Fact, shared_facts
@@ -13,7 +14,16 @@ from wordturn.report.analogy.tables import (
     undefined_notes,
     whole_rows,
 )
-from wordturn.report.table import BOLD_IS_BEST, Best, Column, Layout, Table, described, label
+from wordturn.report.table import (
+    BOLD_IS_BEST,
+    Best,
+    Column,
+    Layout,
+    Table,
+    described,
+    details_add,
+    label,
+)
 from wordturn.scoring.pairwise import LEVEL
 from wordturn.spaces import cone
 from wordturn.tasks.layers.curves import Curve, spans
@@ -28,7 +38,7 @@ _MEASURES = {
 
 
 def first_screen(sweeps: Sequence[Sweep]) -> Layout:
-    more = "--details adds intervals, tests, closeness and categories."
+    more = details_add("intervals, tests, closeness and categories")
     return Layout(_facts(sweeps), [leading_table(sweeps)], [*_notes(sweeps), more])
 
 
@@ -93,7 +103,7 @@ def _key(sweeps: Sequence[Sweep], stands_alone: bool) -> Iterator[str]:
     ):
         yield (
             "Each model answers from its own vocabulary, and a larger one is harder. "
-            "--within dataset gives them the same candidates."
+            f"{option('within', 'dataset')} gives them the same candidates."
         )
 
 

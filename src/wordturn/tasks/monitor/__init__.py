@@ -12,7 +12,7 @@ from wordturn.report.metrics import flattened
 from wordturn.report.table import Row
 from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import AnalogyOptions
-from wordturn.scoring.settings import gather
+from wordturn.scoring.settings import resolve_options
 from wordturn.scoring.suite import USUAL, AnyDatasets, read_suite
 from wordturn.support.files import PathLike, check_destination
 from wordturn.support.wording import import_extra, suggestion
@@ -66,10 +66,10 @@ class Monitor:
         primary_metric: str | None = None,
         **rules: Unpack[AnalogyOptions],
     ) -> None:
-        given = gather(rules)
-        if given.baseline != "offset":
+        settings = resolve_options(rules)
+        if settings.baseline != "offset":
             warn("A monitor reports no gains, so the baseline changes nothing.")
-        self._scorer = Scorer(read_suite(datasets, methods, given), given)
+        self._scorer = Scorer(read_suite(datasets, methods, settings), settings)
         known, usual = self._scorer.metric_names()
         if primary_metric not in (None, *known):
             advice = suggestion(str(primary_metric), known) or f" It has {', '.join(known)}."

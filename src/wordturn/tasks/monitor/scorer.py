@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from wordturn.dialect import option
 from wordturn.errors import warn
 from wordturn.formats import VectorsLike
 from wordturn.report.metrics import prefixes, short
@@ -25,8 +26,8 @@ from wordturn.vectors import Vectors
 
 
 class Scorer:
-    def __init__(self, suite: Suite, given: Settings) -> None:
-        self._suite, self._given, self._plan = suite, given, suite.plan
+    def __init__(self, suite: Suite, settings: Settings) -> None:
+        self._suite, self._settings, self._plan = suite, settings, suite.plan
         every: list[Any] = [*suite.plan.datasets, *suite.choices, *suite.ratings]
         self.files: set[Path] = {file for data in every for file in data.files}
         self._vocabulary: object = None
@@ -88,7 +89,7 @@ class Scorer:
         return rows
 
     def _load(self, model: VectorsLike) -> Vectors:
-        vectors = self._given.load(model)
+        vectors = self._settings.load(model)
         self._suite.check_candidates([vectors])
         self.files.update(vectors.origin.files)
         return vectors
@@ -105,7 +106,7 @@ class Scorer:
     def _search(self, table: Vectors) -> list[Run]:
         plan, runs = self._plan, []
         for part, own in as_if_alone(table, self._lookups, plan, table.origin.composed):
-            runs += batches.answer(part, own, plan, 1, self._given.machine)
+            runs += batches.answer(part, own, plan, 1, self._settings.machine)
         if plan.explains:
             for data in plan.datasets:
                 own_runs = [run for run in runs if run.lookup.dataset is data]
@@ -139,6 +140,6 @@ class Scorer:
             warn(
                 f"The model covered {self._covered[name]:,} items of {name} and now covers "
                 f"{covered[name]:,}, so its steps are scored on different questions. "
-                "--unknown-wrong scores each on all of them."
+                f"{option('unknown_wrong')} scores each on all of them."
             )
         self._covered = covered

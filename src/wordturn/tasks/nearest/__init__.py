@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wordturn.casing import Case
+from wordturn.dialect import option
 from wordturn.errors import ArgumentError, UndefinedError, UnknownWordError
 from wordturn.formats import VectorsLike
 from wordturn.limits import MAX_TOP, check_count
@@ -17,7 +18,7 @@ from wordturn.scoring import barring
 from wordturn.scoring.answers import Answers, input_notes, nearest_to
 from wordturn.scoring.keywords import GET_VECTORS, explicit
 from wordturn.scoring.options import VariantOptions
-from wordturn.scoring.settings import Settings, gather
+from wordturn.scoring.settings import Settings, resolve_options
 from wordturn.support.arrays import Floats, Ints, as_array, has_direction, lengths, unit
 from wordturn.tasks.nearest.expression import Term, parse, spell
 from wordturn.vectors import Vectors, find_rows, require_rows
@@ -97,23 +98,23 @@ def nearest(
             "Expected the vectors, and then a word, an expression, a vector or positive=, as in "
             f"wt.nearest(vectors, {example!r}). {GET_VECTORS}"
         )
-    given = gather(options)
-    table = given.load(vectors)
-    terms = _read_expression(table, query, given) if isinstance(query, str) else []
+    settings = resolve_options(options)
+    table = settings.load(vectors)
+    terms = _read_expression(table, query, settings) if isinstance(query, str) else []
     signed += [] if query is None or isinstance(query, str) else [(1, query)]
     total = Sum(
         terms + [Term(sign, x) for sign, x in signed if isinstance(x, str)],
         [sign * _direction(x, table.dimensions) for sign, x in signed if not isinstance(x, str)],
     )
-    table = given.vocabulary.for_search(table, total.words, typed=True)
+    table = settings.vocabulary.for_search(table, total.words, typed=True)
     excluded = _listed(exclude)
     rules = [f"bar={'none' if keep_inputs else 'inputs'}", *(f"exclude={w}" for w in excluded)]
-    rules += ["skip-variants"] * given.protocol.skip_variants
-    rules += [f"case={case}" for case in given.signed.values()]
+    rules += ["skip-variants"] * settings.protocol.skip_variants
+    rules += [f"case={case}" for case in settings.signed.values()]
     return Neighbours(
         vectors,
         table,
-        _search(table, total, k, excluded, keep_inputs, given),
+        _search(table, total, k, excluded, keep_inputs, settings),
         ",".join(rules),
         positive=[word for sign, word in total.terms if sign > 0],
         negative=[word for sign, word in total.terms if sign < 0],
@@ -121,22 +122,22 @@ def nearest(
 
 
 def _search(
-    vectors: Vectors, total: Sum, k: int, excluded: list[str], keep_inputs: bool, given: Settings
+    vectors: Vectors, total: Sum, k: int, excluded: list[str], keep_inputs: bool, settings: Settings
 ) -> Answers:
-    rows = _rows_of(vectors, total.words, given.protocol.case)
+    rows = _rows_of(vectors, total.words, settings.protocol.case)
     signs = np.array([term.sign for term in total.terms])
     direction = signs @ unit(vectors.matrix[rows]) + sum(total.arrays)
     if direction @ direction < NEGLIGIBLE:
         raise UndefinedError(f"The terms of {total} cancel out, so no word is nearest to it.")
     left_out = excluded if keep_inputs else excluded + total.words
-    barred = barring.rows_barred_by(vectors, left_out, given.protocol)
-    ranking = nearest_to(vectors, direction, k, barred, given.machine)
+    barred = barring.rows_barred_by(vectors, left_out, settings.protocol)
+    ranking = nearest_to(vectors, direction, k, barred, settings.machine)
     notes = input_notes(vectors, rows.tolist())
     if ranking.passed_over and len(rows) > 1 and not keep_inputs:
         word, score = ranking.passed_over
         notes.append(
             f"{word!r} is nearer, at {score:.3f}, but is left out. "
-            "--keep-inputs lists the expression's own words."
+            f"{option('keep_inputs')} lists the expression's own words."
         )
     return Answers(f"Nearest to {total}", {_METHOD: ranking}, notes)
 
@@ -150,9 +151,9 @@ def _rows_of(vectors: Vectors, words: Sequence[str], case: Case) -> Ints:
         raise UnknownWordError(f"{error} To subtract, put spaces around the minus.") from None
 
 
-def _read_expression(vectors: Vectors, text: str, given: Settings) -> list[Term]:
-    composer, case = vectors.origin.composer, given.protocol.case
-    composing = given.vocabulary.compose or bool(composer and composer.always)
+def _read_expression(vectors: Vectors, text: str, settings: Settings) -> list[Term]:
+    composer, case = vectors.origin.composer, settings.protocol.case
+    composing = settings.vocabulary.compose or bool(composer and composer.always)
     # A lookup first checks that the word list has not changed, so the likely words share one.
     likely = {text, *text.split()}
     found = find_rows(vectors, likely, case)

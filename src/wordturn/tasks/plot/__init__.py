@@ -9,7 +9,7 @@ from wordturn.report import figures
 from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import BarringOptions
 from wordturn.scoring.question import Question, answer
-from wordturn.scoring.settings import gather
+from wordturn.scoring.settings import resolve_options
 from wordturn.support.arrays import unit
 from wordturn.support.files import PathLike, check_destination
 from wordturn.vectors import require_rows
@@ -65,20 +65,20 @@ def plot(
     if methods is None:
         methods = ("offset", "rotation") if circle else PAPER
     chosen = [predicting(method, "a figure") for method in get_methods(methods)]
-    given = gather(options)
+    settings = resolve_options(options)
     if path is not None:
         figures.format_of(path)
     asked = [a, b, c] if d is None else [a, b, c, d]
-    table = given.vectors_for(vectors, asked)
+    table = settings.vectors_for(vectors, asked)
     if path is not None:
         check_destination(path, table.origin.files)
 
     def look_up(word: str) -> slide.Word:
-        (row,) = require_rows(table, [word], given.protocol.case)
+        (row,) = require_rows(table, [word], settings.protocol.case)
         return slide.Word(word, unit(table.matrix[row]))
 
     words = [look_up(word) for word in asked]
-    rankings = answer(table, Question([(a, b)], c), chosen, 1, given).rankings
+    rankings = answer(table, Question([(a, b)], c), chosen, 1, settings).rankings
     outcomes = []
     for method, ranking in zip(chosen, rankings.values(), strict=True):
         answered = [

@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from wordturn.dialect import option
 from wordturn.errors import ArgumentError, CoverageError, warn
 from wordturn.formats import VectorsLike
 from wordturn.questions import Dataset, Pair
 from wordturn.report import arrows, figures
-from wordturn.scoring.settings import gather
+from wordturn.scoring.settings import resolve_options
 from wordturn.support.arrays import has_direction, lengths
 from wordturn.support.files import PathLike, check_destination
 from wordturn.support.wording import some, suggestion
@@ -26,12 +27,12 @@ def plot_pairs(
 ) -> None:
     """A pair with a missing word is left out, and one with several targets has its first known."""
     figures.format_of(path)
-    given = gather(options)
-    (dataset,) = given.datasets(source)
+    settings = resolve_options(options)
+    (dataset,) = settings.datasets(source)
     check_destination(path, dataset.files)
-    pairs, case = _pairs_of(dataset, category), given.protocol.case
+    pairs, case = _pairs_of(dataset, category), settings.protocol.case
     words = list(dict.fromkeys(word for pair in pairs for word in (pair.source, *pair.targets)))
-    table = given.vocabulary.for_pairs(given.load(vectors), words)
+    table = settings.vocabulary.for_pairs(settings.load(vectors), words)
     found = find_rows(table, words, case)
     found = {w: row for w, row in found.items() if has_direction(lengths(table.matrix[row]))}
     rows, missing = [], []
@@ -43,7 +44,7 @@ def plot_pairs(
             rows.append([found[end] for end in ends])
     if missing:
         why = describe_missing(table, list(dict.fromkeys(missing)))
-        why += " --compose would build them." if composable(table, missing, case) else ""
+        why += f" {option('compose')} would build them." if composable(table, missing, case) else ""
         if len(rows) < 2:
             raise CoverageError(f"Too few of the {len(pairs):,} pairs are left to draw. {why}")
         warn(f"Only {len(rows):,} of the {len(pairs):,} pairs can be drawn. {why}")
@@ -57,7 +58,7 @@ def _pairs_of(dataset: Dataset, category: str | None) -> list[Pair]:
     if category not in names:
         offer = suggestion(category, names) if category else ""
         raise ArgumentError(
-            f"Choose one of {dataset.name}'s categories with --category NAME: "
+            f"Choose one of {dataset.name}'s categories with {option('category', 'NAME')}: "
             f"{some(names, 50)}.{offer}"
         )
     members = np.unique(dataset.questions[dataset.category_of == names.index(category)])

@@ -9,7 +9,7 @@ from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import VocabularyOptions
 from wordturn.scoring.regularity import measures
 from wordturn.scoring.regularity.categories import RegularityRow, measure, paired_words
-from wordturn.scoring.settings import gather
+from wordturn.scoring.settings import resolve_options
 from wordturn.signature import describe_datasets, describe_vectors, sign
 from wordturn.tasks.regularity import tables
 
@@ -42,10 +42,10 @@ def regularity(
     >>> row["ocs"], row["pcs"]
     (1.0, 1.0)
     """
-    given = gather(options)
-    rules, loaded = given.protocol, given.datasets(datasets)
-    table = given.vocabulary.for_pairs(given.load(vectors), paired_words(loaded))
-    given.vocabulary.warn_if_listed("regularity", table)
+    settings = resolve_options(options)
+    rules, loaded = settings.protocol, settings.datasets(datasets)
+    table = settings.vocabulary.for_pairs(settings.load(vectors), paired_words(loaded))
+    settings.vocabulary.warn_if_listed("regularity", table)
     found = measure(table, loaded, rules)
     signature = sign(
         vectors=describe_vectors(table),

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from statistics import fmean
 
+from wordturn.dialect import option
 from wordturn.questions import Dataset
 from wordturn.report.table import Column, Layout, Row, Table, decimal, label, share, size
 from wordturn.support.wording import counted, some
@@ -31,7 +32,7 @@ def layout(
     tables = [_table(d.name, [row for row in rows if row["dataset"] == d.name]) for d in datasets]
     remarks = [f"{row['category']}: {row['note']}" for row in rows if row["note"]]
     if missing:
-        remedy = f" --compose would make {composable:,}." if composable else ""
+        remedy = f" {option('compose')} would make {composable:,}." if composable else ""
         remarks.append(f"No vector for {counted(len(missing), 'word')}: {some(missing)}.{remedy}")
     credits = [f"{d.name}: {d.credit}" for d in datasets if d.credit]
     facts = [("Vectors", size(vectors)), *(("Data", credit) for credit in credits)]

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, Unpack
 
 from wordturn.datasets import load_dataset, load_semeval
+from wordturn.dialect import option
 from wordturn.errors import CoverageError, WordturnError
 from wordturn.formats import VectorsLike
 from wordturn.methods.base import PAPER
@@ -21,7 +22,7 @@ from wordturn.scoring.coverage import Coverage
 from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import SearchOptions
 from wordturn.scoring.raters import get_raters
-from wordturn.scoring.settings import Settings, gather
+from wordturn.scoring.settings import Settings, resolve_options
 from wordturn.signature import describe_datasets, describe_vectors, sign
 from wordturn.support.wording import counted
 from wordturn.tasks.reproduce import tables
@@ -49,8 +50,8 @@ def reproduce(vectors: VectorsLike, **options: Unpack[SearchOptions]) -> Report[
     --------
     >>> print(reproduce("google-news"))  # doctest: +SKIP
     """
-    given = gather({**options, "protocol": "pitis2016"})
-    table = given.load(vectors)
+    settings = resolve_options({**options, "protocol": "pitis2016"})
+    table = settings.load(vectors)
     differences = []
     if (len(table), table.dimensions) != tables.SHAPE:
         differences.append(
@@ -58,22 +59,22 @@ def reproduce(vectors: VectorsLike, **options: Unpack[SearchOptions]) -> Report[
             f"{table.name} has {len(table):,} × {table.dimensions}. Figures will differ; "
             "accuracy, above all, depends on the size of the vocabulary."
         )
-    if listed := given.vocabulary.candidates:
+    if listed := settings.vocabulary.candidates:
         differences.append(
             f"Answers come from {counted(len(listed.words), 'candidate')} and the questions' "
             "words. The paper searched its whole vocabulary."
         )
-    parts = [*_analogies(table, given, differences), *_semeval(table, given, differences)]
+    parts = [*_analogies(table, settings, differences), *_semeval(table, settings, differences)]
     if not parts:
         raise CoverageError(
             f"{table.name} covers no question of the paper's datasets, so there is no score. "
-            "They need English words, or --compose where words have parts."
+            f"They need English words, or {option('compose')} where words have parts."
         )
     cells = [cell for part in parts for cell in part.cells]
     signature = sign(
         vectors="+".join(dict.fromkeys(part.vectors for part in parts)),
         data="+".join(part.data for part in parts),
-        rules=given.protocol,
+        rules=settings.protocol,
     )
     files = [*table.origin.files, *(file for part in parts for file in part.files)]
     layout = tables.layout(size(table), cells, differences)
@@ -89,34 +90,34 @@ class _Part(NamedTuple):
     files: Sequence[Path]
 
 
-def _analogies(vectors: Vectors, given: Settings, differences: list[str]) -> Iterator[_Part]:
+def _analogies(vectors: Vectors, settings: Settings, differences: list[str]) -> Iterator[_Part]:
     datasets, lookups = [], []
     for name in tables.COVERED:
         with _or_left_out(f"The {name} dataset", differences):
             datasets.append(load_dataset(name))
-    plan = make_plan(datasets, PAPER, given)
+    plan = make_plan(datasets, PAPER, settings)
     vectors = vocabulary_for(vectors, plan)
     for dataset in datasets:
         with _or_left_out(f"The {dataset.name} dataset", differences):
-            lookup = look_up(vectors, dataset, given.protocol)
-            lookup.coverage().require(vectors, given.protocol)
+            lookup = look_up(vectors, dataset, settings.protocol)
+            lookup.coverage().require(vectors, settings.protocol)
             differences += _coverage_notes(lookup)
             lookups.append(lookup)
     if lookups:
         plan = replace(plan, datasets=[lookup.dataset for lookup in lookups])
-        done = run(vectors, lookups, plan, given.machine)
+        done = run(vectors, lookups, plan, settings.machine)
         cells = list(_analogy_cells(done))
         yield _Part(cells, done.identity, describe_datasets(plan.datasets), done.files)
 
 
-def _semeval(vectors: Vectors, given: Settings, differences: list[str]) -> Iterator[_Part]:
+def _semeval(vectors: Vectors, settings: Settings, differences: list[str]) -> Iterator[_Part]:
     with _or_left_out("SemEval", differences):
         relations = load_semeval(None, "all")
-        vectors = given.vocabulary.for_pairs(vectors, rating.words_of(relations))
-        coverage = rating.coverage(vectors, relations, given.protocol.case)
-        coverage.require(vectors, given.protocol)
+        vectors = settings.vocabulary.for_pairs(vectors, rating.words_of(relations))
+        coverage = rating.coverage(vectors, relations, settings.protocol.case)
+        coverage.require(vectors, settings.protocol)
         rated = rating.evaluate(
-            vectors, relations, get_raters(rating.METHODS, "SemEval"), given.protocol.case
+            vectors, relations, get_raters(rating.METHODS, "SemEval"), settings.protocol.case
         )
         differences += _if_composed(coverage)
         cells = []
@@ -146,7 +147,8 @@ def _coverage_notes(lookup: Lookup) -> Iterator[str]:
 
 def _if_composed(coverage: Coverage) -> Iterator[str]:
     if coverage.composable > coverage.covered:
-        yield f"--compose would cover {coverage.composable:,} {coverage.dataset} {coverage.noun}s."
+        possible = f"{coverage.composable:,} {coverage.dataset} {coverage.noun}s"
+        yield f"{option('compose')} would cover {possible}."
 
 
 def _analogy_cells(evaluation: Evaluation) -> Iterator[Cell]:

@@ -4,6 +4,8 @@ import os
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
 
+import re
+import shutil
 import sys
 from importlib import resources
 from pathlib import Path
@@ -11,19 +13,34 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from examples import Reader, blocks_of
 from hypothesis import HealthCheck, settings
 
 import wordturn as wt
 from wordturn.cli import main
 
-# Tests change folder, so a relative path would lead nowhere.
-if os.environ.get("WORDTURN_DATA"):
-    os.environ["WORDTURN_DATA"] = str(Path(os.environ["WORDTURN_DATA"]).resolve())
+# Only the tests that are marked `data` see this folder, so no other can come to depend on it.
+# Tests change their working folder, so a relative path would lead nowhere.
+DATA = Path(os.environ["WORDTURN_DATA"]).resolve() if os.environ.get("WORDTURN_DATA") else None
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
+
+
+def pytest_itemcollected(item):
+    if "data" in getattr(item, "fixturenames", ()):
+        item.add_marker(pytest.mark.data)
+
+
+def pytest_runtest_setup(item):
+    if not item.get_closest_marker("data"):
+        os.environ.pop("WORDTURN_DATA", None)
+    elif DATA and (DATA / "google-news-capitals.bin").exists():
+        os.environ["WORDTURN_DATA"] = str(DATA)
+    else:
+        pytest.skip("WORDTURN_DATA does not name the folder of reference data")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -44,10 +61,8 @@ def cache(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def data():
-    folder = os.environ.get("WORDTURN_DATA")
-    if not folder or not Path(folder, "google-news-capitals.bin").exists():
-        pytest.skip("WORDTURN_DATA does not name the folder of reference data")
-    return Path(folder).resolve()
+    """The folder of reference data. Asking for it marks a test as `data`."""
+    return Path(os.environ["WORDTURN_DATA"])
 
 
 @pytest.fixture(scope="session")
@@ -103,3 +118,17 @@ def cli(capsys, tmp_path, monkeypatch):
 @pytest.fixture
 def command():
     return [sys.executable, "-m", "wordturn"]
+
+
+@pytest.fixture
+def follow(cli, capsys, monkeypatch, glove_file, hub):
+    """Run the examples of a page of the manual, in which `vectors.bin` stands for any vectors."""
+
+    def run(text):
+        code = "".join(block.code for block in blocks_of(text))
+        for model in set(re.findall(r"hf:([\w./-]+)", code)):
+            hub(model)
+        shutil.copy(glove_file, "vectors.bin")
+        Reader(cli, capsys, monkeypatch).follow(text)
+
+    return run

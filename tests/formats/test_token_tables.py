@@ -10,6 +10,7 @@ from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 import wordturn as wt
 from wordturn.encoders import composable, with_words
 from wordturn.formats.repositories import Folder
+from wordturn.vectors import refuse_bare_model
 
 
 def numbered(*tokens):
@@ -244,3 +245,30 @@ def test_a_limit_reads_the_rest_of_the_table_only_to_compose(tmp_path, monkeypat
     assert max(map(len, spans)) == table[:4].nbytes
     composed = with_words(vectors, ["kings"], compose=True)
     np.testing.assert_allclose(composed["kings"], table[[1, -1]].mean(axis=0), rtol=1e-6)
+
+
+def test_a_token_table_is_called_one(tmp_path):
+    with_tensors(tmp_path, {"wte.weight": MATRIX, "lm_head.weight": -MATRIX})
+    for suffix in ("", "::table"):
+        assert_same(vectors := wt.load(f"{tmp_path}{suffix}"))
+        assert vectors.name == f"the token table of {tmp_path.name}"
+        assert vectors.name in wt.info(vectors).signature
+    assert wt.load(f"{tmp_path}::table::centre").name == f"{vectors.name}::centre"
+    assert wt.load(f"{tmp_path}::output").name == f"{tmp_path.name}::output"
+    # A static model is nothing but its table.
+    assert wt.load(with_tensors(tmp_path, {"embeddings": MATRIX})).name == tmp_path.name
+
+
+@pytest.mark.parametrize("steps", ["", "::centre"])
+def test_a_bare_name_is_refused_where_the_model_may_be_meant(tmp_path, steps):
+    advice = r"::sentence'.*::layer=N'.*::table'"
+    plain = with_tensors(tmp_path / "plain", {"wte.weight": MATRIX})
+    sentences = with_tensors(tmp_path / "sentences", {"wte.weight": MATRIX})
+    (sentences / "modules.json").write_text('[{"type": "Transformer", "path": ""}]')
+    for _ in ("read", "cached"):
+        refuse_bare_model(wt.load(f"{plain}{steps}"))
+        with pytest.raises(wt.ArgumentError, match=advice):
+            refuse_bare_model(wt.load(f"{plain}{steps}"), gate=True)
+        with pytest.raises(wt.ArgumentError, match=advice):
+            refuse_bare_model(wt.load(f"{sentences}{steps}"))
+        refuse_bare_model(wt.load(f"{sentences}::table{steps}"), gate=True)

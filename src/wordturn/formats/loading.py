@@ -101,11 +101,16 @@ def _load(spec: Spec, options: Loading) -> Vectors:
             device=options.device,
             cache=options.cache,
         )
-    if on_hub and choices and choices[0] != "output" and "=" not in choices[0]:
-        return _load_path(*models.fetch_file(first, choices), options, spec.name)
-    if on_hub:
-        return _load_from_hub(spec.name, first, choices, options)
-    return _load_path(path, choices, options)
+    asks_for_table = choices == ["table"] and (is_model or path.suffix == ".safetensors")
+    if asks_for_table:
+        choices = []
+    if on_hub and choices and choices[0] not in ("output", "table") and "=" not in choices[0]:
+        vectors = _load_path(*models.fetch_file(first, choices), options, spec.name)
+    elif on_hub:
+        vectors = _load_from_hub("::".join([source, *choices]), first, choices, options)
+    else:
+        vectors = _load_path(path, choices, options)
+    return token_table.named(vectors, source, asks_for_table)
 
 
 def _load_path(

@@ -16,7 +16,7 @@ from wordturn.formats.reading import Block, Reading
 from wordturn.formats.safetensors import MALFORMED, Repository, Tensors, read_json
 from wordturn.formats.tokenizer_files import read_tokenizer
 from wordturn.support.wording import counted, some, suggestion
-from wordturn.vectors import Attachments
+from wordturn.vectors import Attachments, BareModel, Vectors, amended, token_table_name
 
 _TABLE = re.compile(
     r"(word_embeddings?|wte|shared|embed_tokens|embed_in|tok(en)?_embeddings?|tokens_embed"
@@ -28,14 +28,17 @@ _UNEMBEDDING = re.compile(
 )
 _STATIC_NAMES = ("embeddings", "embedding.weight")
 _ROWS_COMPARED = 16
+_KIND = "table of"
+"""The attachment that says what kind of model a token table was taken from."""
+_SENTENCE_MODEL = b"sentence-transformers"
 
 
 def read(repository: Repository, reading: Reading, choices: Sequence[str] = ()) -> Iterator[Block]:
     """Read the table, or the matrix that a choice names: `output` or `tensor=NAME`."""
     if len(choices) > 1 or not all(re.fullmatch("output|tensor=.+", c) for c in choices):
         raise ArgumentError(
-            f"{reading.name}: a model takes one of ::layer=N, ::sentence, ::output and "
-            f"::tensor=NAME; got '::{'::'.join(choices)}'."
+            f"{reading.name}: a model takes one of ::layer=N, ::sentence, ::table, ::output "
+            f"and ::tensor=NAME; got '::{'::'.join(choices)}'."
         )
     with explained(reading):
         weights = static_models.folder_of(repository) + repository.weights
@@ -49,6 +52,9 @@ def read(repository: Repository, reading: Reading, choices: Sequence[str] = ()) 
         reading.check_shape(*tensors.shape(name))
         static = name in _STATIC_NAMES
         reading.format = f"{'model2vec' if static else 'token table'} ({tokenizer.kind})"
+        if not static and not choices:
+            is_sentence_model = repository.has("modules.json")
+            reading.attachments[_KIND] = _SENTENCE_MODEL if is_sentence_model else b"transformer"
         steps, parts = _steps(repository, reading) if static and not choices else ([], {})
         for part in ("mapping", "weights"):
             if static and part in tensors.file_of:
@@ -67,6 +73,19 @@ def read(repository: Repository, reading: Reading, choices: Sequence[str] = ()) 
         for start in range(0, len(words), step):
             rows = token_rows({**parts, "tokens": table}, ids[start : start + step])
             yield words[start : start + step], finished(rows, steps, parts)
+
+
+def named(vectors: Vectors, source: str, asked: bool) -> Vectors:
+    """Call a transformer's table what it is, and record whether `::table` was `asked` for."""
+    if asked and not vectors.origin.format.startswith(("token table", "model2vec")):
+        raise ArgumentError(f"{source} is no model, so it has no token table. Leave out '::table'.")
+    if not vectors.origin.format.startswith("token table"):
+        return vectors
+    if (kind := vectors.origin.attachments.get(_KIND)) is None:
+        return vectors
+    bare_model = None if asked else BareModel(source, kind == _SENTENCE_MODEL)
+    name = token_table_name(vectors.name)
+    return amended(vectors, name=name, bare_model=bare_model)
 
 
 def pooling(

@@ -11,7 +11,8 @@ from wordturn.vectors.lookup import (
     require_rows,
     rows_if_composed,
 )
-from wordturn.vectors.origin import Attachments, Composer, MappedMatrix, Origin
+from wordturn.vectors.naming import refuse_bare_model, short_name, token_table_name
+from wordturn.vectors.origin import Attachments, BareModel, Composer, MappedMatrix, Origin
 from wordturn.vectors.table import (
     Vectors,
     adopted,
@@ -27,6 +28,7 @@ from wordturn.vectors.table import (
 
 __all__ = [
     "Attachments",
+    "BareModel",
     "Composer",
     "MappedMatrix",
     "Origin",
@@ -45,8 +47,11 @@ __all__ = [
     "head",
     "is_held",
     "lazy",
+    "refuse_bare_model",
     "require_rows",
     "rows_if_composed",
+    "short_name",
     "subset",
+    "token_table_name",
     "trusted",
 ]

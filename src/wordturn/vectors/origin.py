@@ -68,6 +68,15 @@ class MappedMatrix:
 
 
 @dataclass(frozen=True)
+class BareModel:
+    """A transformer that was named with nothing after it, and so gave its token table."""
+
+    source: str
+    """The name or path as the user wrote it."""
+    is_sentence_model: bool
+
+
+@dataclass(frozen=True)
 class Origin:
     """Where vectors came from, and what else their source knows."""
 
@@ -91,3 +100,4 @@ class Origin:
     """The length of the word list to which the vocabulary was restricted, if it was."""
     skipped_lines: int = 0
     space: Space | None = field(default=None, repr=False)
+    bare_model: BareModel | None = None

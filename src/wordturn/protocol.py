@@ -1,5 +1,6 @@
 """The rules that turn the same vectors and method into different scores."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
@@ -27,8 +28,9 @@ class Protocol:
         Use only this many rows, for questions and candidates alike.
     accept_variants : bool
         Any case variant of d is right.
-    skip_variants : bool
-        Also bar the words that differ from a barred input only in case.
+    skip_variants : bool, optional
+        Also bar the words that differ from a barred input only in case. By default they are
+        barred if `case` is ``"fold"``.
     positive_only : bool
         An answer needs a score above 0.
     unknown_wrong : bool
@@ -49,7 +51,7 @@ class Protocol:
     bar_top1: str | None = None
     limit: int | None = None
     accept_variants: bool = False
-    skip_variants: bool = False
+    skip_variants: bool | None = None
     positive_only: bool = False
     unknown_wrong: bool = False
     like_gensim: bool = False
@@ -58,6 +60,8 @@ class Protocol:
         if self.case not in KEYS:
             raise ArgumentError(f"case must be one of {', '.join(KEYS)}; got {self.case!r}.")
         check_count("limit", self.limit)
+        if self.skip_variants is None:
+            object.__setattr__(self, "skip_variants", self.case == "fold")
         object.__setattr__(self, "bar", _letters(self.bar))
         if self.bar_top1 is not None:
             letters = _letters(self.bar_top1)
@@ -77,7 +81,7 @@ class Protocol:
                 f"There is no rule {rule!r}.{suggestion(rule, rules)} "
                 f"The rules are {', '.join(rules)}."
             )
-        return replace(PROTOCOLS[name], **changes)
+        return with_rules(PROTOCOLS[name], changes)
 
     @property
     def name(self) -> str:
@@ -92,6 +96,13 @@ class Protocol:
         rules = [(rule.name.replace("_", "-"), getattr(self, rule.name)) for rule in fields(self)]
         shown = [name if value is True else f"{name}={value}" for name, value in rules if value]
         return f"{self.name}({','.join(shown)})"
+
+
+def with_rules(protocol: Protocol, changes: Mapping[str, Any]) -> Protocol:
+    """The protocol with some rules changed. Barring by `fold` ends where lookup by `fold` does."""
+    if protocol.case == "fold" and changes.get("case", "fold") != "fold":
+        changes = {"skip_variants": False, **changes}
+    return replace(protocol, **changes)
 
 
 def as_asked(protocol: Protocol, word: str) -> str:
@@ -114,7 +125,7 @@ def _letters(bar: str) -> str:
 
 PROTOCOLS = {
     "standard": Protocol(),
-    "pitis2016": Protocol(bar="none", bar_top1="bc"),
+    "pitis2016": Protocol(bar="none", bar_top1="bc", skip_variants=False),
     "unrestricted": Protocol(bar="none"),
     "gensim": Protocol(
         case="upper", limit=300_000, accept_variants=True, skip_variants=True, like_gensim=True

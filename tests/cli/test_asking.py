@@ -107,13 +107,13 @@ def test_the_flags_reach_the_search(ask):
     def words(line, *more):
         return [row["word"] for row in rows(ask(f"{line} --json -", *more))]
 
-    assert "--skip-variants" in ask("solve cased.vec man woman king -m only-c").out
-    assert words("solve cased.vec man woman king -m only-c -k 1 --skip-variants") == ["queen"]
+    assert words("solve cased.vec man woman king -m only-c -k 1") == ["queen"]
+    assert words("solve cased.vec man woman king -m only-c -k 1 --no-skip-variants") == ["King"]
     assert words("solve cased.vec man woman king -m offset --candidates few.txt") == [
         "queen",
         "girl",
     ]
-    assert words("nearest cased.vec king -k 2 --keep-inputs --exclude King") == ["king", "queen"]
+    assert words("nearest cased.vec king -k 2 --keep-inputs --exclude queen") == ["king", "King"]
     assert words("nearest cased.vec king -k 1 --skip-variants") == ["queen"]
     assert words("nearest mine.vec --compose --candidates few.txt -k 1", "boy girl") == ["girl"]
     assert "also an input" in ask("nearest mine.vec king --candidates few.txt --save few.txt").err

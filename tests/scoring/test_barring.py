@@ -16,7 +16,7 @@ WORDS = [case(stem) for case in (str.lower, str.title, str.upper) for stem in ST
 @given(
     seed=st.integers(0, 2**16),
     bar=st.sampled_from(["abc", "c", "bc", "a", "none"]),
-    skip_variants=st.booleans(),
+    skip_variants=st.sampled_from([None, False, True]),
     case=st.sampled_from(["fold", "exact"]),
     limit=st.sampled_from([None, 12, 20]),
     listed=st.booleans(),
@@ -34,12 +34,13 @@ def test_every_way_to_ask_gives_the_same_words(seed, bar, skip_variants, case, l
     inputs = [word for letter, word in zip("abc", (a, b, c), strict=True) if letter in bar]
     units = oracle.unit(matrix)
     scores = oracle.scores("offset", units, *(units[WORDS.index(word)] for word in (a, b, c)))
+    folds = case == "fold" if skip_variants is None else skip_variants
     expected = [
         word
         for word in (WORDS[row] for row in oracle.ranking(scores))
         if word in kept
         and (not listed or word in [*candidates, a, b, c])
-        and (word.lower() if skip_variants else word) not in inputs
+        and (word.lower() if folds else word) not in inputs
     ][:3]
 
     solved = wt.solve(vectors, a, b, c, k=3, bar=bar, **options)
@@ -63,8 +64,8 @@ def crowded():
 
 def test_no_number_of_variants_can_crowd_out_the_answer(crowded):
     question = ("man", "woman", "king", "queen")
-    assert wt.solve(crowded, *question[:3], skip_variants=True)[0].word == "queen"
-    (row,) = wt.evaluate(crowded, [question], "offset", skip_variants=True).questions.rows
+    assert wt.solve(crowded, *question[:3])[0].word == "queen"
+    (row,) = wt.evaluate(crowded, [question], "offset").questions.rows
     assert (row["prediction"], row["rank"]) == ("queen", 1)
 
 

@@ -97,7 +97,8 @@ def test_own_words_are_left_out_unless_asked_for(vectors):
 
 def test_variants_composing_and_candidates():
     toy = {"old": [1, 0], "king": [0, 1], "King": [0.1, 1], "elder": [1, 1.1]}
-    assert wt.nearest(toy, "king", 1, skip_variants=True)[0].word == "elder"
+    assert wt.nearest(toy, "king", 1)[0].word == "elder"
+    assert wt.nearest(toy, "king", 1, skip_variants=False)[0].word == "King"
     assert wt.nearest(toy, "old king", 1, compose=True)[0].word == "elder"
     assert wt.nearest(toy, "king", candidates=["old"]) == [("old", 0)]
     with pytest.raises(wt.UnknownWordError, match="compose=True"):

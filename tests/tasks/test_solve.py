@@ -112,15 +112,15 @@ def test_the_letters_bar_every_source_or_target():
     assert allowed("bc") == toy.keys() - {"woman", "girl", "king"}
 
 
-def test_a_case_variant_that_wins_is_noted_and_can_be_skipped():
+def test_an_input_in_another_case_is_no_answer_wherever_lookup_folds_case():
     toy = TOY | {"King": [1, 1, 1.4]}
-    found = wt.solve(toy, "man", "woman", "king", "rotation")
-    assert found[0].word == "King"
-    assert "skip_variants=True" in found._repr_html_()
-    skipped = wt.solve(toy, "man", "woman", "king", "rotation", skip_variants=True)
-    assert skipped == found[1:]
-    assert "skip_variants=True" not in skipped._repr_html_()
-    assert "King" in dict(wt.solve(toy, "man", "woman", "king", bar="ab", skip_variants=True))
+    question = toy, "man", "woman", "king", "rotation"
+    kept = wt.solve(*question, skip_variants=False)
+    assert kept[0].word == "King"
+    assert wt.solve(*question) == kept[1:]
+    assert wt.solve(*question, case="exact") == kept
+    assert wt.solve(*question, case="exact", skip_variants=True) == kept[1:]
+    assert "King" in dict(wt.solve(toy, "man", "woman", "king", bar="ab"))
 
 
 def test_a_copy_of_an_input_that_wins_gets_a_warning():

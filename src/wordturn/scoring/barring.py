@@ -1,7 +1,8 @@
 """Which rows cannot answer a question.
 
-The rule: each input that `bar` names bars its own row, and with `skip_variants` the rows of the
-words that differ from it only in case. The answer is the best row that is left.
+The rule: each input that `bar` names bars its own row. With `skip_variants`, which is the
+default under `fold`, it also bars the words that differ from it only in case. The answer is the
+best row that is left.
 """
 
 from collections.abc import Sequence

@@ -62,7 +62,8 @@ class SearchOptions(VocabularyOptions, total=False):
 
 class VariantOptions(SearchOptions, total=False):
     skip_variants: Annotated[
-        bool | None, Option("Also bar the words that differ from a barred one only in case.")
+        bool | None,
+        Option("Also bar an input's other cases. On by default where words are looked up by fold."),
     ]
 
 
@@ -137,9 +138,9 @@ class EvaluationOptions(AnalogyOptions, total=False):
 
 
 def declared(group: Any) -> dict[str, Option]:
-    """A group's options. With no protocol to choose, each rule defaults to `standard`'s."""
+    """A group's options. With no protocol to choose, `case` and `bar` show `standard`'s values."""
     options = {name: hint.__metadata__[0] for name, hint in group.__annotations__.items()}
-    rules = {} if "protocol" in options else vars(PROTOCOLS["standard"])
+    rules = {} if "protocol" in options else {"case": Protocol.case, "bar": Protocol.bar}
     return {
         name: one._replace(default=rules.get(name, one.default)) for name, one in options.items()
     }

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wordturn.casing import KEYS
 from wordturn.datasets.memory import rows_of
 from wordturn.dialect import option
 from wordturn.errors import ArgumentError, UndefinedError, warn
@@ -97,8 +96,7 @@ def answer(
     _warn_of_copies(
         vectors, {one.rows[0] for one in ranked.values() if one and one.rows}, barred[0]
     )
-    notes = _notes(ranked, [vectors.words[row] for row in barred[0]])
-    return Answers(str(question), ranked, notes + input_notes(vectors, rows.tolist()))
+    return Answers(str(question), ranked, _notes(ranked) + input_notes(vectors, rows.tolist()))
 
 
 def _warn_of_copies(vectors: Vectors, winners: set[int], barred: Ints) -> None:
@@ -112,11 +110,9 @@ def _warn_of_copies(vectors: Vectors, winners: set[int], barred: Ints) -> None:
             )
 
 
-def _notes(ranked: Mapping[str, Ranking | None], barred: Sequence[str]) -> list[str]:
-    fold, notes = KEYS["fold"], []
-    inputs = {fold(word): word for word in barred}
+def _notes(ranked: Mapping[str, Ranking | None]) -> list[str]:
+    notes = []
     passed_over: dict[str, list[str]] = {}
-    variants: dict[str, str] = {}
     for name, ranking in ranked.items():
         if ranking is None:
             notes.append(
@@ -125,14 +121,9 @@ def _notes(ranked: Mapping[str, Ranking | None], barred: Sequence[str]) -> list[
             continue
         if ranking.passed_over:
             passed_over.setdefault(ranking.passed_over.word, []).append(name)
-        variants |= {w: inputs[fold(w)] for w, _ in ranking.best[:1] if fold(w) in inputs}
     notes += [
         f"{quoted(word)} is barred, but scores highest by {', '.join(names)}. "
         f"{option('bar', 'none')} lets inputs win."
         for word, names in passed_over.items()
     ]
-    return notes + [
-        f"The answer {quoted(winner)} is the input {quoted(word)} in another case. "
-        f"{option('skip_variants')} passes over it."
-        for winner, word in variants.items()
-    ]
+    return notes

@@ -1,7 +1,7 @@
 """The options of one call, gathered into the records that the lower layers take."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from typing import Any
 
 from wordturn.datasets import DatasetsLike, load_datasets
@@ -9,7 +9,7 @@ from wordturn.dialect import option
 from wordturn.errors import ArgumentError
 from wordturn.formats import Loading, VectorsLike, as_vectors
 from wordturn.methods.names import MethodLike
-from wordturn.protocol import Protocol
+from wordturn.protocol import Protocol, with_rules
 from wordturn.questions import Dataset
 from wordturn.scoring.options import EvaluationOptions, declared
 from wordturn.scoring.vocabulary import Vocabulary, read_candidates
@@ -66,7 +66,7 @@ def resolve_options(options: Mapping[str, Any]) -> Settings:
 
     changes = {rule: value for rule, value in of(Protocol).items() if value is not None}
     named = given["protocol"]
-    protocol = replace(named if isinstance(named, Protocol) else Protocol.named(named), **changes)
+    protocol = with_rules(named if isinstance(named, Protocol) else Protocol.named(named), changes)
     given["protocol"] = protocol
     given |= {"limit": protocol.limit, "case": protocol.case, "mapped": given["client"] is not None}
     given["machine"], given["loading"] = Machine(**of(Machine)), Loading(**of(Loading))

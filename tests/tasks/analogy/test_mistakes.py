@@ -30,7 +30,7 @@ def won_by(winner, c="color", **rules):
     ],
 )
 def test_what_counts_as_a_variant(c, winner, kind):
-    (row,) = won_by(winner, c).errors.rows
+    (row,) = won_by(winner, c, skip_variants=False).errors.rows
     assert (row["prediction"], row["error"]) == (winner, kind)
 
 
@@ -43,7 +43,7 @@ def test_kinds_agree_with_brute_force(seed):
         name: [[words[n] for n in rng.choice(60, 4, replace=False)] for _ in range(25)]
         for name in "xy"
     }
-    results = wt.evaluate(vectors, questions, ["offset", "cosmul", "average"])
+    results = wt.evaluate(vectors, questions, ["offset", "cosmul", "average"], skip_variants=False)
     units, seen = oracle.unit(vectors.matrix), []
     for row in results.questions.rows:
         nearest = [words[n] for n in np.argsort(-units @ units[words.index(row["c"])])[1:6]]
@@ -78,14 +78,24 @@ def test_questions_that_cannot_be_won_are_counted_and_shown(bar, count):
     assert (f"{count} of the 3 questions cannot be won" in shown) == (count > 0)
 
 
-def test_case_variants_are_counted_and_the_remedy_works(recwarn):
-    with pytest.warns(
-        wt.WordturnWarning, match="1 of offset's 1 .* case variants .*skip_variants=True"
-    ):
-        assert won_by("Color").rows[0]["case_variants"] == 1
-    assert won_by("Color", skip_variants=True).rows[0]["case_variants"] == 0
-    assert won_by("colour").rows[0]["case_variants"] == 0
-    assert not recwarn
+@pytest.mark.parametrize(
+    ("rules", "variant_wins"),
+    [
+        ({}, False),
+        ({"protocol": "gensim"}, False),
+        ({"case": "exact", "skip_variants": True}, False),
+        ({"skip_variants": False}, True),
+        ({"case": "exact"}, True),
+        ({"protocol": wt.Protocol(case="exact")}, True),
+        ({"protocol": "pitis2016"}, True),
+        ({"protocol": "word2vec"}, True),
+        ({"protocol": "glove"}, True),
+    ],
+)
+def test_an_input_in_another_case_is_barred_where_lookup_folds_case(rules, variant_wins):
+    results = won_by("Color", **rules)
+    assert (results.questions.rows[0]["prediction"] == "Color") == variant_wins
+    assert results.rows[0]["case_variants"] == variant_wins
 
 
 def test_copies_of_inputs_get_a_warning():

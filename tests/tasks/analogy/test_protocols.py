@@ -50,7 +50,8 @@ def test_lookup(asked, case, rank):
 
 def test_case_variants():
     vectors = wt.Vectors(["c", "d", "C", "D", "a", "b"], fan(*"012345").matrix[[0, 3, 1, 2, 4, 5]])
-    assert answer(vectors, "a b c d")["rank"] == 3
+    assert answer(vectors, "a b c d")["rank"] == 2
+    assert answer(vectors, "a b c d", skip_variants=False)["rank"] == 3
     assert answer(vectors, "a b c d", "word2vec")["rank"] == 2
     assert answer(vectors, "a b c d", "gensim")["prediction"] == "D"
     with pytest.raises(wt.CoverageError, match="in the same case"):
@@ -169,4 +170,4 @@ def test_the_signature_changes_with_whatever_changes_the_score():
     assert len(set(signatures)) == len(signatures)
     assert signatures[0] == wt.evaluate(vectors, questions, threads=1).signature
     assert f"wordturn:{wt.__version__}" in signatures[0]
-    assert "custom(case=fold,bar=b)" in signatures[-1]
+    assert "custom(case=fold,bar=b,skip-variants)" in signatures[-1]

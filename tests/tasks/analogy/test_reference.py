@@ -95,6 +95,12 @@ def test_real_token_tables(hub, model, words, questions):
     assert wt.evaluate(vectors, methods="offset", case="exact").rows[0]["covered"] == questions
 
 
+def test_gpt2s_table_does_not_answer_with_an_input_in_another_case(hub, data):
+    vectors = hub("openai-community/gpt2")
+    assert wt.solve(vectors, "Brazil", "real", "Bulgaria")[0].word.lower() != "real"
+    assert round(wt.evaluate(vectors, "msr", "offset").accuracy(), 3) == 0.872
+
+
 def test_reproduce_puts_the_paper_beside_ours(data, cli):
     run = cli("reproduce", data / "google-news-capitals.bin", "--json", "out.json")
     assert run.status == 0

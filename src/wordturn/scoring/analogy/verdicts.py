@@ -52,7 +52,8 @@ def rows_to_keep(lookup: Lookup, protocol: Protocol, top: int) -> int:
     """How long a top list must be to leave `top` rows once the barred ones are taken out."""
     if protocol.like_gensim:
         return max(top, _GENSIM_WINDOW) + 3
-    return int(top + 2 * lookup.source_bars.shape[1] + lookup.target_bars.shape[1])
+    barred = lookup.barred("abc") != NO_ROW
+    return top + int(barred.sum(axis=1).max(initial=0))
 
 
 def answer_rows(lookup: Lookup) -> Sets:

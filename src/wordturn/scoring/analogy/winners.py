@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wordturn.dialect import option
 from wordturn.errors import warn
 from wordturn.methods.base import CONTROLS
 from wordturn.protocol import Protocol
@@ -12,9 +11,6 @@ from wordturn.scoring.analogy.verdicts import Run
 from wordturn.support.arrays import Bools
 from wordturn.support.wording import quoted
 from wordturn.vectors import Vectors
-
-_MANY_VARIANTS = 0.005
-"""A smaller share of case variants moves no score by half a point."""
 
 
 def check_winners(vectors: Vectors, runs: Sequence[Run], protocol: Protocol) -> None:
@@ -38,6 +34,3 @@ def check_winners(vectors: Vectors, runs: Sequence[Run], protocol: Protocol) -> 
             f"{describe(errors.copy, 'exact copies')} Several words have one vector, which lowers "
             "the score. Keep one word of each, or load the original model."
         )
-    if errors.case_variant.mean() >= _MANY_VARIANTS and not protocol.skip_variants:
-        problem = describe(errors.case_variant, "case variants")
-        warn(f"{problem} {option('skip_variants')} passes over them.")

@@ -109,7 +109,8 @@ def nearest(
     table = settings.vocabulary.for_search(table, total.words, typed=True)
     excluded = _listed(exclude)
     rules = [f"bar={'none' if keep_inputs else 'inputs'}", *(f"exclude={w}" for w in excluded)]
-    rules += ["skip-variants"] * settings.protocol.skip_variants
+    if settings.protocol.skip_variants:
+        rules.append("skip-variants")
     rules += [f"case={case}" for case in settings.signed.values()]
     return Neighbours(
         vectors,

@@ -22,7 +22,14 @@ def last_path(message):
     return shlex.split(message.rpartition(": ")[2])[0]
 
 
-@pytest.mark.parametrize("name", ["wordsim353.tsv", "simlex999.txt", "EN-SimVerb-3500.txt"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "wordsim353.tsv",
+        "simlex999.txt",
+        pytest.param("EN-SimVerb-3500.txt", marks=pytest.mark.data),
+    ],
+)
 def test_ratings_given_as_vectors_point_to_similarity(cli, glove_file, gensim_data, request, name):
     if not (path := gensim_data / name).exists():
         path = request.getfixturevalue("data") / "similarity" / name

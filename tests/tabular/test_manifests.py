@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import warnings
 
 import numpy as np
@@ -34,24 +35,60 @@ def check(path, kind, want, truth):
             assert word == right or "\ufffd" in right, path
 
 
+# What the warning or error must say, for each file that needs one.
+CAUSES = {
+    "duplicate": "duplicate row",
+    "latin1|cut_utf8": "not UTF-8",
+    "decimal_comma": "decimal points",
+    "count_high|count_low|write_header": r"header declares \d+ rows",
+    "empty_word": "empty word",
+    "_nan": "NaN",
+    "two_members": "holds 2 files",
+    "space_in_word": "spaces in them",
+    "bin_crlf": "CRLF",
+    "float64": "float64",
+    "truncated|cut_after|cut_in": "truncated",
+    "short_row": "line 6: expected 4 numbers",
+    "1e12": "outside the limits",
+    "lfs_pointer": "git-LFS",
+    "html": "HTML page",
+    r"empty\.": "is empty",
+    "three_words|short_lines": "expected 4 fields",
+    "count_column": "'count' was left out",
+    "text_in_cell": "is not a number",
+    "sparse": "rows are sparse",
+    "missing_column": "but found 3",
+    "title": "line 1: .* title",
+    "capital-then": "line 1: .* kept as data",
+    "end-in-numbers": "kept whole",
+    "multiple-choice": "multiple-choice questions",
+}
+# These have the shape of any other file, so the right result is to read them as they stand.
+ORDINARY = "first-(pair|question)-"
+
+
 @pytest.mark.parametrize("name", ["cases", "tables", "misread"])
 def test_every_file_in_the_manifests(data, name):
     folder = data.parent / name
     cases = json.loads((folder / "manifest.json").read_text())
     assert len(cases) > 10
-    allowed = {"load": {"load"}, "error": {"error"}, "order": {"load", "flag"}}
-    # Where a file has the shape of any other, it is read as it stands and nothing is said.
-    allowed["flag"] = {"flag", "error", *["load"] * (name == "misread")}
     for case in cases:
         path, want = folder / case["file"], case["want"]
+        error = ""
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
             try:
                 check(path, case.get("kind") or case["fmt"], want, case["truth"])
-                outcome = "flag" if caught else "load"
-            except wt.WordturnError:
-                outcome = "error"
-        assert outcome in allowed[want], path
+            except wt.WordturnError as refusal:
+                error = str(refusal)
+        said = error or " ".join(str(warning.message) for warning in caught)
+        if want == "load" or re.match(ORDINARY, path.name):
+            assert not said, path
+            continue
+        cause = next(cause for files, cause in CAUSES.items() if re.search(files, path.name))
+        assert str(path) in said
+        assert re.search(cause, said.replace(str(path), "")), said
+        assert want == "flag" or bool(error) == (want == "error"), said
 
 
 def test_sentence_pairs_load_whole(data):

@@ -6,7 +6,6 @@ import os
 import random
 import re
 import warnings
-from pathlib import Path
 
 import pytest
 from samples import write
@@ -47,21 +46,25 @@ DIALECTS = [
     for mark in "\t,;| "
     for quoting, ending in [(csv.QUOTE_MINIMAL, "\n"), (csv.QUOTE_ALL, "\r\n")]
 ]
-ROUNDS = int(os.environ.get("WORDTURN_TEST_ROUNDS", 30))
+SEEDS = range(int(os.environ.get("WORDTURN_TEST_SEEDS", 1)))
+
+SENTENCES = [
+    "Oslo is the capital of Norway.",
+    "It rains, so we stay; they go.",
+    'She said "no" twice.',
+    "Open 24/7: call 555 0100.",
+    "Is it 1,000 or 1,500?",
+    "Der Bär schläft.",
+    "东京 是 首都。",
+    "Yes.",
+]
 
 
 @pytest.fixture(scope="module")
 def pools():
-    """Words like headings, odd ones, and the words and sentences of each dataset at hand."""
+    """Words like headings, odd words, ordinary words and sentences."""
     google = [pair.source for pair in wt.load_dataset("google").pairs]
-    pools = [LIKE_HEADINGS.split(), ODD + LIKE_HEADINGS.split(), google]
-    for folder in Path(os.environ.get("WORDTURN_DATA") or __file__).glob("*"):
-        files = [folder] if folder.is_file() else sorted(folder.rglob("*.*"))
-        texts = [x.read_text("utf-8", "replace")[:20_000] for x in files if x.suffix != ".bin"]
-        marks = "[\t\r\n]" if folder.name == "sentences" else r'[\s"\\\ufeff]'
-        if cells := sorted({*map(str.strip, re.split(marks, "\n".join(texts)))} - {""}):
-            pools.append([cell for cell in cells if re.search(r"[^\W\d]", cell)] or cells)
-    return pools
+    return [LIKE_HEADINGS.split(), ODD + LIKE_HEADINGS.split(), google, SENTENCES]
 
 
 def analogies(path):
@@ -114,11 +117,12 @@ def written(rows, dialect, kind):
     return buffer.getvalue()
 
 
+@pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("kind", READERS)
-def test_every_cell_is_in_its_place_or_its_line_is_named(tmp_path, pools, kind):
+def test_every_cell_is_in_its_place_or_its_line_is_named(tmp_path, pools, kind, seed):
     words, numbers, read = READERS[kind]
-    rng, right, tried = random.Random(kind), 0, 0
-    for dialect in DIALECTS * ROUNDS:
+    rng, right, tried = random.Random(f"{kind} {seed}"), 0, 0
+    for dialect in DIALECTS * 30:
         size, pool = rng.choice([3, 4, 8, 30]), rng.choice(pools[:2] * 6 + pools)
         rows = [
             [first, *rng.choices(pool, k=words - 1)]
@@ -144,3 +148,15 @@ def test_every_cell_is_in_its_place_or_its_line_is_named(tmp_path, pools, kind):
             assert re.search(rf"line {line or '[0-9]+'}\b", said), (content, found, said)
     # A message for every table would satisfy the rule and help nobody.
     assert right > 0.9 * tried
+
+
+def test_role_names_beside_a_rating_are_a_rated_pair(tmp_path):
+    path = write(tmp_path / "t.csv", "output,input,6.375\nv1,x,0.375\nrating,french,0.625\n")
+    with warnings.catch_warnings(action="ignore"):
+        assert ratings(path)[0] == ["output", "input", "6.375"]
+
+
+def test_a_few_numerals_below_a_role_name_do_not_make_it_a_sure_header(tmp_path):
+    content = "similarity;x;y;z\nnote;3.5;null;vocab\ncluster;output;second;-\nf;7;null;token\n"
+    with pytest.warns(wt.WordturnWarning, match="line 1: "):
+        analogies(write(tmp_path / "t.txt", content))

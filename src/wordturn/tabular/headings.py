@@ -47,7 +47,8 @@ class Top:
         ordered = names.in_order(row, plain=is_bare) if self._widths else []
         others = [x for x in row if names.CATEGORY.fullmatch(x) or names.ASIDE.fullmatch(x)]
         # Two names among four cells could be half of a question.
-        return bool(ordered) and (len(row) != 4 or len(ordered + others) > 2)
+        is_named = bool(ordered) and (len(row) != 4 or len(ordered + others) > 2)
+        return is_named and not any(map(count_numbers, row))
 
     def _labels_numbers(self, row: Row) -> bool:
         """Whether a row has names, or pandas' `0,1,2`, where the other rows have numbers."""
@@ -70,7 +71,17 @@ class Top:
         """Among words, `input,output` could be a pair, and text above numbers a mistyped rating."""
         order = names.in_order(header, plain=len(header) in (2, 4)) or names.in_order(header)[2:]
         is_named = names.has_role(header, names.RATING, names.ASIDE) or is_sequence(header)
-        is_borne_out = is_named and len(self._rows) > 2 and self._labels_numbers(header)
+        # Numerals are words too, so only a column with nothing but numbers bears a header out.
+        below = columns_of(self._rows[self._rows.index(header) + 1 :])
+        has_numbers = any(
+            any(cells) and all(map(count_numbers, filter(None, cells))) for cells in below
+        )
+        is_borne_out = (
+            is_named
+            and (has_numbers or is_sequence(header))
+            and len(self._rows) > 2
+            and self._labels_numbers(header)
+        )
         return not (self._widths and header[0]) or bool(order) or is_borne_out
 
     def _is_title(self, n: int) -> bool:

@@ -13,7 +13,7 @@ import samples
 from samples import MATRIX, WORDS, assert_same
 
 import wordturn as wt
-from wordturn.formats import caching, loading, store
+from wordturn.formats import caching, integrity, loading, store
 from wordturn.formats.reading import Reading
 
 
@@ -25,7 +25,7 @@ def source(tmp_path, cache, monkeypatch):
 
 
 def files_in(cache):
-    return [path for path in cache.rglob("*") if path.is_file()]
+    return [path for path in cache.rglob("*") if path.is_file() and path.stat().st_size]
 
 
 def test_a_version_1_store_still_opens():
@@ -127,6 +127,65 @@ def test_a_damaged_store_in_the_cache_is_replaced(source, cache):
     assert_same(wt.load(source))
 
 
+def zero_a_row(path):
+    """Damage a store in place, and put its date back."""
+    before = path.stat()
+    while path.stat().st_ctime_ns == before.st_ctime_ns:
+        with path.open("r+b") as file:
+            file.seek(4096)
+            file.write(bytes(MATRIX[0].nbytes))
+        os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+@pytest.fixture(params=["small", "large"])
+def any_size(request, monkeypatch):
+    """Only the check of a large store is remembered."""
+    if request.param == "large":
+        monkeypatch.setattr(integrity, "REMEMBER_ABOVE", 0)
+
+
+@pytest.mark.parametrize("limit", [None, 3])
+def test_a_cached_store_with_other_numbers_is_rebuilt(source, any_size, limit):
+    zero_a_row(wt.load(source).origin.mapped.path)
+    assert_same(wt.load(source, limit=limit), WORDS[:limit], MATRIX[:limit])
+
+
+def test_a_users_damaged_store_is_neither_scored_nor_copied(tmp_path, cache, any_size, cli):
+    wt.save((WORDS, MATRIX), path := tmp_path / "v.wt")
+    held = [wt.load(path), wt.load(f"{path}::centre", limit=5)]
+    zero_a_row(path)
+    for vectors in (*held, path, f"{path}::centre"):
+        with pytest.raises(wt.FileError, match=r"v\.wt is damaged"):
+            wt.nearest(vectors, WORDS[1])
+    assert cli("convert", path, "copy.wt").status == 1
+    assert not Path("copy.wt").exists()
+
+
+def test_held_vectors_outlive_the_store_that_replaces_theirs(tmp_path):
+    wt.save((WORDS, MATRIX), path := tmp_path / "v.wt")
+    held = wt.load(path)
+    wt.save((WORDS, -MATRIX), path)
+    assert_same(wt.load(held))
+
+
+def test_a_later_run_does_not_hash_again_until_the_record_expires(source, cache, monkeypatch):
+    monkeypatch.setattr(integrity, "REMEMBER_ABOVE", 0)
+    wt.save((WORDS, MATRIX), own := source.with_name("v.wt"))
+    hashed, verify = [], store.verify
+    monkeypatch.setattr(store, "verify", lambda path: hashed.append(path.name) or verify(path))
+
+    def new_run():
+        hashed.clear()
+        monkeypatch.setattr(integrity, "_passed", set())
+        for path in (source, own):
+            wt.nearest(wt.load(path), WORDS[0])
+        return len(hashed)
+
+    assert [new_run(), new_run()] == [1, 0]
+    monkeypatch.setattr(integrity, "TRUSTED_SECONDS", 0)
+    assert new_run() == 2
+
+
 def test_stale_stores_go_and_current_ones_stay(source, cache, monkeypatch):
     paths = {name: source.with_name(name) for name in ("gone", "changed", "damaged", "kept", "old")}
     stores = {}
@@ -217,4 +276,4 @@ def test_killed_and_simultaneous_conversions(glove_file, glove, cache, cli):
     assert str(glove_file) in listing
     assert "(unfinished)" in listing
     assert "Removed 2 items" in cli("cache", "clear").out
-    assert files_in(cache) == [cache / "mine.txt"]
+    assert [path for path in cache.rglob("*") if path.is_file()] == [cache / "mine.txt"]

@@ -20,7 +20,7 @@ def test_verify_finds_one_changed_bit(cli, limit):
     content = bytearray(Path("v.wt").read_bytes())
     content[4096 + MATRIX.nbytes - 4] ^= 1
     Path("v.wt").write_bytes(content)
-    assert cli("info", "v.wt").status == 0
+    assert cli("info", "v.wt", *limit).status == 1
     run = cli("info", "v.wt", "--verify", *limit)
     assert (run.status, run.out) == (1, "")
     assert "has changed" in run.err

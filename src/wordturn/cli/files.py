@@ -70,8 +70,7 @@ def cache(action: Annotated[Literal["list", "clear"], Argument()] = "list") -> N
     entries = caching.entries()
     total = f"{counted(len(entries), 'item')}, {sum(entry.size for entry in entries) / 1e6:,.1f} MB"
     if action == "clear":
-        for entry in entries:
-            caching.remove(entry)
+        caching.clear()
         print(visible(f"Removed {total}, from {root()}"))
         return
     print(visible(f"{root()}: {total}"))

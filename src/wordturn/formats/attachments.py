@@ -27,9 +27,14 @@ def restored(vectors: Vectors, fetch: Callable[[], Attachments] | None = None) -
 
 
 def to_store(vectors: Vectors, shared: Mapping[str, str]) -> Attachments:
-    """What lets a store compose as these vectors do. An encoder is too large to be kept."""
+    """The vectors' attachments, with what lets a store compose. An encoder is too large to keep."""
     composer = vectors.origin.composer
-    parts = {aliases.NAME: aliases.encode(shared)} if shared else {}
+    parts = dict(vectors.origin.attachments)
     if isinstance(composer, Ngrams):
-        return {**parts, **composer.parts}
-    return {**parts, **composer.whole_parts()} if isinstance(composer, TokenComposer) else parts
+        parts.update(composer.parts)
+    elif isinstance(composer, TokenComposer):
+        parts.update(composer.whole_parts())
+    parts.pop(aliases.NAME, None)
+    if shared:
+        parts[aliases.NAME] = aliases.encode(shared)
+    return parts

@@ -12,7 +12,7 @@ import numpy as np
 
 from wordturn._version import __version__
 from wordturn.errors import FileError, warn
-from wordturn.formats import store
+from wordturn.formats import integrity, store
 from wordturn.formats.reading import Block, Reading, stamp
 from wordturn.support import cache
 from wordturn.support.download import RESUMABLE_SUFFIX
@@ -39,13 +39,21 @@ class Loader:
         return cache.shelf("stores") / f"{digest}{store.SUFFIX}"
 
     def from_cache(self, limit: int | None, revision: str | None = None) -> Vectors | None:
-        """The cached store, if it is whole and its source has not changed."""
-        with suppress(FileError, OSError):
+        """The cached store, if it is undamaged and its source has not changed."""
+        try:
             vectors, description = store.open_store(self._store, self.name)
-            if _is_current(description) and revision in (None, description.revision):
-                _warn_of(description.notes)
-                return head(vectors, limit)
-        return None
+            if not _is_current(description) or revision not in (None, description.revision):
+                return None
+        except (FileError, OSError):
+            return None
+        try:
+            integrity.check(self._store)
+        except FileError:
+            with suppress(OSError):
+                self._store.unlink()
+            return None
+        _warn_of(description.notes)
+        return head(vectors, limit)
 
     def through_cache(self) -> Vectors:
         """Convert to a store and open that. A cache that fails costs a warning."""
@@ -58,6 +66,7 @@ class Loader:
         except WriteError as error:
             warn(cache.describe_failure(error))
             return self.into_memory(None)
+        integrity.trust(self._store)
         cached = self.from_cache(None)
         return self.into_memory(None) if cached is None else cached
 
@@ -85,6 +94,7 @@ class Loader:
 def prune() -> None:
     """Remove the stores that will never be used again, and other leftovers."""
     cache.remove_leftovers()
+    integrity.remove_expired()
     with suppress(OSError):
         for path in cache.shelf("stores").glob(_STORE_NAMES):
             with suppress(OSError):
@@ -107,14 +117,14 @@ def _is_current(description: store.Description) -> bool:
     )
 
 
-class Entry(NamedTuple):
+class CacheItem(NamedTuple):
     kind: str
     name: str
     size: int
     path: Path
 
 
-def entries() -> list[Entry]:
+def entries() -> list[CacheItem]:
     """Everything in the cache."""
     found = []
     for shelf in cache.SHELVES:
@@ -126,17 +136,18 @@ def entries() -> list[Entry]:
                     else [path]
                 )
                 size = sum(file.stat().st_size for file in files)
-                found.append(Entry(shelf.removesuffix("s"), _describe(path), size, path))
+                found.append(CacheItem(shelf.removesuffix("s"), _describe(path), size, path))
     return found
 
 
-def remove(entry: Entry) -> None:
-    try:
-        cache.remove(entry.path)
-    except OSError as error:
-        raise FileError(
-            f"Cannot remove {entry.path}: {error.strerror}. Remove it by hand."
-        ) from error
+def clear() -> None:
+    for path in [*(entry.path for entry in entries()), cache.shelf("checks")]:
+        try:
+            cache.remove(path)
+        except OSError as error:
+            raise FileError(
+                f"Cannot remove {path}: {error.strerror}. Remove it by hand."
+            ) from error
 
 
 def _describe(path: Path) -> str:

@@ -13,6 +13,7 @@ from wordturn.errors import FileError, warn
 from wordturn.formats import (
     aliases,
     attachments,
+    integrity,
     memory,
     models,
     published,
@@ -118,6 +119,7 @@ def _load_path(
 ) -> Vectors:
     limit = options.limit
     if not choices and _is_store(path):
+        integrity.check(path, use_cache=options.cache)
         return head(store.open_store(path)[0], limit)
 
     def read(reading: Reading) -> Iterator[Block]:

@@ -11,7 +11,7 @@ from wordturn.encoders.live import is_sentence_transformer
 from wordturn.encoders.ngrams import Ngrams
 from wordturn.encoders.tokens import NORMALISE, TokenComposer, finished, token_rows
 from wordturn.errors import ArgumentError, warn
-from wordturn.formats import npz, spacy, token_table
+from wordturn.formats import integrity, npz, spacy, token_table
 from wordturn.support.arrays import as_array
 from wordturn.vectors import Vectors, adopted, amended
 
@@ -21,6 +21,7 @@ _ROWS_CHECKED = 64
 def adapt(given: Any) -> Vectors:
     name = type(given).__name__
     if isinstance(given, Vectors):
+        integrity.check_held(given)
         return up_to_date(given)
     if is_sentence_transformer(given):
         return embed(given)

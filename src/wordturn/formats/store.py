@@ -23,6 +23,7 @@ from wordturn._version import __version__
 from wordturn.errors import FileError
 from wordturn.formats.reading import Reading, Stamp
 from wordturn.signature import content_hash, encode_words
+from wordturn.support import progress
 from wordturn.support.arrays import Floats
 from wordturn.support.files import PathLike, atomic_write, unreadable, writing_behind
 from wordturn.vectors import MappedMatrix, Origin, Vectors, trusted
@@ -34,6 +35,7 @@ SUFFIX = ".wt"
 _HEADER = struct.Struct("<8sII4Q16s")
 _MATRIX_START = 4096
 _ALIGNMENT = 64
+_SLOW_TO_CHECK = 10**9
 
 
 class _Header(NamedTuple):
@@ -85,11 +87,19 @@ def write(path: PathLike, blocks: Iterable[tuple[list[str], Floats]], reading: R
                 write_behind(rows.data)
                 digest.update(rows.data)
         attachments = {name: _attach(file, value) for name, value in reading.attachments.items()}
-        source = reading.name, reading.format, reading.notes, reading.duplicates, reading.stamps
         description = Description(
-            *source, reading.revision, __version__, attachments, reading.skipped_lines
+            name=reading.name,
+            format=reading.format,
+            notes=reading.notes,
+            duplicates=reading.duplicates,
+            stamps=reading.stamps,
+            revision=reading.revision,
+            release=__version__,
+            attachments=attachments,
+            skipped_lines=reading.skipped_lines,
         )
-        described, listed = json.dumps(vars(description)).encode(), encode_words(words)
+        described = json.dumps(vars(description)).encode()
+        listed = encode_words(words)
         file.writelines([described, listed])
         digest.update(listed)
         sizes = len(words), dimensions, len(described), len(listed)
@@ -105,7 +115,8 @@ def open_store(path: Path, name: str | None = None) -> tuple[Vectors, Descriptio
         listed = file.read()
         if header.checksum != _checksum(header[3:7], described, listed):
             raise ValueError("wrong checksum")
-        description, words = Description(**json.loads(described)), json.loads(listed)
+        description = Description(**json.loads(described))
+        words = json.loads(listed)
         if not isinstance(words, list) or not 0 < header.rows == len(words):
             raise ValueError("wrong number of words")
         shape = header.rows, header.dimensions
@@ -137,16 +148,20 @@ def verify(path: Path) -> bool:
     origin = vectors.origin
     if origin.digest is None:
         return False
-    found = {"its matrix and words": (origin.digest, content_hash(vectors.words, vectors.matrix))}
-    for name, attachment in description.attachments.items():
-        found[f"its attachment {name!r}"] = attachment["hash"], _hash(origin.attachments[name])
-    for part, (written, actual) in found.items():
-        if written != actual:
-            raise FileError(
-                f"The store {path} has changed since it was written: the hash of {part} was "
-                f"{written[:8]} and is {actual[:8]}. Delete it, and convert its source again."
-            )
+    with progress.task("Checking the vectors", shown=vectors.matrix.nbytes > _SLOW_TO_CHECK):
+        if content_hash(vectors.words, vectors.matrix) != origin.digest:
+            raise _damaged(path, "its vectors")
+        for name, attachment in description.attachments.items():
+            if _hash(origin.attachments[name]) != attachment["hash"]:
+                raise _damaged(path, f"its attachment {name!r}")
     return True
+
+
+def _damaged(path: Path, part: str) -> FileError:
+    return FileError(
+        f"The store {path} is damaged: the hash of {part} has changed since it was written. "
+        "Delete it, and load or convert its source again."
+    )
 
 
 @contextmanager

@@ -5,15 +5,16 @@ import shutil
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Literal
 
 import platformdirs
 
 from wordturn._version import __version__
 from wordturn.support.files import PARTIAL_SUFFIX
 
-Shelf = Literal["stores", "downloads", "datasets", "encodings"]
-SHELVES: tuple[Shelf, ...] = get_args(Shelf)
+Shelf = Literal["stores", "downloads", "datasets", "encodings", "checks"]
+SHELVES: tuple[Shelf, ...] = ("stores", "downloads", "datasets", "encodings")
+"""The shelves whose files take up room. `checks` has only empty ones."""
 
 _ABANDONED_AFTER = 3600
 """Seconds without a write, after which an unfinished file has no writer."""

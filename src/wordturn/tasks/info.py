@@ -6,7 +6,7 @@ import numpy as np
 
 from wordturn.casing import KEYS
 from wordturn.errors import warn
-from wordturn.formats import VectorsLike, store
+from wordturn.formats import VectorsLike, integrity
 from wordturn.report.base import Report
 from wordturn.report.table import Layout
 from wordturn.scoring.keywords import explicit
@@ -69,17 +69,17 @@ def info(
 
 
 def _verify(vectors: Vectors) -> bool | None:
-    mapped = vectors.origin.mapped
-    if mapped is None or not mapped.header.startswith(store.MAGIC):
+    path = integrity.store_behind(vectors)
+    if path is None:
         warn(
             f"{vectors.name} is not in a store, so it has no hash to verify. To get one, run "
             "`wordturn convert VECTORS FILE.wt`."
         )
-    elif store.verify(mapped.path):
+    elif integrity.verify(path):
         return True
     else:
         warn(
-            f"{mapped.path} is a version 1 store, which has no hash to verify. To get one, run "
+            f"{path} is a version 1 store, which has no hash to verify. To get one, run "
             "`wordturn convert VECTORS NEW.wt` on its source, or on this store if you trust it."
         )
     return None

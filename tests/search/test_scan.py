@@ -140,6 +140,16 @@ def test_answers_do_not_depend_on_the_products_precision(precision, monkeypatch)
     np.testing.assert_equal(vars(rank_answers(*random_problem())), vars(expected))
 
 
+def test_without_deep_ranks_only_answers_outside_the_top_list_lose_their_rank():
+    vectors, queries, answers, barred, _, machine = random_problem()
+    expected = rank_answers(vectors, queries, answers, barred, 900, machine)
+    found = rank_answers(vectors, queries, answers, barred, 900, machine, deep_ranks=False)
+    listed = answers.holds(np.arange(100)[:, None], expected.top_rows).any(axis=1)
+    assert 10 < listed.sum() < 90
+    expected.rank[~listed] = np.inf
+    np.testing.assert_equal(vars(found), vars(expected))
+
+
 def test_the_product_gets_finer_where_scores_crowd_and_coarser_after(monkeypatch):
     matrix = np.random.default_rng(0).normal(size=(30_000, 64)).astype(np.float32)
     matrix[100:4000] = 1 + matrix[100:4000] / 30_000  # The questions' words lie elsewhere.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,17 +17,27 @@ _FEW = 16
 
 
 def rank_answers(
-    vectors: Vectors, queries: Queries, answers: Sets, barred: Sets, k: int, machine: Machine
+    vectors: Vectors,
+    queries: Queries,
+    answers: Sets,
+    barred: Sets,
+    k: int,
+    machine: Machine,
+    *,
+    deep_ranks: bool = True,
 ) -> Found:
     """Find each query's k best rows, and the rank of its best answer that is not barred.
 
     Equal scores go to the lower row. A row that is zero or not finite is no candidate.
+
+    Most of a scan's time can go in ranking the answers that lie far down. Without `deep_ranks`, an
+    answer that is not among the k best rows gets an infinite rank, and nothing else changes.
     """
     count, matrix = len(queries), vectors.matrix
     likely = np.flatnonzero(np.bincount(np.concatenate([answers.rows, barred.rows])))
     problem = Problem(queries, np.full(count, np.inf), np.full(count, NO_ROW), likely, k)
     if not queries.defined.any():
-        return _found(problem, Partial.empty(count, k))
+        return _found(problem, Partial.empty(count, k), np.zeros(count))
     with _compiling():
         from wordturn.search import dask
         from wordturn.search.cpu import tiles
@@ -35,15 +46,16 @@ def rank_answers(
     answers -= barred
     answer_scores, barred_scores = tiles.exact_scores(queries, matrix, [answers, barred])
     _aim_at_best(problem, answers, answer_scores)
+    scanned = problem if deep_ranks else replace(problem, target_scores=np.full(count, np.inf))
     starts = tiles.tile_starts(queries, len(matrix), machine.tile)
     if machine.client is None:
         with progress.task("Scanning the vocabulary", len(starts)) as advance:
-            partial = tiles.scan(problem, matrix, starts, machine, advance)
+            partial = tiles.scan(scanned, matrix, starts, machine, advance)
     else:
-        partial = dask.scan(problem, vectors, starts, machine.client)
+        partial = dask.scan(scanned, vectors, starts, machine.client)
     tiles.sort_top_lists(partial, machine)
-    partial.ahead[:] -= _count_ahead(problem, barred, barred_scores)
-    return _found(problem, partial)
+    ahead = partial.ahead if deep_ranks else _places(partial.top_rows, problem.target_rows)
+    return _found(problem, partial, ahead - _count_ahead(problem, barred, barred_scores))
 
 
 def rank_among(
@@ -54,14 +66,17 @@ def rank_among(
     barred: Sets,
     k: int,
     machine: Machine,
+    *,
+    deep_ranks: bool = True,
 ) -> Found:
     """`rank_answers`, where only these ascending rows are candidates. None stands for all."""
     if rows is None:
-        return rank_answers(vectors, queries, answers, barred, k, machine)
+        return rank_answers(vectors, queries, answers, barred, k, machine, deep_ranks=deep_ranks)
     place = np.full(len(vectors), NO_ROW)
     place[rows] = np.arange(len(rows))
     answers, barred = (Sets.of(x.queries, place[x.rows], x.count) for x in (answers, barred))
-    found = rank_answers(subset(vectors, rows), queries, answers, barred, k, machine)
+    candidates = subset(vectors, rows)
+    found = rank_answers(candidates, queries, answers, barred, k, machine, deep_ranks=deep_ranks)
     found.top_rows[:] = np.append(rows, NO_ROW)[found.top_rows]
     return found
 
@@ -91,11 +106,17 @@ def _compiling() -> Iterator[None]:
         yield
 
 
-def _found(problem: Problem, partial: Partial) -> Found:
+def _found(problem: Problem, partial: Partial, ahead: Ints | Floats) -> Found:
     aimed = problem.target_rows != NO_ROW
-    rank = np.where(aimed, partial.ahead + 1, np.inf)
+    rank = np.where(aimed, ahead + 1, np.inf)
     answer_score = np.where(aimed, problem.target_scores, np.nan)
     return Found(partial.top_rows, partial.top_scores, rank, answer_score)
+
+
+def _places(top_rows: Ints, rows: Ints) -> Floats:
+    """Each row's place in its top list, from 0. Infinite if it is not there."""
+    matches = top_rows == rows[:, None]
+    return np.where(matches.any(axis=1), matches.argmax(axis=1), np.inf)
 
 
 def _aim_at_best(problem: Problem, answers: Sets, scores: Floats) -> None:

@@ -58,6 +58,8 @@ class Dataset:
         How many bad lines were passed over.
     sampled_from : int or None
         How many questions there were before a sample was drawn, if one was.
+    encoding_advice : str
+        What a message about missing words adds, if a file's encoding was guessed.
 
     Examples
     --------
@@ -75,6 +77,7 @@ class Dataset:
     credit: str | None = None
     skipped_lines: int = 0
     sampled_from: int | None = None
+    encoding_advice: str = ""
     _unsampled: Sequence[set[str]] | None = None
 
     @classmethod

@@ -42,6 +42,8 @@ class Choices:
     questions: tuple[Choice, ...]
     files: tuple[Path, ...] = ()
     skipped_lines: int = 0
+    encoding_advice: str = ""
+    """What to add to a message about missing words, if the file's encoding was guessed."""
 
 
 ChoicesLike = PathLike | Choices | Iterable[Mapping[str, Any]]

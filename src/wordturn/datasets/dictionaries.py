@@ -19,6 +19,8 @@ class Dictionary:
     pairs: tuple[tuple[str, str], ...]
     files: tuple[Path, ...] = ()
     skipped_lines: int = 0
+    encoding_advice: str = ""
+    """What to add to a message about missing words, if the file's encoding was guessed."""
 
 
 DictionaryLike = PathLike | Dictionary | Mapping[str, str] | Iterable[Sequence[str]]

@@ -2,8 +2,9 @@
 
 import math
 import os
+import re
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from numbers import Real
@@ -12,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from wordturn.datasets import catalogue
-from wordturn.errors import ArgumentError, FileError, WordturnWarning
+from wordturn.errors import ArgumentError, FileError, WordturnWarning, warn
 from wordturn.support.arrays import Floats
 from wordturn.support.files import PathLike
 from wordturn.support.text import Line
@@ -23,6 +24,8 @@ from wordturn.tabular.cells import NUMBER
 from wordturn.tabular.hints import split_hints
 from wordturn.tabular.table import Table
 from wordturn.tabular.words import open_file, read_rows, word_columns
+
+_TAG = re.compile(r"(?<=.)-[a-z]$")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,6 +39,8 @@ class Ratings:
     """Who made it. Only a set that was loaded by name has this."""
     files: tuple[Path, ...] = ()
     skipped_lines: int = 0
+    encoding_advice: str = ""
+    """What to add to a message about missing words, if the file's encoding was guessed."""
 
     def __repr__(self) -> str:
         return f"<Ratings {self.name!r}: {len(self.pairs):,} pairs>"
@@ -108,6 +113,23 @@ def is_ratings(source: object) -> bool:
         columns = table.chosen() or rating_columns(table)
         return len(columns) >= 3 and table.kinds[columns[2]] in ("whole", "decimal")
     return False
+
+
+def without_unknown_tags(data: Ratings, vocabulary: Container[str]) -> Ratings:
+    """Drop the part of speech from words such as MEN's `sun-n`, unless the vectors are tagged."""
+    words = {word for pair in data.pairs for word in pair}
+    if not all(map(_TAG.search, words)):
+        return data
+    if 2 * sum(word in vocabulary for word in words) > sum(
+        _TAG.sub("", word) in vocabulary for word in words
+    ):
+        return data
+    pairs = tuple((_TAG.sub("", first), _TAG.sub("", second)) for first, second in data.pairs)
+    warn(
+        f"{data.name}: every word ends in a part of speech, which the vectors lack, so the tags "
+        f"were dropped: {quoted(data.pairs[0][0])} was scored as {quoted(pairs[0][0])}."
+    )
+    return replace(data, pairs=pairs)
 
 
 def rating_columns(table: Table) -> list[int]:

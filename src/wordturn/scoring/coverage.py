@@ -25,6 +25,8 @@ class Coverage:
     """How many would be covered if missing words were composed."""
     missing: Sequence[str]
     """The missing words, the most used first."""
+    encoding_advice: str = ""
+    """What the dataset says of its encoding, if that was guessed."""
 
     def require(self, vectors: Vectors, protocol: Protocol) -> None:
         if not self.covered:
@@ -43,15 +45,22 @@ class Coverage:
             share = (
                 f"only {self.covered:,} of {whole}, so its score says little about the whole set"
             )
+        sentences = [
+            f"{vectors.name} ({counted(len(vectors), 'word')}) covers {share}.",
+            describe_missing(vectors, self.missing),
+            self._remedy(protocol),
+        ]
+        return " ".join(filter(None, sentences))
+
+    def _remedy(self, protocol: Protocol) -> str:
+        if self.encoding_advice and not all(map(str.isascii, self.missing)):
+            return self.encoding_advice
         if self.composable > self.covered:
             remedy = f"{option('compose')} would cover {self.composable:,}"
         else:
             remedy = f"Check that the vectors and the {self.noun}s are in one language"
-            remedy += ", in the same case" if protocol.case == "exact" else ""
-        remedy += "" if protocol.limit is None else ", or raise the limit"
-        sentences = [
-            f"{vectors.name} ({counted(len(vectors), 'word')}) covers {share}.",
-            describe_missing(vectors, self.missing),
-            f"{remedy}.",
-        ]
-        return " ".join(filter(None, sentences))
+            if protocol.case == "exact":
+                remedy += ", in the same case"
+        if protocol.limit is not None:
+            remedy += ", or raise the limit"
+        return f"{remedy}."

@@ -1,5 +1,6 @@
 """A vocabulary and its matrix."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -19,6 +20,9 @@ from wordturn.vectors.index import Lexicon
 from wordturn.vectors.origin import Origin
 
 Compute = Callable[[list[str]], "Vectors"]
+
+NOT_UTF8 = "not-utf8"
+"""The attachment that lists in JSON the words that were read as Windows-1252 instead of UTF-8."""
 
 _lexicons: dict[int, Lexicon] = {}
 """The words that other libraries' objects had when they were last adopted, by the objects' ids."""
@@ -218,7 +222,26 @@ def unknown_word(vectors: Vectors, word: str, composable: bool = False) -> Unkno
     advice = suggestion(str(word), vectors.words) or " No word there is spelled like it."
     if composable:
         advice += f" {option('compose')} would make a vector for it."
+    advice += encoding_advice(vectors, [str(word)])
     return UnknownWordError(f"{quoted(str(word))} is not in {vectors.name}.{advice}")
+
+
+def words_not_utf8(vectors: Vectors) -> set[str]:
+    """The words whose bytes were not UTF-8, and so may be misspelled."""
+    return set(json.loads(bytes(vectors.origin.attachments.get(NOT_UTF8, b"[]"))))
+
+
+def encoding_advice(vectors: Vectors, missing: Sequence[str]) -> str:
+    """A sentence after a space, if the file's encoding could be why the words are missing."""
+    if all(map(str.isascii, missing)) or not (misread := words_not_utf8(vectors)):
+        return ""
+    # In a UTF-8 file, only a few words that were cut inside a character are misread.
+    if 2 * len(misread) < sum(not word.isascii() for word in vectors.words):
+        return ""
+    return (
+        f" The cause may be the encoding: {vectors.name} is not UTF-8, and was read as "
+        "Windows-1252. If it has another, add ::encoding=NAME to its path, as in ::encoding=cp1251."
+    )
 
 
 def describe_extreme(words: Sequence[str], matrix: Floats, most: float) -> str:

@@ -13,7 +13,7 @@ import pytest
 
 import wordturn as wt
 from wordturn.report import latex
-from wordturn.report.table import Best, Column, Table, label
+from wordturn.report.table import Best, Column, Layout, Table, label
 
 FILES = Path(__file__).parents[1] / "release" / "files"
 
@@ -24,12 +24,16 @@ pytestmark = pytest.mark.skipif(
 
 def typeset(folder, parts, size="10pt"):
     body = "\n\\clearpage\n".join(parts)
-    preamble = rf"\documentclass[{size}]{{article}}\usepackage{{booktabs}}"
+    preamble = rf"\documentclass[{size}]{{article}}{latex.PREAMBLE}"
     (folder / "main.tex").write_text(f"{preamble}\\begin{{document}}\n{body}\\end{{document}}")
     command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "main"]
     run = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
     assert run.returncode == 0, run.stdout[-1000:]
     assert re.findall(r".*(?:Overfull|too large).*", run.stdout) == []
+
+
+def written(table):
+    return latex.tables(Layout((), [table]), [], "")
 
 
 def random_table(rng):
@@ -51,9 +55,23 @@ def random_table(rng):
 
 
 @pytest.mark.parametrize("points", [10, 11, 12])
-def test_any_table_fits(tmp_path, points):
+def test_any_table_of_one_page_fits(tmp_path, points):
     rng = np.random.default_rng(points)
-    typeset(tmp_path, [latex.floats(random_table(rng)) for _ in range(6)], f"{points}pt")
+    typeset(tmp_path, [written(random_table(rng)) for _ in range(3)], f"{points}pt")
+
+
+def test_a_long_table_goes_on_with_its_headings_and_loses_no_cell(tmp_path):
+    columns = [label("category"), *(Column(f"method{n}", "top-1") for n in range(9))]
+    rows = [
+        [f"Capital_of_a_country_or_of_a_state_{row}", *(f"{row}.{n}%" for n in range(9))]
+        for row in range(120)
+    ]
+    typeset(tmp_path, [written(Table("Scores", columns, rows))], "11pt")
+    shown = subprocess.check_output(["pdftotext", tmp_path / "main.pdf", "-"], text=True)
+    assert {cell for row in rows for cell in row[1:]} <= set(shown.split())
+    sheets = shown.split("\f")[:-1]
+    assert len(sheets) > 2
+    assert all("category" in sheet for sheet in sheets)
 
 
 def test_every_task_fits(tmp_path, glove_file, gensim_data, monkeypatch):
@@ -91,6 +109,6 @@ def test_every_table_has_a_label_of_its_own():
 
 def test_straight_quotes_stay_straight(tmp_path):
     words = ["don't", '"quoted"', "''", "`", "6'2\""]
-    typeset(tmp_path, [latex.floats(Table("t", [label("word")], [[word] for word in words]))])
+    typeset(tmp_path, [written(Table("t", [label("word")], [[word] for word in words]))])
     shown = subprocess.check_output(["pdftotext", tmp_path / "main.pdf", "-"], text=True)
     assert set(words) <= set(shown.split())

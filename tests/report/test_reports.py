@@ -14,6 +14,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 import wordturn as wt
+from wordturn.report import latex
 
 HOSTILE = [
     "<script>",
@@ -106,7 +107,7 @@ def test_latex_compiles_and_shows_the_words(results, vectors, glove_file, tmp_pa
         report.save(tmp_path / f"{number}.tex")
     body = "".join(rf"\input{{{number}}}\clearpage" for number in range(len(reports)))
     (tmp_path / "main.tex").write_text(
-        rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{body}\end{{document}}"
+        rf"\documentclass{{article}}{latex.PREAMBLE}\begin{{document}}{body}\end{{document}}"
     )
     subprocess.run(
         [program("pdflatex"), "-halt-on-error", "main"],

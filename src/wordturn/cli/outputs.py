@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -76,7 +77,7 @@ class Outputs:
             print(report.to_json(), end="")
         else:
             width = max(shutil.get_terminal_size().columns, terminal.WIDTH)
-            print(base.as_text(report, width, details=details))
+            print(base.as_text(report, width, details=details, warnings=_output_is_apart()))
 
 
 @dataclass(frozen=True)
@@ -131,3 +132,11 @@ class PageOutputs(Outputs):
             print(page.to_html(), end="")
         else:
             super()._print(report, page, self.details)
+
+
+def _output_is_apart() -> bool:
+    """Whether the output goes elsewhere than the warnings did, and so needs its own copy."""
+    try:
+        return not os.path.sameopenfile(sys.stdout.fileno(), sys.stderr.fileno())
+    except OSError:  # A program that calls `main` may have put objects of its own there.
+        return False

@@ -1,11 +1,12 @@
 """What every task returns: rows for programs, and tables for people."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
 
-from wordturn.errors import ArgumentError
+from wordturn.errors import ArgumentError, KeepsWarnings
 from wordturn.report import latex, markup, metrics, records, terminal
 from wordturn.report.table import Layout, Row
 from wordturn.support.files import PathLike, atomic_write, check_destination
@@ -17,7 +18,7 @@ SUFFIXES = (".json", ".jsonl", ".csv", ".md", ".tex", ".txt")
 RowType = TypeVar("RowType", bound=Row)
 
 
-class Report(Generic[RowType]):
+class Report(KeepsWarnings, Generic[RowType]):
     """The result of a task. Print it, show it in a notebook, read its `rows`, or `save` it.
 
     It holds only data, so it pickles and returns from a process pool.
@@ -68,6 +69,11 @@ class Report(Generic[RowType]):
         """The version, vectors, data and rules that gave this result."""
         return self._signature
 
+    @property
+    def warnings(self) -> list[str]:
+        """The warnings given while this result, its vectors or its datasets were made."""
+        return list(self._warnings)
+
     @cached_property
     def rows(self) -> list[RowType]:
         """The figures, as in the JSON. Rates are fractions; what does not apply is None."""
@@ -98,14 +104,14 @@ class Report(Generic[RowType]):
         return metrics.flattened(self._scored_rows(), categories)
 
     def to_json(self) -> str:
-        return records.json_document(self.signature, self.rows, self._extra())
+        return records.json_document(self.signature, self.warnings, self.rows, self._extra())
 
     def to_pandas(self) -> Any:
-        """`rows` as a data frame, with the signature in its `attrs`."""
+        """`rows` as a data frame, with the signature and the warnings in its `attrs`."""
         frame = import_extra("pandas", "pandas", "A data frame").DataFrame(
             self.rows, columns=None if self.rows else self._row_keys
         )
-        frame.attrs["signature"] = self.signature
+        frame.attrs.update(signature=self.signature, warnings=self.warnings)
         return frame
 
     def to_text(self) -> str:
@@ -116,16 +122,13 @@ class Report(Generic[RowType]):
         layout, text = self._layout(), markup.markdown_text
         facts = "\n".join(f"- **{name}:** {text(value)}" for name, value in layout.facts)
         tables = map(markup.markdown, layout.tables)
-        parts = [facts, *tables, *map(text, layout.notes), f"Signature: {text(self.signature)}"]
+        notes = [*layout.notes, *_warning_notes(self), f"Signature: {self.signature}"]
+        parts = [facts, *tables, *map(text, notes)]
         return "\n\n".join(filter(None, parts)) + "\n"
 
     def to_latex(self) -> str:
-        """Table floats to `\\input` into a document that uses the booktabs package."""
-        layout = self._layout()
-        comments = [*map(": ".join, layout.facts), *layout.notes, self.signature]
-        preface = "\n".join(f"% {latex.text(comment)}" for comment in comments)
-        tables = map(latex.floats, layout.tables)
-        return "\n\n".join([f"% Needs \\usepackage{{booktabs}}\n{preface}", *tables]) + "\n"
+        """Tables to `\\input` into a document that uses booktabs, adjustbox and longtable."""
+        return latex.tables(self._layout(), _warning_notes(self), self.signature)
 
     def save(self, path: PathLike) -> None:
         """Write `.json`, `.jsonl`, `.csv`, `.md`, `.tex`, `.txt` or, of a page, `.html`."""
@@ -135,15 +138,31 @@ class Report(Generic[RowType]):
         return as_text(self)
 
     def _repr_html_(self) -> str:
-        return markup.render("notebook.html", layout=self._brief(), signature=self.signature)
+        return markup.render(
+            "notebook.html", layout=self._brief(), warnings=self.warnings, signature=self.signature
+        )
 
 
-def as_text(report: Report[Any], width: int = terminal.WIDTH, *, details: bool = False) -> str:
-    return terminal.page(report._layout() if details else report._brief(), report.signature, width)
+def as_text(
+    report: Report[Any],
+    width: int = terminal.WIDTH,
+    *,
+    details: bool = False,
+    warnings: bool = True,
+) -> str:
+    layout = report._layout() if details else report._brief()
+    if warnings:
+        layout = replace(layout, notes=[*layout.notes, *_warning_notes(report)])
+    return terminal.page(layout, report.signature, width)
+
+
+def _warning_notes(report: Report[Any]) -> list[str]:
+    return [f"Warning: {message}" for message in report.warnings]
 
 
 def suffix_of(path: PathLike, page: bool = False) -> str:
-    suffix, known = Path(path).suffix.lower(), [*SUFFIXES, *[".html"] * page]
+    suffix = Path(path).suffix.lower()
+    known = [*SUFFIXES, ".html"] if page else SUFFIXES
     if suffix not in known:
         raise ArgumentError(f"Cannot tell how to write {path}. End the name in {', '.join(known)}.")
     return suffix
@@ -154,11 +173,11 @@ def inputs_of(report: Report[Any]) -> Sequence[Path]:
 
 
 def write(report: Report[Any], path: PathLike, suffix: str) -> None:
-    signature, rows = report.signature, report._rows
+    signature, warnings = report.signature, report.warnings
     writers: dict[str, Callable[[], Iterable[str]]] = {
         ".json": lambda: [report.to_json()],
-        ".jsonl": lambda: records.json_lines(signature, rows()),
-        ".csv": lambda: records.csv_lines(signature, rows(), report._row_keys),
+        ".jsonl": lambda: records.json_lines(signature, warnings, report._rows()),
+        ".csv": lambda: records.csv_lines(signature, warnings, report._rows(), report._row_keys),
         ".md": lambda: [report.to_markdown()],
         ".tex": lambda: [report.to_latex()],
         ".txt": lambda: [f"{report.to_text()}\n"],

@@ -13,28 +13,37 @@ from wordturn.report.table import Row
 FORMAT = 1
 
 
-def json_document(signature: str, rows: Iterable[Row], extra: Row) -> str:
-    document = {"format": FORMAT, "signature": signature, "rows": list(rows), **extra}
-    return json.dumps(document, indent=1, allow_nan=False) + "\n"
+def json_document(signature: str, warnings: list[str], rows: Iterable[Row], extra: Row) -> str:
+    about = {"format": FORMAT, "signature": signature, "warnings": warnings}
+    return json.dumps({**about, "rows": list(rows), **extra}, indent=1, allow_nan=False) + "\n"
 
 
-def json_lines(signature: str, rows: Iterable[Row]) -> Iterator[str]:
-    for row in rows:
-        yield json.dumps({**row, "format": FORMAT, "signature": signature}, allow_nan=False) + "\n"
+def json_lines(signature: str, warnings: list[str], rows: Iterable[Row]) -> Iterator[str]:
+    for record in _records(signature, warnings, rows):
+        yield json.dumps(record, allow_nan=False) + "\n"
 
 
-def csv_lines(signature: str, rows: Iterable[Row], keys: Iterable[str] = ()) -> Iterator[str]:
+def csv_lines(
+    signature: str, warnings: list[str], rows: Iterable[Row], keys: Iterable[str] = ()
+) -> Iterator[str]:
     """`keys` make the header if there is no row to take it from."""
-    buffer, rest = io.StringIO(), iter(rows)
-    writer, first = csv.writer(buffer), list(islice(rest, 1))
-    header: list[Any] = [*(first[0] if first else keys), "format", "signature"]
-    for cells in chain(
-        [header], ([*row.values(), FORMAT, signature] for row in chain(first, rest))
-    ):
+    records = _records(signature, warnings, rows)
+    first = list(islice(records, 1))
+    header = first[0].keys() if first else [*keys, "format", "signature"]
+    buffer = io.StringIO()
+    writer = csv.writer(buffer)
+    for cells in chain([header], (record.values() for record in chain(first, records))):
         writer.writerow(map(_cell, cells))
         yield buffer.getvalue()
         buffer.seek(0)
         buffer.truncate()
+
+
+def _records(signature: str, warnings: list[str], rows: Iterable[Row]) -> Iterator[Row]:
+    """Rows that say where they came from. There may be millions, so one has the warnings."""
+    for number, row in enumerate(rows):
+        warned = {"warnings": None if number else warnings} if warnings else {}
+        yield {**row, **warned, "format": FORMAT, "signature": signature}
 
 
 def _cell(value: Any) -> Any:

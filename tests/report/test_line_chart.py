@@ -65,3 +65,14 @@ def test_panels_of_one_score_can_share_a_scale():
     first, second, third = (axes.get_ylim() for axes in figure.axes)
     assert first == second == pytest.approx((7, 73))
     assert third == pytest.approx((39.5, 50.5))
+
+
+def test_the_best_step_and_its_ties_are_marked():
+    marks = ["worse", "tied", "best", "tied"]
+    line = [row | {"mark": mark} for row, mark in zip(rows(0.2, 0.5, 0.6, 0.4), marks, strict=True)]
+    figure = line_chart.draw([Panel("", "0123", {"offset": line})], "layer")
+    _, best, tied = figure.axes[0].lines
+    assert (best.get_marker(), best.get_xydata().tolist()) == ("*", [[2, 60]])
+    assert tied.get_xydata().tolist() == [[1, 50], [3, 40]]
+    legend = [text.get_text() for text in figure.legends[0].get_texts()]
+    assert legend == ["offset", "best", "tied with the best"]

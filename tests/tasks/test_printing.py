@@ -73,8 +73,7 @@ def test_layers(printed, page, tmp_path):
     pairs = [("man", "woman"), ("king", "queen"), ("boy", "girl")]
     model = tiny.save("bert", tmp_path / "bert")
     printed(wt.layers(model, {"one": pairs, "other": pairs[1:]}, ["offset", "rotation"]))
-    assert page.locator("img").count() == 0
-    assert page.locator(".charts circle").count() == 2 * (tiny.DEPTH + 1)
+    assert page.locator(".charts img").evaluate("image => image.naturalWidth") > 300
     page.emulate_media(color_scheme="dark")
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(20, 24, 31)"
 

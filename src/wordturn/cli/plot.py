@@ -54,7 +54,7 @@ def plot(
         wt.plot(source, *given, methods=method, circle=circle, path=output, **options)
     else:
         searching = [options.get(name) for name in ("bar", "skip_variants", "candidates")]
-        if words[1:] or method or circle or searching != ["abc", False, None]:
+        if words[1:] or method or circle or searching != ["abc", None, None]:
             raise BadParameter(
                 "it answers no question, so it takes no words, --method, --circle, --bar, "
                 "--skip-variants or --candidates.",

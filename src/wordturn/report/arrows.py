@@ -30,6 +30,8 @@ _INK, _GREY = "#1c2430", "#5b6577"
 
 def draw(vectors: Vectors, rows: Ints, shuffled: bool, path: PathLike | None) -> "Figure":
     """`rows` has a line for each pair. `shuffled` adds a second row of panels, as a control."""
+    from wordturn.report.canvas import quiet_about_glyphs
+
     if path is not None:
         figures.format_of(path)
         check_destination(path, vectors.origin.files)
@@ -57,7 +59,7 @@ def draw(vectors: Vectors, rows: Ints, shuffled: bool, path: PathLike | None) ->
             _cosines(right, words, pairing)
         figure.supxlabel(note, fontsize=9, color=_GREY)
         # A label's height depends on the panel's limits, which are known once it is laid out.
-        with figures.quiet_about_glyphs():
+        with quiet_about_glyphs():
             figure.draw_without_rendering()
         figure.set_layout_engine("none")
         for column in columns:

@@ -1,11 +1,12 @@
 """A figure that needs neither pyplot nor a backend. Importing this module loads matplotlib."""
 
 import io
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-
-from wordturn.report.figures import quiet_about_glyphs
 
 _DPI = 150
 
@@ -24,3 +25,11 @@ def new_figure(width: float, height: float) -> Figure:
     figure = SelfShowingFigure((width, height), dpi=_DPI, facecolor="white")
     FigureCanvasAgg(figure)
     return figure
+
+
+@contextmanager
+def quiet_about_glyphs() -> Iterator[None]:
+    """Silence matplotlib's warning for each missing glyph. We give one warning for them all."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")
+        yield

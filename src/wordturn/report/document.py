@@ -5,8 +5,9 @@ from typing import Any
 
 from rich.cells import cell_len
 
+from wordturn.report.base import Report
+from wordturn.report.line_chart import Chart
 from wordturn.report.markup import render
-from wordturn.report.svg_chart import Chart
 from wordturn.report.table import Layout, Table
 
 _PRINTED_WIDTH = 125
@@ -30,26 +31,39 @@ class Cell(str):
         return cell
 
 
-def document(
+def page(
+    report: Report[Any],
     title: str,
     subject: str,
     layout: Layout,
-    signature: str,
+    *,
+    answer: Sequence[str] = (),
     charts: Sequence[Chart] = (),
     template: tuple[str, str] = ("document.html", "wordturn.report"),
     **values: Any,
 ) -> str:
-    """`template` is a file's name and its package, and `values` are what more it needs."""
+    """The page opens with the paragraphs of `answer`, and then the report's warnings.
+
+    `template` is a file's name and its package, and `values` are what more it needs.
+    """
     return render(
         *template,
         title=title,
         subject=subject,
         layout=layout,
-        signature=signature,
+        signature=report.signature,
+        warnings=report.warnings,
+        answer=answer,
         charts=charts,
         pieces=_pieces,
         **values,
     )
+
+
+def document(
+    title: str, subject: str, layout: Layout, signature: str, charts: Sequence[Chart]
+) -> str:
+    return page(Report(signature, ()), title, subject, layout, charts=charts)
 
 
 def _pieces(table: Table) -> Iterator[Table]:

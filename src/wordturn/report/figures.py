@@ -1,8 +1,9 @@
 """What all figures share: colours, fonts that have the words' characters, and saving."""
 
-import warnings
+import base64
+import io
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -26,14 +27,22 @@ def format_of(path: PathLike) -> str:
     return suffix[1:]
 
 
-@contextmanager
-def drawing(texts: Iterable[str], width: float, height: float) -> Iterator["Figure"]:
+def drawing(texts: Iterable[str], width: float, height: float) -> AbstractContextManager["Figure"]:
     """A figure that lays itself out, in fonts that have these texts, none of which is markup."""
+    return _drawing(font_families(visible("".join(texts))), width, height)
+
+
+def drawing_for_page(width: float, height: float) -> AbstractContextManager["Figure"]:
+    """A figure for `data_url`. The reader's browser finds the fonts."""
+    return _drawing(["sans-serif"], width, height)
+
+
+@contextmanager
+def _drawing(fonts: list[str], width: float, height: float) -> Iterator["Figure"]:
     import matplotlib
 
     from wordturn.report.canvas import new_figure
 
-    fonts = font_families(visible("".join(texts)))
     with matplotlib.rc_context(
         {"font.family": fonts, "text.parse_math": False, "text.usetex": False}
     ):
@@ -42,9 +51,23 @@ def drawing(texts: Iterable[str], width: float, height: float) -> Iterator["Figu
         yield figure
 
 
+def data_url(figure: "Figure") -> str:
+    """The figure as a transparent SVG image. The same figure always gives the same bytes."""
+    import matplotlib
+
+    from wordturn.report.canvas import quiet_about_glyphs
+
+    image = io.BytesIO()
+    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": ""}), quiet_about_glyphs():
+        figure.savefig(image, format="svg", transparent=True, metadata={"Date": None})
+    return f"data:image/svg+xml;base64,{base64.b64encode(image.getvalue()).decode()}"
+
+
 def save(figure: "Figure", path: PathLike) -> None:
     import matplotlib
     from matplotlib.text import Text
+
+    from wordturn.report.canvas import quiet_about_glyphs
 
     # Words stay selectable text, and PDF gets the TrueType fonts (type 42) that publishers ask for.
     # A fallback font may not be TrueType, as Noto CJK is not, and then type 42 is invalid.
@@ -52,14 +75,6 @@ def save(figure: "Figure", path: PathLike) -> None:
     settings = {"svg.fonttype": "none", "pdf.fonttype": 3 if falls_back else 42}
     with atomic_write(path) as file, matplotlib.rc_context(settings), quiet_about_glyphs():  # type: ignore[arg-type]
         figure.savefig(file, format=format_of(path))
-
-
-@contextmanager
-def quiet_about_glyphs() -> Iterator[None]:
-    """Silence matplotlib's warning for each missing glyph. `font_families` gives one for all."""
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph")
-        yield
 
 
 def font_families(text: str) -> list[str]:

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 import wordturn as wt
 from wordturn.methods.base import Kind
+from wordturn.report import figures
 from wordturn.report.analogy.facts import MEANINGS
 
 MARKUP = ["<script>", "</s>", "</script>", "<!--", "&amp;", "a|b", "$x$", "\"'`"]
@@ -130,7 +131,9 @@ def test_search_puts_whole_words_first_and_takes_a_pasted_question(show, glove_f
         assert (found[0][: len(first)], len(found)) == (first, count)
 
 
-def test_no_chart_contradicts_its_figure(show, hub):
+def test_no_chart_contradicts_its_figure(show, hub, monkeypatch):
+    drawn, data_url = [], figures.data_url
+    monkeypatch.setattr(figures, "data_url", lambda one: drawn.extend(one.axes) or data_url(one))
     options = {"protocol": "pitis2016", "unknown_wrong": True, "sample": 20}
     results = wt.evaluate(
         hub("sentence-transformers/all-MiniLM-L6-v2"), methods="offset", **options
@@ -140,10 +143,12 @@ def test_no_chart_contradicts_its_figure(show, hub):
         page.locator(part).first.bounding_box() for part in (".split:has(i)", ".split i")
     )
     assert right["width"] / whole["width"] == pytest.approx(results.accuracy(), abs=0.003)
-    curve = page.locator(".charts polyline").first.get_attribute("points").split()
-    rates = [(200 - float(point.split(",")[1])) / 190 for point in curve]
-    assert results.accuracy() > results.accuracy(2) == pytest.approx(rates[0], abs=0.001)
-    assert rates == sorted(rates)
+    assert results.accuracy() > results.accuracy(2)
+    assert "Top-1 is left out" in page.inner_text(".charts")
+    (ticks, rates), _ = [(axes.get_xticklabels(), axes.lines[0].get_ydata()) for axes in drawn]
+    ks = [int(tick.get_text()) for tick in ticks]
+    assert ks[0] == 2
+    assert rates == pytest.approx([100 * results.accuracy(k) for k in ks])
 
 
 def test_a_winning_control_does_not_change_the_conclusion(page, cli, tmp_path):
@@ -201,7 +206,7 @@ def test_words_stay_text(show, vectors):
     questions["a|b"].append(("<img src=x>", *MARKUP[:3]))
     page = show(wt.evaluate(vectors, questions, ["offset", "rotation", "only-c", "average"]))
     assert page.locator("script").count() == 3
-    assert page.locator("img, s, u").count() == 0
+    assert page.locator("img:not(.charts *), s, u").count() == 0
     assert "<img src=x>" in page.inner_text("body")
     for word in MARKUP:
         page.fill("#search", word)

@@ -1,18 +1,15 @@
-"""The data behind the HTML report's table of questions, and its picture of each category."""
+"""The data behind the HTML report's table of questions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from wordturn.plane import Plane
 from wordturn.report.analogy.charts import Series
 from wordturn.report.analogy.listing import pair_words
-from wordturn.scoring.analogy.evaluation import Evaluation
 from wordturn.scoring.analogy.lookup import Lookup
 from wordturn.scoring.analogy.mistakes import NO_ERROR
 from wordturn.search import NO_ROW
-from wordturn.support.arrays import Floats
 
 
 def sheet_name(lookup: Lookup) -> str:
@@ -48,29 +45,3 @@ def sheets_of(series: Sequence[Series]) -> list[dict[str, Any]]:
             }
         )
     return list(sheets.values())
-
-
-def pictures_of(evaluation: Evaluation) -> Iterator[dict[str, Any]]:
-    for lookup in evaluation.lookups:
-        words = pair_words(lookup)
-        for category, sketch in evaluation.sketches[lookup.dataset.name].items():
-            yield {
-                "vectors": evaluation.name,
-                "dataset": lookup.dataset.name,
-                "category": category,
-                "pairs": [words[pair][:2] for pair in sketch.pairs],
-                "covered": sketch.covered,
-                "plane": _as_json(sketch.plane),
-            }
-
-
-def _as_json(plane: Plane) -> dict[str, Any]:
-    def rounded(values: Floats, digits: int) -> Any:
-        return np.where(np.isnan(values), np.array(None), values.round(digits)).tolist()
-
-    pairings = [
-        one._asdict() | {"partners": one.partners.tolist(), "cosines": rounded(one.cosines, 2)}
-        for one in plane.pairings
-    ]
-    starts, ends = rounded(plane.starts, 4), rounded(plane.ends, 4)
-    return {"starts": starts, "ends": ends, "pairings": pairings}

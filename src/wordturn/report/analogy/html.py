@@ -2,18 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from wordturn.questions import Dataset
 from wordturn.report.analogy import charts
-from wordturn.report.analogy.browser import pictures_of, sheets_of
+from wordturn.report.analogy.browser import sheets_of
 from wordturn.report.analogy.categories import Scored, category_tables
 from wordturn.report.analogy.charts import Series
 from wordturn.report.analogy.conclusion import winning_control
 from wordturn.report.analogy.facts import MEANINGS, example
+from wordturn.report.analogy.pictures import PairSample, pictures_of
 from wordturn.report.analogy.tables import conclusions
-from wordturn.report.document import document
+from wordturn.report.base import Report
+from wordturn.report.document import page
+from wordturn.report.line_chart import Chart, Style
 from wordturn.report.markup import script_of
-from wordturn.report.svg_chart import Chart, Style
 from wordturn.report.table import Column, Layout, Row, Table, decimal, interval, label, percent
 from wordturn.scoring.analogy.evaluation import Evaluation
 from wordturn.scoring.analogy.mistakes import KINDS, NEIGHBOURS
@@ -42,11 +45,12 @@ class Section:
 
 
 def build(
+    report: Report[Any],
     evaluations: Sequence[Evaluation],
     rows: Sequence[Row],
     layout: Layout,
     missing: Sequence[Row],
-    signature: str,
+    samples: Sequence[Sequence[PairSample]],
 ) -> str:
     """`layout`'s notes are its conclusions, then any caveats, and last a note on its tables.
 
@@ -63,16 +67,20 @@ def build(
         lacking.setdefault((word["vectors"], word["dataset"]), []).append(word)
     data = {
         "sheets": [sheet for own in scored for sheet in sheets_of([one.series for one in own])],
-        "pictures": [picture for one in evaluations for picture in pictures_of(one)],
+        "pictures": [
+            picture
+            for one, own in zip(evaluations, samples, strict=False)
+            for picture in pictures_of(one.name, own)
+        ],
         "outcomes": [name for name, _ in _OUTCOMES],
     }
-    return document(
+    return page(
+        report,
         "Analogy report",
         ", ".join(one.name for one in evaluations),
         Layout(layout.facts, layout.tables[comparing:], layout.notes[concluding:]),
-        signature,
         template=("report.html", __package__),
-        conclusions=verdicts,
+        answer=verdicts,
         leading=layout.tables[0] if comparing else None,
         example=scored and whose + example(first.runs_on(plan.datasets[0]), first.words),
         protocol=plan.protocol,
@@ -94,7 +102,7 @@ def _scored(
             method, name = run.method.name, evaluation.name
             series = Series(f"{name} · {method}", evaluation, run, Style(hue, place))
             if len(evaluations) == 1:
-                series = Series(method, evaluation, run, Style(place))
+                series = Series(method, evaluation, run, Style(place, place))
             own = [
                 row
                 for row in rows

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Any, TypedDict, TypeVar
 
 import numpy as np
 
-from wordturn.errors import ArgumentError, warn
+from wordturn.errors import ArgumentError, keeps_warnings, warn
 from wordturn.limits import check_count
 from wordturn.methods.names import MethodsLike, get_methods, label_of
 from wordturn.report import figures
 from wordturn.report.analogy import html, outcomes, tables
 from wordturn.report.analogy.listing import QuestionRow, Questions
+from wordturn.report.analogy.pictures import PairSample
 from wordturn.report.base import Report
 from wordturn.report.table import Layout
 from wordturn.scoring.analogy import summary
@@ -40,12 +41,18 @@ class Results(Report[ScoreRow]):
     """
 
     def __init__(
-        self, evaluations: Sequence[Evaluation], own: Sequence[Sequence[Lookup]], **signed: str
+        self,
+        evaluations: Sequence[Evaluation],
+        own: Sequence[Sequence[Lookup]],
+        samples: Sequence[Sequence[PairSample]] = (),
+        **signed: str,
     ) -> None:
-        """`own` is what each set of vectors would cover alone, by dataset."""
+        """For each set of vectors, `own` is what it covers alone, and `samples` what is drawn."""
         files = [file for evaluation in evaluations for file in evaluation.files]
         super().__init__(signature(evaluations, **signed), files)
-        self._evaluations, self._own_lookups = evaluations, own
+        self._evaluations = evaluations
+        self._own_lookups = own
+        self._samples = samples
 
     @property
     def groups(self) -> list[ScoreRow]:
@@ -63,11 +70,13 @@ class Results(Report[ScoreRow]):
         ]
 
     @cached_property
+    @keeps_warnings
     def questions(self) -> Report[QuestionRow]:
         """A row for each method and question: prediction, top words, rank, similarity."""
         return self._questions(errors_only=False)
 
     @cached_property
+    @keeps_warnings
     def errors(self) -> Report[QuestionRow]:
         """The rows of `questions` that were covered and answered wrongly."""
         return self._questions(errors_only=True)
@@ -127,7 +136,12 @@ class Results(Report[ScoreRow]):
     def to_html(self) -> str:
         """One self-contained page, with charts and a searchable table of the questions."""
         return html.build(
-            self._evaluations, self._summary, self._layout(), self.missing_words, self.signature
+            self,
+            self._evaluations,
+            self._summary,
+            self._layout(),
+            self.missing_words,
+            self._samples,
         )
 
     def _dataset_and_method(self, dataset: str | None, method: str | None) -> tuple[str, str]:
@@ -148,7 +162,9 @@ class Results(Report[ScoreRow]):
         return outcomes.draw(self._evaluations[0], tables.whole_rows(self._summary))
 
     def _narrowed(self, methods: Collection[str]) -> "Results":
-        return Results([one.only(methods) for one in self._evaluations], self._own_lookups)
+        return Results(
+            [one.only(methods) for one in self._evaluations], self._own_lookups, self._samples
+        )
 
     @cached_property
     def _summary(self) -> list[ScoreRow]:
@@ -171,6 +187,7 @@ class Results(Report[ScoreRow]):
         return {"groups": self.groups, "missing_words": self.missing_words}
 
 
+@keeps_warnings
 def only_methods(results: Results, methods: MethodsLike) -> Results:
     """The same results, as if no other methods had been run."""
     return results._narrowed({method.name for method in get_methods(methods)})

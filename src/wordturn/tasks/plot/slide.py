@@ -8,8 +8,8 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from wordturn.methods.base import MethodRecord, predict
-from wordturn.report.canvas import new_figure
-from wordturn.report.figures import COLOURS, font_families, quiet_about_glyphs
+from wordturn.report.canvas import new_figure, quiet_about_glyphs
+from wordturn.report.figures import COLOURS, font_families
 from wordturn.scoring.answers import Ranking
 from wordturn.support.arrays import Floats, lengths, unit
 from wordturn.support.wording import shortened, visible

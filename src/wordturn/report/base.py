@@ -123,7 +123,7 @@ class Report(KeepsWarnings, Generic[RowType]):
         facts = "\n".join(f"- **{name}:** {text(value)}" for name, value in layout.facts)
         tables = map(markup.markdown, layout.tables)
         notes = [*layout.notes, *_warning_notes(self), f"Signature: {self.signature}"]
-        parts = [facts, *tables, *map(text, notes)]
+        parts = [*map(text, layout.answer), facts, *tables, *map(text, notes)]
         return "\n\n".join(filter(None, parts)) + "\n"
 
     def to_latex(self) -> str:

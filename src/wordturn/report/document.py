@@ -37,12 +37,11 @@ def page(
     subject: str,
     layout: Layout,
     *,
-    answer: Sequence[str] = (),
     charts: Sequence[Chart] = (),
     template: tuple[str, str] = ("document.html", "wordturn.report"),
     **values: Any,
 ) -> str:
-    """The page opens with the paragraphs of `answer`, and then the report's warnings.
+    """The page opens with the layout's answer, and then the report's warnings.
 
     `template` is a file's name and its package, and `values` are what more it needs.
     """
@@ -53,7 +52,6 @@ def page(
         layout=layout,
         signature=report.signature,
         warnings=report.warnings,
-        answer=answer,
         charts=charts,
         pieces=_pieces,
         **values,

@@ -2,7 +2,8 @@
 
 import base64
 import io
-from collections.abc import Iterable, Iterator
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,6 +19,8 @@ COLOURS = ("#0072b2", "#d55e00", "#008a65", "#b0568a", "#9a7400", "#3a9ad0", "#6
 """For series. The first are Okabe and Ito's, darkened where they must carry text."""
 
 _DEFAULT_FONT = "DejaVu Sans"
+_SMALL_LETTER, _SMALL_LINE = 0.065, 0.14
+"""About a letter's width and a line's height in small print, in inches."""
 
 
 def format_of(path: PathLike) -> str:
@@ -49,6 +52,29 @@ def _drawing(fonts: list[str], width: float, height: float) -> Iterator["Figure"
         figure = new_figure(width, height)
         figure.set_layout_engine("constrained")
         yield figure
+
+
+def add_warnings(figure: "Figure", warnings: Sequence[str]) -> None:
+    """Write a result's warnings in a strip that is added above its chart."""
+    if not warnings:
+        return
+    width, height = figure.get_size_inches()
+    lines = [
+        line
+        for warning in warnings
+        for line in textwrap.wrap(visible(f"Warning: {warning}"), int(width / _SMALL_LETTER))
+    ]
+    figure.set_size_inches(width, height + _SMALL_LINE * (len(lines) + 1))
+    figure.suptitle(
+        "\n".join(lines),
+        x=0.01,
+        horizontalalignment="left",
+        fontsize=8,
+        fontfamily=font_families("".join(lines)),
+        color="#b85000",
+        parse_math=False,
+        usetex=False,
+    )
 
 
 def data_url(figure: "Figure") -> str:

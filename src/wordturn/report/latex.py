@@ -45,9 +45,9 @@ _ESCAPES = str.maketrans(
 
 
 def tables(layout: Layout, warnings: Sequence[str], signature: str) -> str:
-    """The first table's note has the warnings. Facts and other notes become comments."""
+    """The first table's note has the warnings. The rest of the prose becomes comments."""
     facts = [f"{name}: {value}" for name, value in layout.facts]
-    comments = [*facts, *layout.notes, *warnings, signature]
+    comments = [*layout.answer, *facts, *layout.notes, *warnings, signature]
     parts = ["\n".join([f"% Needs {PREAMBLE}", *(f"% {text(one)}" for one in comments)])]
     for number, table in enumerate(layout.tables):
         if number == 0:

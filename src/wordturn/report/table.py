@@ -104,6 +104,8 @@ class Layout:
     facts: Sequence[tuple[str, str]]
     tables: Sequence[Table] = ()
     notes: Sequence[str] = ()
+    answer: Sequence[str] = ()
+    """What the result shows, in a paragraph or two. Every medium opens with it."""
 
 
 def details_add(what: str) -> str:

@@ -24,7 +24,9 @@ _RULES = box.Box("\n".join(["    ", "    ", "────", *["    "] * 5]))
 
 
 def page(layout: Layout, signed: str, width: int = WIDTH) -> str:
-    parts = [facts(layout.facts, width)] if layout.facts else []
+    parts = [paragraph(text, width) for text in layout.answer]
+    if layout.facts:
+        parts.append(facts(layout.facts, width))
     parts += [text for table in layout.tables for text in tables(table, width)]
     parts += [paragraph(note, width) for note in layout.notes]
     return "\n\n".join([*parts, signature(signed, width)])

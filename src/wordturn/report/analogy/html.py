@@ -60,7 +60,13 @@ def build(
     plan = first.plan
     scored = [list(_scored(evaluations, dataset, rows)) for dataset in plan.datasets]
     concluding = 1 if comparing else len(conclusions(plan, rows))
-    verdicts = [*layout.notes[:concluding], *(_winning_controls(scored) if comparing else ())]
+    if layout.answer:
+        concluding = 0
+    verdicts = [
+        *layout.answer,
+        *layout.notes[:concluding],
+        *(_winning_controls(scored) if comparing else ()),
+    ]
     whose = f"With {first.name}: " if comparing else ""
     lacking: dict[tuple[str, str], list[Row]] = {}
     for word in missing:
@@ -78,9 +84,8 @@ def build(
         report,
         "Analogy report",
         ", ".join(one.name for one in evaluations),
-        Layout(layout.facts, layout.tables[comparing:], layout.notes[concluding:]),
+        Layout(layout.facts, layout.tables[comparing:], layout.notes[concluding:], verdicts),
         template=("report.html", __package__),
-        answer=verdicts,
         leading=layout.tables[0] if comparing else None,
         example=scored and whose + example(first.runs_on(plan.datasets[0]), first.words),
         protocol=plan.protocol,

@@ -10,7 +10,8 @@
 For real vectors, give `load` a file, a gensim model, or a name such as
 "hf:sentence-transformers/all-MiniLM-L6-v2". By default `evaluate` asks Google's 19,544 questions.
 
-The names in `__all__` are public, and keep working in every later release.
+A program that follows the manual keeps working in the next release, unless its page on upgrading
+gives a step. Submodules, and anything else that the manual does not show, may change at any time.
 """
 
 from wordturn._version import __version__

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 from contextlib import suppress
@@ -46,6 +47,13 @@ def test_help_imports_nothing_heavy():
     assert not {"numba", "scipy", "matplotlib", "pandas", "requests", "sklearn", "gensim"} & set(
         modules
     )
+
+
+def test_help_groups_the_commands_and_starts_with_the_main_three(cli):
+    first_group, *others = cli("--help").out.split("Start here:\n")[1].split("\n\n")
+    assert re.findall(r"(?m)^  (\w+)", first_group) == ["solve", "evaluate", "fill"]
+    listed = re.findall(r"(?m)^  (\w+)", "\n".join([first_group, *others]))
+    assert sorted(listed) == sorted(COMMANDS)
 
 
 @pytest.mark.parametrize("name", COMMANDS)

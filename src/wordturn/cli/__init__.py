@@ -6,9 +6,12 @@ import gc
 import io
 import os
 import sys
-from typing import Annotated
+from collections.abc import Callable
+from itertools import chain
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from wordturn._version import __version__
 from wordturn.cli import (
@@ -27,7 +30,38 @@ from wordturn.cli import (
 from wordturn.dialect import in_command
 from wordturn.errors import WordturnError
 
+COMMANDS_BY_JOB: dict[str, list[Callable[..., None]]] = {
+    "Start here": [solve.solve, evaluate.evaluate, fill.fill],
+    "Look at words and relations": [solve.nearest, solve.pairs, plot.explore, plot.plot],
+    "Score and compare vectors": [
+        compare.compare,
+        compare.similarity,
+        fill.choose,
+        layers.layers,
+        evaluate.regularity,
+    ],
+    "Translate and add words": [growth.align, growth.expand],
+    "Check the paper": [paper.reproduce, paper.semeval],
+    "Look after files": [files.info, files.convert, files.datasets, files.cache],
+}
+
+
+class _GroupedHelp(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, self.commands))
+        for job, functions in COMMANDS_BY_JOB.items():
+            names = [function.__name__ for function in functions]
+            rows = [(name.ljust(width), self._summary(name)) for name in names]
+            with formatter.section(job):
+                formatter.write_dl(rows)
+
+    def _summary(self, name: str) -> str:
+        """The first line of a command's help, which is wrapped and never cut short."""
+        return (self.commands[name].help or "").partition("\n")[0]
+
+
 app = typer.Typer(
+    cls=_GroupedHelp,
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -35,31 +69,9 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-for _command in (
-    evaluate.evaluate,
-    solve.solve,
-    solve.nearest,
-    solve.pairs,
-    fill.fill,
-    fill.choose,
-    plot.explore,
-    compare.compare,
-    compare.similarity,
-    layers.layers,
-    evaluate.regularity,
-    paper.semeval,
-    plot.plot,
-    paper.reproduce,
-    growth.expand,
-    growth.align,
-    files.datasets,
-    files.info,
-    files.convert,
-    files.cache,
-):
-    app.command(cls=solve.TakesPairs if _command is solve.solve else None)(
-        flags.with_flags(_command)
-    )
+for _command in chain.from_iterable(COMMANDS_BY_JOB.values()):
+    _parser = solve.TakesPairs if _command is solve.solve else None
+    app.command(cls=_parser)(flags.with_flags(_command))
 
 
 def _show_version(asked: bool) -> None:
@@ -77,7 +89,7 @@ def _wordturn(
 ) -> None:
     """Exact, fast word-vector analogies, by offset and by rotation.
 
-    Start with `wordturn evaluate`, which needs no arguments.
+    Try `wordturn solve man woman king`. `wordturn COMMAND --help` explains a command.
     """
 
 

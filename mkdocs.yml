@@ -27,6 +27,7 @@ nav:
       - notebooks/fill.ipynb
   - Reference:
       - reference/commands.md
+      - reference/flags.md
       - reference/api.md
       - reference/methods.md
       - reference/rules.md
@@ -63,13 +64,20 @@ theme:
     logo: material/rotate-orbit
   features: [content.code.copy, navigation.footer, navigation.tabs, navigation.tabs.sticky]
   palette:
+    - media: "(prefers-color-scheme)"
+      toggle: {icon: material/brightness-auto, name: Use the light scheme}
     - media: "(prefers-color-scheme: light)"
       scheme: default
+      toggle: {icon: material/brightness-7, name: Use the dark scheme}
     - media: "(prefers-color-scheme: dark)"
       scheme: slate
+      toggle: {icon: material/brightness-4, name: Follow the system's scheme}
 extra_css: [site.css]
+extra_javascript: [site.js]
 
 markdown_extensions:
+  - attr_list
+  - def_list
   - pymdownx.highlight
   - pymdownx.superfences
   - toc:
@@ -79,7 +87,9 @@ markdown_extensions:
 hooks: [scripts/manual.py]
 
 plugins:
-  - search
+  - search:
+      # A flag and a name such as wt.evaluate are one word each. Other words end at a hyphen.
+      separator: '[\s,:;()=\[\]]+|(?<=(?<![\w-])\w[\w-]*)-|\.(?!\w)'
   - mkdocs-jupyter:
       include: ["*.ipynb"]
       include_source: true

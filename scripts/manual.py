@@ -2,7 +2,9 @@
 
 import html
 import inspect
+import json
 import re
+from collections import defaultdict
 from pathlib import Path
 
 import griffe
@@ -11,9 +13,9 @@ from typer.main import get_command
 
 import wordturn
 from wordturn.cli import app
-from wordturn.scoring import options
 
 ROOT = Path(__file__).parents[1]
+COMMANDS = get_command(app).commands
 
 
 def on_files(files, config):
@@ -24,47 +26,113 @@ def on_files(files, config):
         files.append(File.generated(config, name, abs_src_path=str(ROOT / path)))
         readme = readme.replace(f"]({path})", f"]({name})")
     files.append(File.generated(config, "index.md", content=readme.replace("](docs/", "](")))
+    files.append(File.generated(config, "reference/flags.md", content=_page_of_flags()))
     return files
 
 
 def on_page_markdown(markdown, page, config, files):
-    commands = "\n\n".join(map(_section, get_command(app).commands.values()))
-    return markdown.replace("<!-- commands -->", commands).replace("<!-- options -->", _options())
+    markdown = re.sub(r"(?m)^::: wordturn\.(\w+)$", lambda found: _entry(found[1]), markdown)
+    return markdown.replace("<!-- commands -->", "\n\n".join(map(_section, COMMANDS.values())))
 
 
-class SharedOptions(griffe.Extension):
-    """Names the keywords behind each task's `**options`, which only the running code knows."""
+def on_page_content(content, page, config, files):
+    source = Path(page.file.src_uri)
+    if source.suffix != ".ipynb":
+        return content
+    link = f'<a class="md-button" href="{source.name}" download>Download this notebook</a>'
+    return f"<p>{link}</p>\n{content}"
+
+
+class RunningCode(griffe.Extension):
+    """Documents each function as `help` does, with its shared options and its real defaults.
+
+    The source has only `**options`, which is spelled out when wordturn is imported.
+    """
 
     def on_package(self, *, pkg, **_):
         for name in wordturn.__all__:
-            sections = pkg[name].docstring.parsed if pkg[name].docstring else []
-            for listed in (one.value for one in sections if one.kind.value == "parameters"):
-                for parameter in listed:
-                    # "Vectors, path or model" is prose, which would be shown as a tuple.
-                    if isinstance(parameter.annotation, griffe.ExprTuple):
-                        parameter.annotation.implicit = True
-                taken = inspect.signature(getattr(wordturn, name)).parameters
-                if shared := [f"`{one}`" for one in taken if one not in pkg[name].parameters]:
-                    meaning = f"[Shared options](#shared-options): {', '.join(shared)}."
-                    listed.append(griffe.DocstringParameter("**options", description=meaning))
+            running, documented = getattr(wordturn, name), pkg[name]
+            if not callable(running):
+                continue
+            documented.docstring.value = inspect.getdoc(running)
+            function = documented.members.get("__init__") if documented.is_class else documented
+            if function is not None:
+                _copy_signature(running, function)
+            _keep_types_as_prose(documented.docstring)
 
 
-def _options():
-    groups = [one for name, one in vars(options).items() if name.endswith("Options")]
-    declared = {name: one for group in groups for name, one in options.declared(group).items()}
-    rows = [
-        f"| `{name}` | `{one.default!r}` | {_text(one.help)} |" for name, one in declared.items()
-    ]
-    return "\n".join(["| Option | Default | Meaning |", "|---|---|---|", *rows])
+def _entry(name):
+    """A public name's entry, headed as people write the name and search for it."""
+    running = getattr(wordturn, name)
+    # Results come from tasks, so their constructors are no use to a reader.
+    is_result = isinstance(running, type) and issubclass(running, wordturn.Report)
+    options = {
+        "heading": f"wt.{name}",
+        "toc_label": f"wt.{name}",
+        "merge_init_into_class": not is_result,
+    }
+    return f"::: wordturn.{name}\n    options: {json.dumps(options)}"
+
+
+def _copy_signature(running, function):
+    written = function.parameters
+    parameters = [written["self"]] if "self" in written else []
+    for name, parameter in inspect.signature(running).parameters.items():
+        has_default = parameter.default is not parameter.empty
+        parameters.append(
+            griffe.Parameter(
+                name,
+                kind=griffe.ParameterKind[parameter.kind.name.lower()],
+                default=repr(parameter.default) if has_default else None,
+            )
+        )
+    target = function.final_target if function.is_alias else function
+    target.parameters = griffe.Parameters(*parameters)
+
+
+def _keep_types_as_prose(docstring):
+    """A type such as "Vectors, path or model" would otherwise be shown as a tuple."""
+    for section in docstring.parsed:
+        if section.kind is griffe.DocstringSectionKind.parameters:
+            for parameter in section.value:
+                if isinstance(parameter.annotation, griffe.ExprTuple):
+                    parameter.annotation.implicit = True
 
 
 def _section(command):
-    context = command.context_class(command, info_name=f"wordturn {command.name}")
-    usage = " ".join(command.get_usage(context).removeprefix("Usage:").split())
-    records = filter(None, (one.get_help_record(context) for one in command.params))
-    rows = [f"| `{name}` | {_text(meaning)} |" for name, meaning in records]
-    table = "\n".join(["| Argument | Meaning |", "|---|---|", *rows])
-    return f"## {command.name}\n\n```text\n{usage}\n```\n\n{_text(command.help)}\n\n{table}"
+    usage = " ".join(_context(command).get_usage().removeprefix("Usage:").split())
+    entries = [f"`{name}`\n:   {_text(meaning)}" for _, name, meaning in _arguments(command)]
+    parts = [f"## {command.name}", f"```text\n{usage}\n```", _text(command.help), *entries]
+    return "\n\n".join(parts)
+
+
+def _page_of_flags():
+    """A heading for each flag, over its meanings and the commands in which it has each."""
+    meanings = defaultdict(lambda: defaultdict(list))
+    for command in COMMANDS.values():
+        for parameter, _, meaning in _arguments(command):
+            for flag in [*parameter.opts, *parameter.secondary_opts]:
+                if flag.startswith("-"):
+                    meanings[flag][meaning].append(f"[{command.name}](commands.md#{command.name})")
+    parts = ["# Flags, A to Z", "What each flag means, and which commands take it."]
+    for flag in sorted(meanings, key=lambda flag: flag.lstrip("-")):
+        parts.append(f"## `{flag}` {{#{flag.lstrip('-')}}}")
+        parts += [
+            f"{_text(meaning)}<br>In {', '.join(commands)}."
+            for meaning, commands in meanings[flag].items()
+        ]
+    return "\n\n".join(parts)
+
+
+def _context(command):
+    return command.context_class(command, info_name=f"wordturn {command.name}")
+
+
+def _arguments(command):
+    """Each argument that the command's help shows, with its spelling and meaning there."""
+    for parameter in command.params:
+        if record := parameter.get_help_record(_context(command)):
+            yield parameter, *record
 
 
 def _text(help):

@@ -15,6 +15,7 @@ import numpy as np
 import pytest
 from examples import Reader, blocks_of
 from hypothesis import HealthCheck, settings
+from playwright.sync_api import sync_playwright
 
 import wordturn as wt
 from wordturn.cli import main
@@ -98,6 +99,15 @@ def hub():
             pytest.skip(f"the Hugging Face hub is out of reach: {error}")
 
     return load
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if shutil.which("chromium") is None and not os.environ.get("CI"):
+        pytest.skip("chromium is not installed")
+    with sync_playwright() as playwright:
+        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
 
 
 @pytest.fixture

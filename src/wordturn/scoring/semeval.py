@@ -70,8 +70,10 @@ def evaluate(
     vectors: Vectors, relations: Sequence[Relation], raters: Mapping[str, Rater], case: Case
 ) -> list[SemEvalRow]:
     """A row for each method's mean over the categories, then one for each category and method."""
-    row_of, made = find_rows(vectors, words_of(relations), case), vectors.origin.composed
-    composed = {word for word, row in row_of.items() if vectors.words[row] in made}
+    row_of = find_rows(vectors, words_of(relations), case)
+    composed = {
+        word for word, row in row_of.items() if vectors.words[row] in vectors.origin.composed
+    }
     rows = [
         _category_row(relation, name, _rate(vectors, row_of, relation, rater), composed)
         for relation in relations

@@ -53,8 +53,10 @@ def semeval(
     --------
     >>> print(semeval("glove-6b-50d", ["offset", "direction"]))  # doctest: +SKIP
     """
-    raters, settings = get_raters(methods, "SemEval"), resolve_options(options)
-    relations, case = load_semeval(data, split), settings.protocol.case
+    raters = get_raters(methods, "SemEval")
+    settings = resolve_options(options)
+    relations = load_semeval(data, split)
+    case = settings.protocol.case
     table = settings.vocabulary.for_pairs(settings.load(vectors), rating.words_of(relations))
     settings.vocabulary.warn_if_listed("semeval", table)
     coverage = rating.coverage(table, relations, case)
@@ -100,9 +102,9 @@ def _layout(
     by_category = Table("By category", [label("code"), Column("rated"), *columns], lines, keys=2)
     entry = CATALOGUE["semeval"]
     data = f"{len(by_code)} categories (split: {split}). By {entry.credit}, {entry.licence}"
-    notes = (
-        [f"Paradigms that the data mistypes are not used: {some(mistyped)}."] if mistyped else []
-    )
+    notes = []
+    if mistyped:
+        notes.append(f"Example pairs that the data mistypes are not used: {some(mistyped)}.")
     facts = [("Vectors", vectors), ("Data", data)]
     if composed := max(row["composed"] for row in means):
         facts.append(("Composed", f"{counted(composed, 'rated pair')} with a composed word"))

@@ -65,15 +65,15 @@ def measure(vectors: Vectors, datasets: Sequence[Dataset], rules: Protocol) -> R
             rows.append(_measure(vectors, row_of, dataset, category, pairs))
             advance(1)
     missing = sorted(words - row_of.keys())
-    makeable = composable(vectors, missing, rules.case)
+    composable_words = composable(vectors, missing, rules.case)
     for data in datasets:
         own = [
             pair for (name, _), pairs in categories.items() if name == data.name for pair in pairs
         ]
-        _coverage(data.name, own, row_of.keys(), makeable).check(vectors, rules)
+        _coverage(data.name, own, row_of.keys(), composable_words).check(vectors, rules)
     if all(row["ocs"] is None for row in rows):
         raise CoverageError(f"{vectors.name} covers two pairs in no category: nothing to compare.")
-    return Regularities(rows, missing, len(makeable))
+    return Regularities(rows, missing, len(composable_words))
 
 
 def _pairs_of(dataset: Dataset) -> dict[str, Pairs]:
@@ -97,8 +97,9 @@ def _measure(
     sources, targets = vectors.matrix[rows.T].astype(np.float64)
     usable = has_direction(lengths(sources)) & has_direction(lengths(targets))
     kept = np.flatnonzero(usable & (sources != targets).any(axis=1))
-    covered, notes = len(kept), []
-    made = int(are_composed(vectors, rows[kept]).any(axis=1).sum())
+    covered = len(kept)
+    notes = []
+    composed = int(are_composed(vectors, rows[kept]).any(axis=1).sum())
     if 2 * len(set(known) & {(b, a) for a, b in known if a != b}) > len(known):
         notes.append("Most pairs are also listed backwards, so their offsets cancel out.")
     if covered > MOST_PAIRS:
@@ -122,7 +123,7 @@ def _measure(
         category=category,
         pairs=len(pairs),
         covered=covered,
-        composed=made,
+        composed=composed,
         ocs=offsets.ocs,
         pcs=offsets.pcs,
         plane_ocs=planes.ocs,
@@ -141,9 +142,11 @@ def _why_no_shuffle(targets: Sequence[str]) -> str:
     return f"No PCS: {cause}, so no shuffle gives every source another word."
 
 
-def _coverage(name: str, pairs: Pairs, known: Set[str], makeable: Set[str]) -> Coverage:
+def _coverage(name: str, pairs: Pairs, known: Set[str], composable_words: Set[str]) -> Coverage:
     def count(words: Set[str]) -> int:
         return sum(a in words and b in words for a, b in pairs)
 
     missing = dict.fromkeys(word for pair in pairs for word in pair if word not in known)
-    return Coverage(name, "pair", count(known), len(pairs), count(known | makeable), list(missing))
+    return Coverage(
+        name, "pair", count(known), len(pairs), count(known | composable_words), list(missing)
+    )

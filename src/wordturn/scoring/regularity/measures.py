@@ -21,14 +21,14 @@ _LEVELS = 2**22
 _CHEAP_CHOICES = 60
 
 
-class Scores(NamedTuple):
+class Consistency(NamedTuple):
     ocs: float | None
     """The mean cosine between two different pairs."""
     pcs: float | None
     """The chance that such a cosine is above one between two shuffled pairs."""
 
 
-class Form(NamedTuple):
+class PairShape(NamedTuple):
     """What stands for a pair (a, b): its offset, or its plane."""
 
     prepare: Callable[[Floats], Floats]
@@ -48,10 +48,12 @@ def _sine(a: Floats, b: Floats) -> Floats:
     return np.where(sine >= COLLINEAR, sine, np.nan)
 
 
-OFFSETS = Form(
-    lambda x: x - x.mean(axis=(0, 1)), _distance, lambda ac, bd, ad, bc: ac + bd - ad - bc
+OFFSETS = PairShape(
+    prepare=lambda vectors: vectors - vectors.mean(axis=(0, 1)),
+    size=_distance,
+    product=lambda ac, bd, ad, bc: ac + bd - ad - bc,
 )
-PLANES = Form(unit, _sine, lambda ac, bd, ad, bc: ac * bd - ad * bc)
+PLANES = PairShape(prepare=unit, size=_sine, product=lambda ac, bd, ad, bc: ac * bd - ad * bc)
 """The bivectors a∧b, which are the oriented planes that the pairs turn in.
 
 The cosine between two is the product of the cosines of their principal angles, and is negative if
@@ -65,7 +67,8 @@ def shuffles(forbidden: Bools) -> list[Ints]:
     Each is the cheapest assignment under random costs. Drawing permutations until one is allowed
     would never end for a category in which many pairs share a target.
     """
-    random, costs = np.random.default_rng(SEED), np.empty(forbidden.shape)
+    random = np.random.default_rng(SEED)
+    costs = np.empty(forbidden.shape)
     try:
         return [_cheapest(random.random(out=costs), forbidden) for _ in range(SHUFFLES)]
     except ValueError:  # Every assignment has an infinite cost.
@@ -84,36 +87,44 @@ def _cheapest(costs: Floats, forbidden: Bools) -> Ints:
     return np.asarray(optimize.linear_sum_assignment(np.where(forbidden, np.inf, costs))[1])
 
 
-def score(form: Form, sources: Floats, targets: Floats, orders: list[Ints]) -> Scores:
+def score(shape: PairShape, sources: Floats, targets: Floats, orders: list[Ints]) -> Consistency:
     """OCS, and PCS averaged over the shuffles in `orders`."""
     if (count := len(sources)) < 2:
-        return Scores(None, None)
-    sources, targets = form.prepare(np.stack([sources, targets]))
+        return Consistency(None, None)
+    sources, targets = shape.prepare(np.stack([sources, targets]))
     # A shuffle only rearranges these products.
     ac, bd, ad = sources @ sources.T, targets @ targets.T, sources @ targets.T
-    bc, later = ad.T.copy(), ~np.tri(count, dtype=bool)
+    bc = ad.T.copy()
+    later = ~np.tri(count, dtype=bool)
 
     def cosines(order: Ints) -> Iterator[Floats]:
         """Between every two pairs that have a direction, if source i has target `order[i]`."""
-        scales = 1 / form.size(sources, targets[order])
+        scales = 1 / shape.size(sources, targets[order])
         for first in range(0, count, _ROWS_AT_ONCE):
             i, j = slice(first, first + _ROWS_AT_ONCE), slice(first, None)
-            shuffled = bd[order[i]].take(order[j], 1), ad[i].take(order[j], 1), bc[order[i], j]
-            values = form.product(ac[i, j], *shuffled) * scales[i, None] * scales[j]
+            products = shape.product(
+                ac[i, j],
+                bd[order[i]].take(order[j], axis=1),
+                ad[i].take(order[j], axis=1),
+                bc[order[i], j],
+            )
+            values = products * scales[i, None] * scales[j]
             yield values[later[i, j] & ~np.isnan(values)].clip(-1, 1)
 
     true = np.concatenate(list(cosines(np.arange(count))))
     if not true.size:
-        return Scores(None, None)
-    # A shuffled cosine passes both fences of a lower true one, and one fence of an equal one.
+        return Consistency(None, None)
+    # Each true cosine sets two fences, at its level and the next. A shuffled cosine passes both
+    # fences of a lower true one and one fence of an equal one, so a tie counts as a half.
     fences = np.concatenate([_levels(true), _levels(true) + 1])
     below = _counter(fences, len(true) * len(orders))
     areas = []
     for order in orders:
         counts = [(below(_levels(part)).sum(), len(part)) for part in cosines(order)]
         passed, shuffled = np.sum(counts, axis=0)
-        areas += [1 - passed / len(fences) / shuffled] if shuffled else []
-    return Scores(float(true.mean()), float(np.mean(areas)) if areas else None)
+        if shuffled:
+            areas.append(1 - passed / len(fences) / shuffled)
+    return Consistency(float(true.mean()), float(np.mean(areas)) if areas else None)
 
 
 def _levels(cosines: Floats) -> Ints:

@@ -56,20 +56,20 @@ def test_every_option_that_a_message_names_is_a_real_argument():
 
 def test_errors_warnings_and_reports_speak_to_their_caller(cli):
     wt.save(TOY, "toy.vec")
-    Path("toy.txt").write_text("man woman king new\n")
+    Path("toy.txt").write_text("man woman king new\nman woman new_king new\nman woman new_man new\n")
     with pytest.raises(wt.UnknownWordError, match=r" compose=True would"):
         wt.solve(TOY, "man", "woman", "new king")
-    with pytest.warns(wt.WordturnWarning, match=r"\. skip_variants=True passes"):
+    with pytest.warns(wt.WordturnWarning, match=r" compose=True would"):
         results = wt.evaluate(TOY, "toy.txt")
-    answer = wt.solve(TOY, "man", "woman", "king")
+    answer = wt.solve(TOY, "man", "woman", "king", "only-c")
     assert "to_text()" in str(results)
     for shown in (answer.to_text(), answer.to_markdown(), answer._repr_html_(), results.to_html()):
-        assert not re.search("--(skip|details)", shown)
-    assert "skip_variants=True" in answer.to_text()
+        assert not re.search("--(bar|compose|details)", shown)
+    assert "bar='none'" in answer.to_text()
 
     assert " --compose would" in cli("solve", "toy.vec", "man", "woman", "new king").err
     run = cli("evaluate", "toy.vec", "-d", "toy.txt")
-    assert "--skip-variants passes" in run.err
+    assert "--compose would" in " ".join(run.err.split())
     assert "--details" in run.out
     assert "=True" not in run.out + run.err
 

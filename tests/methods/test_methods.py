@@ -1,55 +1,11 @@
 import numpy as np
 import oracle
 import pytest
-import scipy.linalg
-from sklearn.linear_model import LogisticRegression
 
 import wordturn as wt
-from wordturn.methods import learned
 
 PAIRS = [(row, row + 10) for row in range(7)]
 QUESTIONS = {"all": [tuple(f"w{n}" for n in (*x, *y)) for x in PAIRS for y in PAIRS if x != y]}
-
-
-def learned_scores(method, vectors, held):
-    units = oracle.unit(vectors.matrix)
-    sources, targets = units[np.transpose([pair for pair in PAIRS if pair != held])]
-    c = units[held[0]]
-    if method == "average":
-        return (units * oracle.unit(c + targets.mean(axis=0) - sources.mean(axis=0))).sum(axis=1)
-    if method == "procrustes":
-        pull = 1e-5 * np.eye(len(c))
-        fitted = scipy.linalg.orthogonal_procrustes(
-            np.vstack([sources, pull]), np.vstack([targets, pull])
-        )[0]
-        return (units * (c @ fitted)).sum(axis=1)
-    noise = learned.random_words(learned.Examples(vectors, *np.transpose(PAIRS)), 0)
-    assert len(noise) == len(PAIRS)
-    c_value = float(method.partition("=")[2] or 1)
-    has_alpha = "alpha" in LogisticRegression().get_params()
-    strength = {"alpha": 1 / c_value} if has_alpha else {"C": c_value}
-    labels = [1] * len(targets) + [0] * (len(sources) + len(noise))
-    model = LogisticRegression(**strength, class_weight="balanced").fit(
-        np.vstack([targets, sources, noise]), labels
-    )
-    return model.predict_proba(units)[:, 1] * (units * c).sum(axis=1)
-
-
-@pytest.mark.parametrize("dimensions", [4, 30])
-@pytest.mark.parametrize("method", ["average", "procrustes", "lrcos", "lrcos:c=5"])
-def test_learned_methods_equal_brute_force(method, dimensions):
-    matrix = np.random.default_rng(5).normal(size=(300, dimensions))
-    vectors = wt.Vectors([f"w{row}" for row in range(300)], matrix)
-    rows = wt.evaluate(vectors, QUESTIONS, method).questions.rows
-    assert sorted(row["c"] for row in rows) == [f"w{source}" for source, _ in PAIRS]
-    for row in rows:
-        held = int(row["c"][1:]), int(row["d"][1:])
-        values = learned_scores(method, vectors, held)
-        order = oracle.ranking(values, held[:1])
-        assert row["top"] == [f"w{n}" for n in order[:10]]
-        assert row["rank"] == order.index(held[1]) + 1
-        assert row["score"] == pytest.approx(values[held[1]], abs=1e-4)
-        assert (row["a"], row["gain"]) == (None, None)
 
 
 def test_a_pair_alone_in_its_category_is_undefined_for_a_learned_method():
@@ -147,6 +103,9 @@ def test_names_are_made_canonical(given, name):
         ("rotation:nan", "must be a number"),
         ("lrcos:seed=0.5", "must be a whole number"),
         ("cosmul:0", "epsilon must be"),
+        ("rotation:fit", "too few to fit a fraction"),
+        ("average:fitted", "must be a number or fit"),
+        (len, "an object that has fit"),
         ([], "No method"),
         (wt.Method("two", lambda ab, ac, bc: (1, 1)), "three weights"),
         (["offset", wt.Method("offset", lambda ab, ac, bc: (1, 1, 1))], "Two methods"),

@@ -7,12 +7,18 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import wordturn as wt
-from wordturn.methods.transport import transported
+from wordturn.methods.learners import Transport
 
 
 def units(seed, *shape):
     points = np.random.default_rng(seed).normal(size=shape)
     return points / np.linalg.norm(points, axis=-1, keepdims=True)
+
+
+def transported(sources, targets, asked, fraction=1):
+    learner = Transport()
+    predictions = learner.cross_predict(sources, targets, np.arange(len(sources)))
+    return learner.step(sources, predictions, fraction)[asked]
 
 
 def by_definition(sources, targets, c, fraction=1):
@@ -65,7 +71,7 @@ def test_evaluate_measures_the_prediction(method):
     pairs = list(zip("abcde", "ABCDE", strict=True))
     questions = {"q": [(*x, *y) for x, y in itertools.permutations(pairs, 2)]}
     vectors = (list("abcdeABCDE"), np.concatenate([sources, targets]))
-    last = wt.evaluate(vectors, questions, method, case="exact").questions.rows[-1]
+    last = wt.evaluate(vectors, questions, method, case="exact").questions.rows[4]
     halfway = sources[4] + (targets - sources)[:4].mean(axis=0) / 2
     point = by_definition(sources[:4], targets[:4], sources[4]) if ":" not in method else halfway
     assert last["similarity"] == pytest.approx(point @ targets[4] / np.linalg.norm(point))

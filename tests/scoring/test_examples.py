@@ -19,8 +19,8 @@ def vectors(glove_file):
 
 
 def asked(vectors, method, examples, data=DATA, **options):
-    rows = wt.evaluate(vectors, data, method, examples=examples, **options).questions.rows
-    return [row for row in rows if row["covered"]]
+    results = wt.evaluate(vectors, data, method, examples=examples, baseline=method, **options)
+    return [row for row in results.questions.rows if row["covered"]]
 
 
 def pairs_of(row):
@@ -50,7 +50,8 @@ def test_the_mean_offset_of_the_examples_is_ranked_exactly(vectors):
 
 @pytest.mark.parametrize("examples", [1, 3])
 @pytest.mark.parametrize(
-    "method", ["offset", "rotation", "cosmul", "transport", "procrustes", "lrcos", "consensus"]
+    "method",
+    ["offset", "rotation", "cosmul", "transport", "procrustes:fit", "linear", "lrcos", "consensus"],
 )
 def test_each_answer_is_that_of_solve_with_those_examples(vectors, method, examples):
     for row in asked(vectors, method, examples, k=3)[::3]:
@@ -59,9 +60,9 @@ def test_each_answer_is_that_of_solve_with_those_examples(vectors, method, examp
         assert row["top_scores"] == pytest.approx([score for _, score in solved], abs=1e-4)
 
 
-@pytest.mark.parametrize("method", ["average", "lrcos"])
+@pytest.mark.parametrize("method", ["average:fit", "lrcos"])
 def test_enough_examples_are_all_the_others(vectors, method):
-    every = wt.evaluate(vectors, DATA, method)
+    every = wt.evaluate(vectors, DATA, method, baseline=method)
     counted = wt.evaluate(vectors, DATA, method, examples=9, baseline=method)
     assert [row["mrr"] for row in counted.rows] == [row["mrr"] for row in every.rows]
     assert counted.signature.endswith("|examples:9")
@@ -69,9 +70,9 @@ def test_enough_examples_are_all_the_others(vectors, method):
 
 def test_methods_are_tested_against_each_other_on_one_question_a_pair(vectors):
     results = wt.evaluate(vectors, DATA, ["offset", "consensus"], examples=4)
-    offset, consensus = (row for row in results.rows if row["category"] is None)
+    offset, consensus, baseline = (row for row in results.rows if row["category"] is None)
     assert (offset["questions"], offset["covered"]) == (15, 14)
-    lead = consensus["accuracy_at_1"] - offset["accuracy_at_1"]
+    lead = consensus["accuracy_at_1"] - baseline["accuracy_at_1"]
     assert consensus["accuracy_gain"] == pytest.approx(lead)
     text = " ".join(results.to_text().split())
     assert "14 of 15 covered" in text

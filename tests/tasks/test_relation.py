@@ -54,7 +54,11 @@ def test_words_stand_for_their_unit_vectors(vectors, kind):
 
 
 @pytest.mark.parametrize(
-    ("kind", "method"), list(zip(KINDS, ["average", "rotation", "procrustes"], strict=True))
+    ("kind", "method"),
+    [
+        *zip(KINDS, ["average", "rotation", "procrustes"], strict=True),
+        *((name, name) for name in ["linear", "transport", "lrcos", "average:fraction=fit"]),
+    ],
 )
 def test_its_answers_are_solves(vectors, kind, method):
     words, scores = zip(*wt.Relation(vectors, PAIRS, kind).solve("king"), strict=True)
@@ -90,6 +94,16 @@ def test_few_pairs_give_the_best_orthogonal_fit_that_is_nearest_to_the_identity(
     assert (relation**2).apply(np.eye(12)) == pytest.approx(expected @ expected, abs=1e-5)
 
 
+def test_a_linear_map_is_recovered_from_enough_pairs_and_inverted_by_a_new_fit():
+    vectors, pairs = mapped_by(np.roll(np.eye(5), 1, axis=0), count=60)
+    relation = wt.Relation(vectors, pairs, "linear")
+    source, target = unit(vectors[["s0", "t0"]])
+    assert relation.apply("s0") == pytest.approx(target, abs=0.02)
+    assert relation.inv().apply("t0") == pytest.approx(source, abs=0.02)
+    assert (relation**0.5).apply("s0") == pytest.approx((source + target) / 2, abs=0.02)
+    assert relation.accuracy() == 1 > 5 * wt.Relation(vectors, pairs).accuracy()
+
+
 def test_a_fraction_of_a_reflection_says_what_it_does():
     relation = wt.Relation(*mapped_by(np.diag([1.0, 1, -1])), "orthogonal")
     assert relation.inv().apply([1, 2, 3]) == pytest.approx([1, 2, -3])
@@ -97,7 +111,7 @@ def test_a_fraction_of_a_reflection_says_what_it_does():
         assert (relation**0.5).apply([1, 2, 3]) == pytest.approx([1, 2, 0])
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [*KINDS, "linear", "transport:fraction=fit"])
 def test_accuracy_is_that_of_refitting_without_each_pair(vectors, kind):
     words = "big bigger small smaller good better bad worse cheap cheaper old older tall taller"
     pairs = list(zip(words.split()[::2], words.split()[1::2], strict=True))
@@ -129,7 +143,7 @@ def test_composing_candidates_and_pickling(vectors):
 
 def test_bad_input(vectors):
     relation = wt.Relation(vectors, PAIRS)
-    with pytest.warns(wt.WordturnWarning, match="fitted to unit vectors"):
+    with pytest.raises(wt.ArgumentError, match="fitted to vectors of length 1"):
         relation.apply(vectors["king"])
     with pytest.raises(wt.ArgumentError, match=r"shape \(\.\.\., 50\)"):
         relation.apply([1, 2])

@@ -1,24 +1,28 @@
 """A method as a record, and the weights and predictions that follow from one."""
 
 from collections.abc import Callable, Mapping
+from copy import copy
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import numpy as np
 
 from wordturn.errors import ArgumentError
-from wordturn.methods import consensus, learned, offsets, rotations
+from wordturn.methods import learners, offsets, rotations
+from wordturn.methods.learners import BaseLearner, Learner, UserLearner
 from wordturn.methods.offsets import Weigh
+from wordturn.methods.reranker import Reranker
 from wordturn.search import Form
 from wordturn.support.arrays import Floats, lengths, unit
 
 Kind = Literal[
     "offset", "rotation", "midpoint", "three-point", "cosmul", "direction", "only-c", "ignore-a",
-    "add-opposite", "damped", "average", "lrcos", "procrustes", "transport", "consensus",
-    "custom",
+    "add-opposite", "damped", "average", "linear", "procrustes", "transport", "lrcos", "consensus",
+    "custom", "learner",
 ]  # fmt: skip
+"""A built-in method, or a user's weights (`custom`), or a user's object with `fit` (`learner`)."""
 
-FACTORIES: dict[Kind, Callable[..., Any]] = {
+FROM_ONE_PAIR: dict[Kind, Callable[..., Weigh]] = {
     "offset": offsets.offset,
     "rotation": rotations.rotation,
     "midpoint": rotations.midpoint,
@@ -29,23 +33,44 @@ FACTORIES: dict[Kind, Callable[..., Any]] = {
     "ignore-a": offsets.ignore_a,
     "add-opposite": offsets.add_opposite,
     "damped": offsets.damped,
-    "consensus": consensus.shortlist,
-    "average": learned.average,
-    "lrcos": learned.lrcos,
-    "procrustes": learned.procrustes,
-    "transport": learned.transport,
 }
-"""Each takes its kind's parameters, and returns a `Weigh`, or a `Fit` if the kind is learned."""
+LEARNERS: dict[Kind, Callable[[], BaseLearner]] = {
+    "average": learners.MeanOffset,
+    "linear": learners.Linear,
+    "procrustes": learners.Procrustes,
+    "transport": learners.Transport,
+}
+"""The learned methods that predict a vector. Each takes the parameter `fraction`."""
+
+
+def _consensus(vectors: Any, questions: Any, **given: Any) -> Any:
+    from wordturn.methods import consensus
+
+    if rerank := getattr(consensus, "rerank", None):
+        return rerank(vectors, questions, **given)
+    from wordturn.methods.consensus import learned
+
+    if given.get("candidates") is None:
+        given["candidates"] = np.arange(len(vectors))
+    return learned.answer(vectors, learned.Questions(*questions), **given)
+
+
+RERANKERS: dict[Kind, Reranker] = {"consensus": _consensus}
+FACTORIES: dict[Kind, Callable[..., Any]] = {**FROM_ONE_PAIR, "lrcos": learners.LRCos}
+"""The methods that are made from their own parameters."""
+BUILT_IN: tuple[Kind, ...] = (*FROM_ONE_PAIR, *LEARNERS, "lrcos", *RERANKERS)
 FORMS: dict[Kind, Form] = {"cosmul": Form.RATIO, "direction": Form.DIRECTION, "lrcos": Form.GATED}
 
 PAPER: tuple[Kind, ...] = ("offset", "rotation", "midpoint", "three-point")
 CONTROLS: tuple[Kind, ...] = ("only-c", "ignore-a", "add-opposite", "damped")
-LEARNED: tuple[Kind, ...] = ("average", "lrcos", "procrustes", "transport")
 
 
 @dataclass(frozen=True)
 class Method:
     """Your own way to predict d as α·a + β·b + γ·c, from the unit vectors of a, b and c.
+
+    A method that learns from many pairs needs no wrapper: pass any object that has
+    ``fit(sources, targets)`` and ``predict(sources)``, such as a scikit-learn regressor.
 
     Parameters
     ----------
@@ -71,30 +96,49 @@ class MethodRecord:
     name: str
     kind: Kind
     parameters: Mapping[str, float] = field(default_factory=dict)
-    form: Form = Form.LINEAR
-    custom: Weigh | None = None
-    """A user's function. Results drop it, so that they pickle."""
+    fraction: float | Literal["fit"] = 1.0
+    """How far a learned method steps from c toward its prediction."""
+    custom: Weigh | Learner | None = None
+    """A user's function or object. Results drop it, so that they pickle."""
     examples: int | None = None
     """How many of a category's other pairs it learns from, where that is set for all methods."""
 
     @property
-    def is_learned(self) -> bool:
-        """Whether it answers each pair of a category from others of its pairs."""
-        return self.kind in LEARNED or self.examples is not None
+    def form(self) -> Form:
+        return FORMS.get(self.kind, Form.LINEAR)
 
     @property
-    def reorders(self) -> bool:
-        """Whether its scan only makes a shortlist, which it then puts in another order."""
-        return self.kind == "consensus"
+    def needs_fitting(self) -> bool:
+        """Whether it is fitted to example pairs, and so needs several."""
+        return self.kind in (*LEARNERS, "lrcos", "learner")
+
+    @property
+    def is_learned(self) -> bool:
+        """Whether it is asked once for each pair of a category, with other pairs as examples."""
+        return self.needs_fitting or self.examples is not None
+
+    @property
+    def reranker(self) -> Reranker | None:
+        """What answers for a method that makes no query of its own."""
+        return RERANKERS.get(self.kind)
 
     @property
     def predicts_vector(self) -> bool:
         """Whether it has a prediction to compare with d, or only scores candidates."""
-        return self.form is Form.LINEAR and not self.reorders
+        return self.form is Form.LINEAR and self.reranker is None
 
     @property
     def function(self) -> Any:
+        """The function that gives its weights or, for `lrcos`, a new classifier."""
         return self.custom or FACTORIES[self.kind](**self.parameters)
+
+    def learner(self) -> BaseLearner:
+        """A new learner to fit, for a learned method that predicts a vector."""
+        if isinstance(self.custom, BaseLearner):
+            return copy(self.custom)
+        if self.kind == "learner":
+            return UserLearner(self.name, cast(Learner, self.custom))
+        return LEARNERS[self.kind]()
 
 
 def weigh(method: MethodRecord, ab: Floats, ac: Floats, bc: Floats) -> Floats:

@@ -1,37 +1,12 @@
-"""Three maps from sources to targets, each fitted to pairs of unit vectors."""
+"""Orthogonal maps that are fitted to pairs of vectors, and their fractions."""
 
-from collections.abc import Sequence
-from contextlib import suppress
-from typing import Literal, NamedTuple, Protocol, get_args
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wordturn.errors import UndefinedError, warn
-from wordturn.geometry import Rotation
-from wordturn.methods.offsets import NEGLIGIBLE
-from wordturn.support import progress
-from wordturn.support.arrays import Floats, Ints, lengths, unit
-
-Kind = Literal["offset", "rotation", "orthogonal"]
-KINDS = get_args(Kind)
-
-
-class Map(Protocol):
-    def apply(self, vectors: ArrayLike, /) -> Floats: ...
-
-    def __pow__(self, fraction: float, /) -> "Map": ...
-
-
-class Offset(NamedTuple):
-    step: Floats
-
-    def apply(self, vectors: ArrayLike) -> Floats:
-        moved: Floats = np.asarray(vectors) + self.step
-        return moved
-
-    def __pow__(self, fraction: float) -> "Offset":
-        return Offset(fraction * self.step)
+from wordturn.errors import warn
+from wordturn.support.arrays import Floats
 
 
 class Orthogonal(NamedTuple):
@@ -47,19 +22,17 @@ class Orthogonal(NamedTuple):
     """The singular value decomposition of `starts.T @ ends`, which gives those angles' cosines."""
 
     def apply(self, vectors: ArrayLike) -> Floats:
-        x, (left, cosines, right) = np.asarray(vectors), self.angles
+        x = np.asarray(vectors)
+        left, cosines, right = self.angles
         inside = x @ self.starts
         turn = (x @ self.ends @ right.T - inside @ left * cosines) / (1 + cosines)
         added = (inside - turn @ right) @ self.ends.T
         moved: Floats = x + added - (inside + turn @ left.T) @ self.starts.T
         return moved
 
-    def __pow__(self, fraction: float) -> Map:
+    def __pow__(self, fraction: float) -> "Orthogonal | _InSubspace":
         if fraction == 1:
             return self
-        if fraction == -1:
-            left, cosines, right = self.angles
-            return Orthogonal(self.ends, self.starts, (right.T, cosines, left.T))
         basis = np.linalg.qr(np.hstack([self.starts, self.ends]))[0]
         return _InSubspace(basis, self.apply(basis.T) @ basis) ** fraction
 
@@ -97,42 +70,16 @@ class _InSubspace(NamedTuple):
         return _InSubspace(self.basis, powered.real)
 
 
-class Fit:
-    """One kind of map for some pairs. It keeps their sums, so leaving a few out is cheap."""
-
-    def __init__(self, kind: Kind, sources: Floats, targets: Floats) -> None:
-        self._kind, self._sources, self._sides = kind, sources, np.stack([sources, targets])
-        if kind == "orthogonal":
-            # Each side in a basis of its own span, which may have far fewer dimensions.
-            self._bases, coordinates = np.linalg.qr(self._sides.mT)
-            self._sides = coordinates.mT
-        self._total = self._sum(slice(None))
-
-    def without(self, held: Sequence[int] | Ints = ()) -> Map:
-        """The map that fits all the pairs but these."""
-        sums = self._total - self._sum(np.asarray(held, np.int64))
-        if self._kind == "orthogonal":
-            left, right, rank = _decomposed(sums)
-            return _taking(self._bases[0] @ left[:, :rank], self._bases[1] @ right[:rank].T)
-        source, target = sums / (len(self._sources) - len(held))
-        return (
-            Offset(target - source) if self._kind == "offset" else Rotation.between(source, target)
-        )
-
-    def held_out(self, groups: Sequence[Sequence[int] | Ints], fraction: float = 1) -> Floats:
-        """Each group's first source, mapped by a fit to the other pairs. NaN where that fails."""
-        predictions = np.full((len(groups), self._sources.shape[1]), np.nan)
-        with progress.task("Holding out each pair", len(groups), shown=len(groups) > 1) as advance:
-            for held, prediction in zip(groups, predictions, strict=True):
-                with suppress(UndefinedError):
-                    prediction[:] = (self.without(held) ** fraction).apply(self._sources[held[0]])
-                advance(1)
-        predictions[lengths(predictions) ** 2 < NEGLIGIBLE] = np.nan
-        return unit(predictions)
-
-    def _sum(self, pairs: slice | Ints) -> Floats:
-        sources, targets = sides = self._sides[:, pairs]
-        return np.asarray(sources.T @ targets if self._kind == "orthogonal" else sides.sum(axis=1))
+def fit_orthogonal(sources: Floats, targets: Floats) -> Orthogonal:
+    """The orthogonal map that fits the pairs best; of several, the nearest to the identity."""
+    if len(sources) >= sources.shape[1]:
+        left, right, rank = _decomposed(sources.T @ targets)
+        return _taking(left[:, :rank], right[:rank].T)
+    # Few pairs span few dimensions, so each side is taken in a basis of its own span.
+    source_basis, source_coordinates = np.linalg.qr(sources.T)
+    target_basis, target_coordinates = np.linalg.qr(targets.T)
+    left, right, rank = _decomposed(source_coordinates @ target_coordinates.T)
+    return _taking(source_basis @ left[:, :rank], target_basis @ right[:rank].T)
 
 
 def orthogonal_map(correlation: Floats) -> Floats:

@@ -35,6 +35,12 @@ def barred(bar: str, a: Ints, b: Ints, c: Ints) -> Ints:
     return np.hstack([c[:, :0], *((a, b, c)[position] for position in barred_positions(bar))])
 
 
+def barred_as_c(vectors: Vectors, words: Sequence[str], protocol: Protocol) -> Ints:
+    """The rows that each word bars when it is the one asked about, and no a or b is barred."""
+    rows = rows_barred_by(vectors, words, protocol)
+    return rows if "c" in protocol.bar else rows[:, :0]
+
+
 def allowed(found: Found, barred_rows: Ints, k: int) -> tuple[Ints, Floats]:
     """The first `k` rows of each top list that are not barred, and their scores."""
     kept = found.top_rows != NO_ROW

@@ -3,12 +3,10 @@
 import inspect
 import re
 from collections.abc import Callable
-from dataclasses import fields
 from functools import wraps
 from typing import Any, TypeVar, get_args
 
-from wordturn.errors import CallError
-from wordturn.protocol import Protocol
+from wordturn.errors import CallError, keeps_warnings
 from wordturn.scoring.options import declared
 from wordturn.support.wording import suggestion
 
@@ -20,22 +18,22 @@ GET_VECTORS = "Get some with vectors = wt.load('hf:sentence-transformers/all-Min
 def explicit(task: Function, hint: str = "") -> Function:
     """Spell out a function's or a class's `**options` in its signature and its docstring.
 
-    If they are named `**rules`, any rule of a `Protocol` is taken too. `hint` follows the message
-    for too many arguments.
+    What the function returns also keeps the warnings of the call. `hint` follows the message for
+    too many arguments.
     """
     function: Any = task.__init__ if isinstance(task, type) else task  # type: ignore[misc]
     signature = inspect.signature(function)
-    *own, rest = signature.parameters.values()
+    *parameters, rest = signature.parameters.values()
     (group,) = get_args(rest.annotation)
     options = declared(group)
     for name, option in options.items():
         kind = get_args(group.__annotations__[name])[0]
-        own.append(
+        parameters.append(
             inspect.Parameter(name, rest.KEYWORD_ONLY, default=option.default, annotation=kind)
         )
-    rules = [rule.name for rule in fields(Protocol)] if rest.name == "rules" else []
-    names = list(dict.fromkeys([*(one.name for one in own), *rules]))
-    positional = [one.name for one in own if one.kind is not one.KEYWORD_ONLY]
+    names = [one.name for one in parameters]
+    positional = [one.name for one in parameters if one.kind is not one.KEYWORD_ONLY]
+    recorded = keeps_warnings(function)
 
     @wraps(function)
     def checked(*arguments: Any, **keywords: Any) -> Any:
@@ -45,10 +43,9 @@ def explicit(task: Function, hint: str = "") -> Function:
         spelled = {_spelled(name, names, task.__name__): value for name, value in keywords.items()}
         if len(spelled) < len(keywords):
             raise CallError(f"Of {', '.join(keywords)}, two name one argument. Give one of them.")
-        return function(*arguments, **spelled)
+        return recorded(*arguments, **spelled)
 
-    shown = [*own, rest.replace(annotation=Any)] if rules else own
-    checked.__signature__ = signature.replace(parameters=shown)  # type: ignore[attr-defined]
+    checked.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
     entries = "".join(f"\n{name}\n    {option.help}" for name, option in options.items())
     documented = re.sub(
         r"(?s)Parameters\n-+\n.*?(?=\n\n|\Z)",

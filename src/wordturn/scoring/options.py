@@ -118,7 +118,13 @@ class AnalogyOptions(SampleOptions, ProtocolOptions, BarringOptions, total=False
     accept_variants: Annotated[bool | None, Option("Count any case variant of d as right.")]
     positive_only: Annotated[bool | None, Option("Count an answer only if it scores above 0.")]
     baseline: Annotated[
-        MethodLike, Option("The method that gains are measured against.", "offset", "METHOD")
+        MethodLike | None,
+        Option(
+            "The method that gains are measured against. By default it is offset, or for learned "
+            "methods average:fraction=fit.",
+            None,
+            "METHOD",
+        ),
     ]
     k: Annotated[int, Option("Also report top-k, and keep k words a question.", 10, "N", "-k")]
     client: Annotated[

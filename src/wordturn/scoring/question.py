@@ -10,12 +10,11 @@ from wordturn.dialect import option
 from wordturn.errors import ArgumentError, UndefinedError, warn
 from wordturn.limits import MAX_TOP, check_count
 from wordturn.methods.base import MethodRecord
-from wordturn.methods.consensus.either import by_consensus
-from wordturn.methods.consensus.learned import Questions
-from wordturn.methods.examples import query
+from wordturn.methods.reranker import Analogies
 from wordturn.protocol import Protocol
 from wordturn.scoring import barring
 from wordturn.scoring.answers import Answers, Ranking, input_notes, rankings
+from wordturn.scoring.fitting import Fitter
 from wordturn.scoring.settings import Settings
 from wordturn.search import NO_ROW, Queries, Sets, nearest_rows
 from wordturn.support.arrays import Ints
@@ -76,27 +75,51 @@ def answer(
 ) -> Answers:
     """Each method's best `k` words. Raises `UndefinedError` if no method has any."""
     check_count("k", k, MAX_TOP)
-    rows, machine = require_rows(vectors, question.words, settings.protocol.case), settings.machine
-    pairs, barred = rows[:-1].reshape(-1, 2), barred_for(vectors, question, settings.protocol)
-    queries = Queries.join([query(vectors, method, pairs, rows[-1]) for method in methods])
-    if not queries.defined.any():
+    rows = require_rows(vectors, question.words, settings.protocol.case)
+    barred = barred_for(vectors, question, settings.protocol)
+    ranked = _rank(vectors, methods, rows[:-1].reshape(-1, 2), rows[-1:], barred, k, settings)
+    if not any(ranked.values()):
         raise UndefinedError(
             f"{' and '.join(method.name for method in methods)} cannot answer for "
             f"{some(question.words)}: two of the vectors are opposite or cancel out. "
             "Try another method."
         )
-    kept = min(k + barred.size, len(vectors))
-    listed = rankings(vectors, nearest_rows(vectors, queries, kept, machine), k, barred)
-    for place in (place for place, method in enumerate(methods) if method.reorders):
-        taught = Questions.sharing(rows[-1:], pairs)
-        found = by_consensus(vectors, taught, Sets.from_table(barred), kept, machine)
-        (listed[place],) = rankings(vectors, found, k, barred)
-    each = zip(methods, listed, queries.defined, strict=True)
-    ranked = {method.name: ranking if defined else None for method, ranking, defined in each}
     _warn_of_copies(
         vectors, {one.rows[0] for one in ranked.values() if one and one.rows}, barred[0]
     )
     return Answers(str(question), ranked, _notes(ranked) + input_notes(vectors, rows.tolist()))
+
+
+def _rank(
+    vectors: Vectors,
+    methods: Sequence[MethodRecord],
+    pairs: Ints,
+    c: Ints,
+    barred: Ints,
+    k: int,
+    settings: Settings,
+) -> dict[str, Ranking | None]:
+    """Each method's ranking, or None where it is undefined. Those with a query share one scan."""
+    machine = settings.machine
+    kept = min(k + barred.size, len(vectors))
+    ranked: dict[str, Ranking | None] = {method.name: None for method in methods}
+    if scanned := [method for method in methods if method.reranker is None]:
+        fitter = Fitter(vectors, settings.protocol, machine)
+        queries = Queries.join([fitter.queries(method, pairs, c) for method in scanned])
+        listed = rankings(vectors, nearest_rows(vectors, queries, kept, machine), k, barred)
+        for place in np.flatnonzero(queries.defined):
+            ranked[scanned[place].name] = listed[place]
+    for method in methods:
+        if method.reranker is not None:
+            found = method.reranker(
+                vectors,
+                Analogies.sharing(c, pairs),
+                barred=Sets.from_table(barred),
+                k=kept,
+                machine=machine,
+            )
+            (ranked[method.name],) = rankings(vectors, found, k, barred)
+    return ranked
 
 
 def _warn_of_copies(vectors: Vectors, winners: set[int], barred: Ints) -> None:

@@ -6,8 +6,8 @@ import numpy as np
 
 from wordturn.errors import ArgumentError
 from wordturn.geometry import principal_cosines
-from wordturn.methods.base import Method, MethodRecord, predict
-from wordturn.methods.names import MethodsLike, get_methods, predicting
+from wordturn.methods.base import MethodRecord, predict
+from wordturn.methods.names import MethodsLike, get_methods, listed, predicting
 from wordturn.support.arrays import Floats, unit
 
 Rater = Callable[[Floats, Floats, Floats, Floats], Floats]
@@ -33,7 +33,7 @@ _RELATIONAL: dict[str, Rater] = {"direction": direction, "plane-angle": plane_an
 
 def get_raters(specs: MethodsLike, task: str) -> dict[str, Rater]:
     raters: dict[str, Rater] = {}
-    for spec in [specs] if isinstance(specs, str | Method) else specs:
+    for spec in listed(specs):
         if isinstance(spec, str) and spec.lower() in _RELATIONAL:
             raters[spec.lower()] = _RELATIONAL[spec.lower()]
             continue

@@ -27,7 +27,7 @@ class Settings:
     machine: Machine
     sample: int | None
     examples: int | None
-    baseline: MethodLike
+    baseline: MethodLike | None
     k: int
     raw: bool
 

@@ -4,8 +4,8 @@ from typing import Unpack
 
 from wordturn.datasets import DatasetsLike
 from wordturn.formats import VectorsLike
-from wordturn.methods.base import PAPER
 from wordturn.methods.names import MethodsLike
+from wordturn.report.analogy.pictures import sample_pairs
 from wordturn.report.analogy.results import Results
 from wordturn.scoring.analogy.evaluation import look_up_all, run, vocabulary_for
 from wordturn.scoring.analogy.plan import make_plan
@@ -18,8 +18,8 @@ from wordturn.scoring.settings import resolve_options
 def evaluate(
     vectors: VectorsLike,
     datasets: DatasetsLike = "google",
-    methods: MethodsLike = PAPER,
-    **rules: Unpack[EvaluationOptions],
+    methods: MethodsLike = "paper",
+    **options: Unpack[EvaluationOptions],
 ) -> Results:
     """Score analogy methods on datasets, exactly, in one pass over the vocabulary.
 
@@ -29,8 +29,10 @@ def evaluate(
         Anything that `load` takes.
     datasets : dataset, or a list of them
         Anything that `load_dataset` takes.
-    methods : str or Method, or a list of them
-        Names such as ``"rotation"`` or ``"damped:fraction=0.3"``. The default is the paper's four.
+    methods : str, Method or learner, or a list of them
+        Names such as ``"rotation"`` or ``"damped:fraction=0.3"``; ``"paper"`` names the paper's
+        four. A learner is any object with ``fit(sources, targets)`` and ``predict(sources)``.
+        If any method is learned, its baseline is scored too, and comes last.
 
     Returns
     -------
@@ -44,8 +46,9 @@ def evaluate(
     >>> evaluate(toy, questions, ["offset", "rotation"]).accuracy(method="rotation")
     1.0
     """
-    settings = resolve_options(rules)
-    plan = make_plan(settings.datasets(datasets), methods, settings)
+    settings = resolve_options(options)
+    plan = make_plan(settings.datasets(datasets), methods, settings).with_learned_baseline()
     table = vocabulary_for(settings.load(vectors), plan)
     lookups = look_up_all(table, plan)
-    return Results([run(table, lookups, plan, settings.machine)], [lookups])
+    evaluation = run(table, lookups, plan, settings.machine)
+    return Results([evaluation], [lookups], [sample_pairs(table, lookups)])

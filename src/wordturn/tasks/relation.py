@@ -2,29 +2,36 @@
 
 from collections.abc import Iterable, Sequence
 from copy import copy
-from itertools import compress
-from typing import TYPE_CHECKING, Literal, Unpack, overload
+from dataclasses import replace
+from typing import TYPE_CHECKING, Unpack, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wordturn.errors import ArgumentError, UndefinedError, warn
+from wordturn.errors import (
+    ArgumentError,
+    KeepsWarnings,
+    UndefinedError,
+    keeps_warnings,
+    warnings_kept_by,
+)
 from wordturn.formats import VectorsLike
 from wordturn.geometry import finite_vectors
 from wordturn.limits import MAX_TOP, check_count
-from wordturn.methods.consensus.either import by_consensus
-from wordturn.methods.consensus.learned import Questions
-from wordturn.methods.maps import KINDS, Fit, Kind, Map, Offset
-from wordturn.methods.offsets import NEGLIGIBLE
+from wordturn.methods.base import MethodRecord
+from wordturn.methods.learners import Learner, MeanRotation, Procrustes
+from wordturn.methods.names import get_method
+from wordturn.methods.reranker import Analogies
 from wordturn.report import arrows
 from wordturn.report.answers import Neighbours
 from wordturn.scoring import barring
 from wordturn.scoring.answers import Answers, rankings
+from wordturn.scoring.fitting import Fitted, Fitter, toward
 from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import VariantOptions
 from wordturn.scoring.question import PairsLike, read_pairs
 from wordturn.scoring.settings import resolve_options
-from wordturn.search import NO_ROW, Queries, Sets, nearest_rows, rank_answers
+from wordturn.search import NO_ROW, Found, Sets, nearest_rows, rank_answers
 from wordturn.support.arrays import Floats, Ints, lengths, unit
 from wordturn.support.files import PathLike
 from wordturn.support.wording import counted
@@ -32,14 +39,16 @@ from wordturn.vectors import Vectors, find_rows, require_rows
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-_KINDS = (*KINDS, "consensus")
+
+
+_METHOD_OF_KIND = {"offset": "average", "orthogonal": "procrustes"}
 
 
 @explicit
-class Relation:
+class Relation(KeepsWarnings):
     """What takes the first word of each pair to the second, fitted to their unit vectors.
 
-    ``relation ** 0.5`` goes half way, and ``relation ** 2`` applies it twice.
+    ``relation ** 0.5`` goes half way, and ``relation ** 2`` twice as far.
 
     Parameters
     ----------
@@ -47,11 +56,13 @@ class Relation:
         Anything that `load` takes.
     pairs : list of (str, str), or dict
         One example or many.
-    kind : {"offset", "rotation", "orthogonal", "consensus"}
-        The mean of the pairs' offsets; the turn, in one plane, from their mean source to their mean
-        target; or the orthogonal map that fits them best and is nearest to the identity.
-        `consensus` is the most accurate, but it weighs words and has no map, so it cannot be
-        applied to a vector or raised to a power other than −1.
+    kind : str or learner
+        ``"offset"`` adds the mean of the pairs' offsets, and ``"linear"`` corrects that by a ridge
+        regression. ``"rotation"`` turns in one plane, from the mean source to the mean target, and
+        ``"orthogonal"`` is the orthogonal map that fits best. ``"consensus"`` is the most accurate,
+        but it only ranks words, so it has no `apply` and no power other than −1. Any learned
+        method is a kind too, as is an object with ``fit(sources, targets)`` and
+        ``predict(sources)``.
     bar : str, optional
         The inputs that cannot be answers, as for `solve`. By default that is the word asked about,
         and with `candidates`, any word of the pairs that is not listed.
@@ -70,22 +81,20 @@ class Relation:
         self,
         vectors: VectorsLike,
         pairs: PairsLike,
-        kind: Kind | Literal["consensus"] = "offset",
+        kind: str | Learner = "offset",
         *,
         bar: str | None = None,
         **options: Unpack[VariantOptions],
     ) -> None:
-        if kind not in _KINDS:
-            raise ArgumentError(f"kind must be one of {', '.join(_KINDS)}; got {kind!r}.")
-        self._pairs, self._kind, self._fraction = read_pairs(pairs), kind, 1.0
+        self._pairs = read_pairs(pairs)
+        self._whole = _method_for(kind)
+        self._kind = kind if isinstance(kind, str) else self._whole.name
+        self._power = 1.0
         self._settings = resolve_options({**options, "bar": "c" if bar is None else bar})
         self._only_listed = bar is None
-        self._stored = self._settings.load(vectors)
-        vectors, rows = self._look_up_pairs()
-        self._whole: Map = _NoMap()
-        if kind != "consensus":
-            self._whole = Fit(kind, *unit(vectors.matrix[rows.T])).without()
-        self._map = self._whole
+        with warnings_kept_by(self):
+            self._stored = self._settings.load(vectors)
+            self._fit()
 
     def apply(self, given: str | Sequence[str] | ArrayLike) -> Floats:
         """Map words or vectors.
@@ -94,7 +103,8 @@ class Relation:
         ----------
         given : str, list of str, or array_like of shape (..., d)
             A word stands for its unit vector. An array is taken as it is, and the result is not
-            normalised, so that `inv` undoes this exactly.
+            normalised, so that `inv` undoes an offset or a turn exactly. Only a turn takes vectors
+            of any length; the other kinds need them near length 1.
 
         Returns
         -------
@@ -105,6 +115,10 @@ class Relation:
         >>> Relation({"a": [1, 0], "b": [0, 2]}, [("a", "b")]).apply("a").tolist()
         [0.0, 1.0]
         """
+        if self._fitted is None:
+            raise ArgumentError(
+                f"{self._kind} ranks words, and maps no vector. Use solve, or another kind."
+            )
         if isinstance(given, str):
             moved: Floats = self.apply([given])[0]
             return moved
@@ -112,12 +126,18 @@ class Relation:
             if len(words) < len(given):
                 raise ArgumentError("Expected words or vectors, but not both in one list.")
             vectors = self._vocabulary(words)
-            return self._map.apply(unit(vectors.matrix[self._rows(vectors, words)]))
-        array, dimensions = finite_vectors(given, "a vector to map"), self._stored.dimensions
+            return self._fitted.predict(unit(vectors.matrix[self._rows(vectors, words)]))
+        array = finite_vectors(given, "a vector to map")
+        dimensions = self._stored.dimensions
         if array.shape[-1] != dimensions:
             raise ArgumentError(f"Expected shape (..., {dimensions}); got {array.shape}.")
-        _warn_if_too_long(self._map, array)
-        return self._map.apply(array)
+        longest = lengths(array).max(initial=0)
+        if not self._fitted.learner.turns and longest > self._longest_input:
+            raise ArgumentError(
+                f"This relation was fitted to vectors of length 1, so it cannot map one of length "
+                f"{longest:.3g}. Pass the word itself, or scale the vector to length 1."
+            )
+        return self._fitted.predict(array.reshape(-1, dimensions)).reshape(array.shape)
 
     @overload
     def solve(self, word: str, k: int = 10) -> Neighbours: ...  # type: ignore[overload-overlap]
@@ -144,7 +164,8 @@ class Relation:
         check_count("k", k, MAX_TOP)
         if isinstance(word, str):
             return self._solved(self._vocabulary([word]), [word], k, self._stored)[0]
-        words, shared = list(word), self._vocabulary()
+        words = list(word)
+        shared = self._vocabulary()
         known = list(find_rows(shared, words, self._settings.protocol.case))
         solved = dict(zip(known, self._solved(shared, known, k, shared), strict=True))
         # A word that must be added to the vocabulary would become an answer for the others.
@@ -174,18 +195,16 @@ class Relation:
                 "Held-out accuracy needs pairs with two sources or more: one to test, and the rest "
                 "to fit."
             )
-        groups = [np.flatnonzero(owners == source) for source in range(len(asked))]
-        rules, machine = self._settings.protocol, self._settings.machine
-        c = barring.rows_barred_by(vectors, [self._pairs[pair][0] for pair in first], rules)
-        barred = Sets.from_table(barring.barred(rules.bar, c[:, :0], c[:, :0], c))
+        protocol, machine = self._settings.protocol, self._settings.machine
+        sources = [self._pairs[pair][0] for pair in first]
+        barred = Sets.from_table(barring.barred_as_c(vectors, sources, protocol))
         answers = Sets.of(owners, rows[:, 1], len(asked))
-        if self._kind == "consensus":
-            others = [np.delete(rows, held, axis=0) for held in groups]
-            taught = Questions(asked, others, np.arange(len(asked)))
-            found = by_consensus(vectors, taught, barred, 1, machine, answers)
+        if (rerank := self._method.reranker) is not None:
+            others = [rows[owners != source] for source in range(len(asked))]
+            questions = Analogies(asked, others, np.arange(len(asked)))
+            found = rerank(vectors, questions, barred=barred, k=1, machine=machine, answers=answers)
         else:
-            fit = Fit(self._kind, *unit(vectors.matrix[rows.T]))
-            queries = Queries.toward(fit.held_out(groups, self._fraction))
+            queries = self._fitter(vectors).held_out(self._method, rows, owners).take(first)
             found = rank_answers(vectors, queries, answers, barred, 1, machine)
         return float((found.rank <= k).mean())
 
@@ -206,7 +225,9 @@ class Relation:
         return arrows.draw(*self._look_up_pairs(), shuffled, path)
 
     def inv(self) -> "Relation":
-        """The relation that undoes this one, from the targets to the sources.
+        """The relation from the targets to the sources, fitted in the same way.
+
+        It undoes an offset, a rotation or an orthogonal map exactly.
 
         Returns
         -------
@@ -214,64 +235,87 @@ class Relation:
         """
         return self**-1
 
-    def __pow__(self, fraction: float) -> "Relation":
-        if not np.isfinite(fraction):
-            raise ArgumentError(f"The fraction of a relation must be finite; got {fraction}.")
+    def __pow__(self, power: float) -> "Relation":
+        if not np.isfinite(power):
+            raise ArgumentError(f"The fraction of a relation must be finite; got {power}.")
         changed = copy(self)
-        if fraction < 0:
+        if power < 0:
             changed._pairs = [(target, source) for source, target in self._pairs]
-            changed._whole = self._whole**-1
-        changed._fraction = self._fraction * abs(fraction)
-        changed._map = changed._whole**changed._fraction
+        changed._power = self._power * abs(power)
+        changed._fit()
         return changed
 
     def __repr__(self) -> str:
         return f"<Relation: {self._describe()}, in {self._stored.name}>"
+
+    def _fit(self) -> None:
+        vectors, rows = self._look_up_pairs()
+        self._method = _raised(self._whole, self._power)
+        self._fitted: Fitted | None = None
+        if self._method.predicts_vector:
+            self._fitted = self._fitter(vectors).fit(self._method, rows)
+            # Stored vectors are often several times longer than the unit vectors that were fitted.
+            sources, targets = unit(vectors.matrix[rows.T])
+            step = abs(self._fitted.fraction) * lengths(targets - sources).mean()
+            self._longest_input = 2 + step
+
+    def _fitter(self, vectors: Vectors) -> Fitter:
+        return Fitter(vectors, self._settings.protocol, self._settings.machine)
 
     def _solved(
         self, vectors: Vectors, words: list[str], k: int, source: object
     ) -> list[Neighbours]:
         if not words:
             return []
-        rules, machine, asked = (
-            self._settings.protocol,
-            self._settings.machine,
-            self._rows(vectors, words),
-        )
-        # Unlike the other inputs, which all the words share, each word bars its own rows.
-        inputs = [word for pair in self._pairs for word in pair]
-        lines = barring.rows_barred_by(vectors, inputs, rules)
-        c = barring.rows_barred_by(vectors, words, rules)
-        shared = barring.barred(rules.bar, lines[::2], lines[1::2], lines[::2, :0])
-        always = np.setdiff1d(np.append(shared, self._unlisted(vectors)), NO_ROW)
-        own = barring.barred(rules.bar, c[:, :0], c[:, :0], c)
-        barred = np.hstack([np.tile(always, (len(words), 1)), own])
-        kept = min(k + barred.shape[1], len(vectors))
-        if self._kind == "consensus":
-            taught = Questions.sharing(asked, lines[:, 0].reshape(-1, 2))
-            found = by_consensus(vectors, taught, Sets.from_table(barred), kept, machine)
-        else:
-            points = self._map.apply(unit(vectors.matrix[asked]))
-            for word in compress(words, np.vecdot(points, points) < NEGLIGIBLE):
-                raise UndefinedError(
-                    f"{self._describe()} takes {word!r} to zero. Try another kind."
-                )
-            found = nearest_rows(vectors, Queries.toward(unit(points)), kept, machine)
+        barred = self._barred(vectors, words)
+        found = self._search(vectors, words, barred, min(k + barred.shape[1], len(vectors)))
         answers = (
             Answers(f"{word} by {self._describe()}", {self._kind: ranking}, [])
             for word, ranking in zip(words, rankings(vectors, found, k, barred), strict=True)
         )
-        return [Neighbours(source, vectors, one, rules, pairs=self._pairs) for one in answers]
+        return [self._report(source, vectors, one) for one in answers]
+
+    @keeps_warnings
+    def _report(self, source: object, vectors: Vectors, answers: Answers) -> Neighbours:
+        return Neighbours(source, vectors, answers, self._settings.protocol, pairs=self._pairs)
+
+    def _barred(self, vectors: Vectors, words: list[str]) -> Ints:
+        """A line for each word: the rows that the pairs bar for all, then those of the word."""
+        protocol = self._settings.protocol
+        lines = barring.rows_barred_by(vectors, self._pair_words(), protocol)
+        by_pairs = barring.barred(protocol.bar, lines[::2], lines[1::2], lines[::2, :0])
+        always = np.setdiff1d(np.append(by_pairs, self._unlisted(vectors)), NO_ROW)
+        own = barring.barred_as_c(vectors, words, protocol)
+        return np.hstack([np.tile(always, (len(words), 1)), own])
+
+    def _search(self, vectors: Vectors, words: list[str], barred: Ints, k: int) -> Found:
+        asked = self._rows(vectors, words)
+        pairs = self._rows(vectors, self._pair_words()).reshape(-1, 2)
+        machine = self._settings.machine
+        if (rerank := self._method.reranker) is not None:
+            questions = Analogies.sharing(asked, pairs)
+            return rerank(vectors, questions, barred=Sets.from_table(barred), k=k, machine=machine)
+        if self._fitted is None:
+            queries = self._fitter(vectors).queries(self._method, pairs, asked)
+        else:
+            queries = toward(self._fitted.predict(unit(vectors.matrix[asked])))
+        if not queries.defined.all():
+            word = words[queries.defined.argmin()]
+            raise UndefinedError(f"{self._describe()} takes {word!r} to zero. Try another kind.")
+        return nearest_rows(vectors, queries, k, machine)
 
     def _describe(self) -> str:
-        part = "" if self._fraction == 1 else f"{self._fraction:g} × "
-        name = "orthogonal map" if self._kind == "orthogonal" else self._kind
+        part = "" if self._power == 1 else f"{self._power:g} × "
+        name = f"{self._kind} map" if self._kind in ("orthogonal", "linear") else self._kind
         (a, b), *others = self._pairs
         more = f" and {counted(len(others), 'more pair')}" if others else ""
         return f"{part}the {name} of {a} : {b}{more}"
 
+    def _pair_words(self) -> list[str]:
+        return [word for pair in self._pairs for word in pair]
+
     def _vocabulary(self, words: Iterable[str] = ()) -> Vectors:
-        wanted = [*(word for pair in self._pairs for word in pair), *words]
+        wanted = [*self._pair_words(), *words]
         return self._settings.vocabulary.for_search(self._stored, wanted, typed=True)
 
     def _rows(self, vectors: Vectors, words: Sequence[str]) -> Ints:
@@ -279,8 +323,7 @@ class Relation:
 
     def _look_up_pairs(self) -> tuple[Vectors, Ints]:
         vectors = self._vocabulary()
-        rows = self._rows(vectors, [word for pair in self._pairs for word in pair])
-        return vectors, rows.reshape(-1, 2)
+        return vectors, self._rows(vectors, self._pair_words()).reshape(-1, 2)
 
     def _unlisted(self, vectors: Vectors) -> Ints:
         """The rows that are in the vocabulary only as inputs, unless `bar` decides about those."""
@@ -290,25 +333,32 @@ class Relation:
         return np.setdiff1d(np.arange(len(vectors)), list(rows.values()))
 
 
-class _NoMap:
-    """Stands for the map that `consensus` lacks."""
+def _method_for(kind: str | Learner) -> MethodRecord:
+    if kind == "rotation":
+        return MethodRecord("rotation", "learner", custom=MeanRotation())
+    expected = (
+        "kind must be offset, rotation, orthogonal, linear, consensus, another learned method, "
+        "or an object that has fit and predict"
+    )
+    try:
+        method = get_method(_METHOD_OF_KIND.get(kind, kind) if isinstance(kind, str) else kind)
+    except ArgumentError as error:
+        raise ArgumentError(f"{expected}. {error}") from None
+    if not method.needs_fitting and method.reranker is None:
+        raise ArgumentError(f"{expected}; got {method.name}, which is made for one pair.")
+    return method
 
-    def apply(self, vectors: ArrayLike) -> Floats:
+
+def _raised(method: MethodRecord, power: float) -> MethodRecord:
+    """The method that goes `power` times as far. A turn scales its angle in each plane."""
+    if power == 1:
+        return method
+    if not method.predicts_vector or method.fraction == "fit":
         raise ArgumentError(
-            "consensus weighs words, and maps no vector. Use solve, or another kind."
+            f"{method.name} has no fixed step to repeat or to cut short. Use another kind."
         )
-
-    def __pow__(self, fraction: float) -> "_NoMap":
-        if abs(fraction) != 1:
-            raise ArgumentError("consensus has no map to repeat or to cut short. Use another kind.")
-        return self
-
-
-def _warn_if_too_long(fitted: Map, array: Floats) -> None:
-    """Stored vectors are often several times longer than the unit vectors that were fitted."""
-    longest = lengths(array).max(initial=0)
-    if isinstance(fitted, Offset) and longest > 2 + lengths(fitted.step):
-        warn(
-            f"An offset is fitted to unit vectors, so it hardly turns one of length {longest:.3g}. "
-            "Pass the word itself, or scale the vector to length 1."
-        )
+    if isinstance(method.custom, MeanRotation):
+        return replace(method, custom=MeanRotation(power))
+    if method.kind == "procrustes":
+        return replace(method, custom=Procrustes(power))
+    return replace(method, fraction=power * method.fraction)

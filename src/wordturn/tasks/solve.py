@@ -35,9 +35,10 @@ def solve(
         Anything that `load` takes.
     a, b, c : str
         The example pair, and the word to apply it to.
-    method : str or Method, or a list of them
-        `consensus`, `average`, `transport`, `lrcos` and `procrustes` learn from a list of pairs.
-        Any other method then takes the mean of their sources for a, and of their targets for b.
+    method : str, Method or learner, or a list of them
+        `consensus` and the learned methods learn from a list of pairs, as does any object with
+        ``fit(sources, targets)`` and ``predict(sources)``. Any other method then takes the mean
+        of their sources for a, and of their targets for b.
     k : int
         How many answers to give.
 

@@ -22,12 +22,15 @@ def said(top, p, gain=-0.1, **offset):
 @pytest.mark.parametrize(
     ("figures", "expected"),
     [
-        ((0.6, 0.01), "rotation is right most often, on 60.0% of the questions. rotation beats"),
+        (
+            (0.6, 0.01),
+            "rotation is right most often, on 60.0% of the 100 questions. rotation beats",
+        ),
         (
             (0.6, 0.2),
             "rotation differs from offset by no more than chance.",
         ),
-        ((0.4, 0.01), "offset is right most often, on 50.0% of the questions. rotation trails"),
+        ((0.4, 0.01), "offset is right most often, on 50.0% of the 100 questions. rotation trails"),
         ((0.4, 0.01, 0.02), "Yet rotation lands nearer"),
         ((0.5, 1.0), "offset and rotation are right most often"),
         ((0.6, None), "too few word pairs"),

@@ -59,7 +59,7 @@ def test_kinds_agree_with_brute_force(seed):
         assert row["error"] == (None if row["correct"] else KINDS[tests.index(True)])
         seen.append((row["method"], row["category"], row["error"]))
     assert {error for *_, error in seen} >= set(KINDS)
-    for row in results.rows[3:]:
+    for row in results.rows[4:]:
         counts = [seen.count((row["method"], row["category"], kind)) for kind in KINDS]
         assert [row[f"errors_{kind}"] for kind in KINDS] == counts
         assert sum(counts) == row["covered"] - row["correct_at_1"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from wordturn.methods.base import CONTROLS
+from wordturn.methods.base import CONTROLS, MethodRecord
 from wordturn.report.table import Row
 from wordturn.scoring.analogy.mistakes import KINDS
 from wordturn.scoring.analogy.plan import Plan
@@ -17,31 +17,55 @@ _ERRORS = {
 
 
 def conclusion(whole: Sequence[Row], plan: Plan) -> str:
-    """`whole` has each method's row for the whole dataset.
+    """`whole` has each method's row for the whole dataset, all from one of the plan's families.
 
     Controls take no part, so the words are the same whether or not any were run.
     """
     methods, controls = _contenders(whole, plan)
-    best, baseline = _most_right(methods), plan.baseline.name
-    tested = [] if any(row["method"] == baseline for row in controls) else methods
-    sentences = [_best(best, methods, plan), *_against(baseline, tested), *_caveats(best, plan)]
+    best = _most_right(methods)
+    baseline = baseline_name(whole, plan)
+    sentences = [_best(best, methods, plan)]
+    if all(row["method"] != baseline for row in controls):
+        sentences += _against(baseline, methods)
+    sentences += _caveats(best, plan)
     return " ".join(sentences)
 
 
 def about_controls(whole: Sequence[Row], plan: Plan) -> str:
     """Whether the methods did better than the controls; empty if only one of the two was run."""
     methods, controls = _contenders(whole, plan)
-    baseline = plan.baseline.name
-    # A control that was asked for as the baseline is what the methods are tested against.
-    tested = methods if any(row["method"] == baseline for row in controls) else []
+    if not controls:
+        return ""
+    baseline = baseline_name(whole, plan)
     sentences = [winning_control(whole, plan) or "No control does as well as the best method."]
-    sentences += _against(baseline, tested)
+    # A control that was asked for as the baseline is what the methods are tested against.
+    if any(row["method"] == baseline for row in controls):
+        sentences += _against(baseline, methods)
     sentences += [
         f"Taking c's nearest word, and ignoring a and b, gets {row['accuracy_at_1']:.1%}."
         for row in controls
         if row["method"] == "only-c"
     ]
-    return " ".join(sentences) if controls else ""
+    return " ".join(sentences)
+
+
+def by_family(rows: Sequence[Row], plan: Plan) -> list[list[Row]]:
+    """The rows of the methods that were asked the same questions, which alone can be compared."""
+    names = ({method.name for method in family} for family in plan.families)
+    families = ([row for row in rows if row["method"] in own] for own in names)
+    return [family for family in families if family]
+
+
+def baseline_name(family: Sequence[Row], plan: Plan) -> str:
+    return plan.baseline_for(_method_of(family[0], plan)).name
+
+
+def is_per_pair(family: Sequence[Row], plan: Plan) -> bool:
+    return _method_of(family[0], plan).is_learned
+
+
+def _method_of(row: Row, plan: Plan) -> MethodRecord:
+    return next(method for method in plan.methods if method.name == row["method"])
 
 
 def winning_control(whole: Sequence[Row], plan: Plan) -> str:
@@ -60,12 +84,10 @@ def winning_control(whole: Sequence[Row], plan: Plan) -> str:
 
 def _contenders(whole: Sequence[Row], plan: Plan) -> tuple[list[Row], list[Row]]:
     """The rows of the methods, and of the controls that were asked the same questions."""
-    records = {method.name: method for method in plan.methods}
-    controls = [row for row in whole if records[row["method"]].kind in CONTROLS]
-    # A learned method is asked other questions, so it is ranked only among its like.
-    learned = [row for row in whole if records[row["method"]].is_learned]
-    methods = [row for row in whole if row not in controls and row not in learned]
-    return (methods, controls) if methods else (learned or controls, [])
+    family = by_family(whole, plan)[0]
+    controls = [row for row in family if _method_of(row, plan).kind in CONTROLS]
+    methods = [row for row in family if row not in controls]
+    return (methods, controls) if methods else (controls, [])
 
 
 def _most_right(rows: Sequence[Row]) -> Row:
@@ -75,7 +97,10 @@ def _most_right(rows: Sequence[Row]) -> Row:
 def _best(best: Row, rows: Sequence[Row], plan: Plan) -> str:
     top = best["accuracy_at_1"]
     skipped = best["covered"] < best["questions"] and not plan.protocol.unknown_wrong
-    asked = counted(best["covered"], "covered question") if skipped else "questions"
+    noun = "pair" if is_per_pair(rows, plan) else "question"
+    asked = (
+        counted(best["covered"], f"covered {noun}") if skipped else counted(best["questions"], noun)
+    )
     share = f"{top:.1%} of the {asked}"
     if len(rows) == 1:
         return f"{best['method']} finds the right word for {share}."
@@ -108,9 +133,10 @@ def _against(baseline: str, rows: Sequence[Row]) -> Iterator[str]:
 def _caveats(row: Row, plan: Plan) -> Iterator[str]:
     method, covered = row["method"], row["covered"]
     if row["unanswerable"]:
+        in_any_case = ", in upper or lower case" if plan.protocol.skip_variants else ""
         yield (
             f"{row['unanswerable']:,} of the {covered:,} questions cannot be won, because their "
-            "answer is a barred input."
+            f"answer is a barred input{in_any_case}."
         )
     errors = {kind: row[f"errors_{kind}"] for kind in KINDS}
     commonest = max(errors, key=errors.__getitem__)

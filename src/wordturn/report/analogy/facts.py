@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from wordturn.dialect import option
 from wordturn.methods.base import Kind
 from wordturn.protocol import Protocol
@@ -28,10 +30,12 @@ MEANINGS: dict[Kind, str] = {
     "add-opposite": "steps the wrong way: c + a − b",
     "damped": "takes only part of offset's step",
     "average": "adds the mean step of the category's other pairs",
+    "linear": "adds the mean step, corrected by a ridge regression",
     "lrcos": "finds a word near c that is like the other answers",
     "procrustes": "turns c by the map that fits the other pairs",
     "transport": "carries the other pairs' steps along the sphere to c",
     "custom": "mixes a, b and c by your own function",
+    "learner": "is your own method, fitted to the other pairs",
 }
 
 
@@ -43,14 +47,14 @@ def evaluation_facts(evaluation: Evaluation) -> list[Fact]:
 
 def shared_facts(evaluation: Evaluation, whose: str = "") -> list[Fact]:
     count = evaluation.plan.examples
-    asked = [lookup.one_per_pair() if count else lookup for lookup in evaluation.lookups]
-    facts = [("Questions", _coverage(lookup, whose)) for lookup in asked]
+    facts = [("Questions", _coverage(lookup, whose)) for lookup in evaluation.asked]
     if count:
         others = f"{counted(count, 'other pair')} of its category, or all if there are fewer"
         facts.append(
             ("Examples", f"Each pair is asked once, with {others}. Their words may be answers.")
         )
-    rules = _rules(evaluation.plan.protocol, "c" if count else "abc")
+    only_c = all(lookup.per_pair for lookup in evaluation.asked)
+    rules = _rules(evaluation.plan.protocol, "c" if only_c else "abc")
     if within := evaluation.plan.vocabulary.within:
         rules += f"; only the {within}'s own words can answer"
     return [*facts, ("Protocol", rules)]
@@ -60,8 +64,9 @@ def example_question(lookup: Lookup) -> tuple[int, str]:
     """Which covered question has the earliest, and so commonest, words; and how it reads."""
     rows = lookup.rows
     repeats_a_word = (rows[:, :2, None] == rows[:, None, 2:]).any(axis=(1, 2))
-    chosen = int((rows.max(axis=1) + (rows.max() + 1) * repeats_a_word).argmin())
-    pairs, (first, asked) = pair_words(lookup), lookup.covered_questions[chosen]
+    chosen = int(np.lexsort([rows.max(axis=1), repeats_a_word])[0])
+    pairs = pair_words(lookup)
+    first, asked = lookup.covered_questions[chosen]
     c, d = map(quoted, pairs[asked][:2])
     question = f"Going by the category's other pairs, {c} (c) is to what?"
     if first != NO_PAIR:
@@ -90,7 +95,8 @@ def example(runs: Sequence[Run], words: Sequence[str]) -> str:
 
 
 def _coverage(lookup: Lookup, whose: str) -> str:
-    dataset, covered, total = lookup.dataset, int(lookup.covered.sum()), len(lookup.questions)
+    dataset = lookup.dataset
+    covered, total = int(lookup.covered.sum()), len(lookup.questions)
     parts = [f"{covered:,} of {total:,} covered{whose} ({covered / total:.1%})"]
     if covered < total:
         parts[0] += ", since the rest have a missing word"
@@ -99,11 +105,12 @@ def _coverage(lookup: Lookup, whose: str) -> str:
     if (possible := int(lookup.all_of(lookup.composable).sum())) > covered and not whose:
         parts.append(f"{option('compose')} would cover {possible:,}")
     if dataset.sampled_from:
-        parts.append(f"these {len(dataset):,} were sampled from {dataset.sampled_from:,}")
+        parts.append(f"from a sample of {len(dataset):,} of {dataset.sampled_from:,} questions")
     if dataset.skipped_lines:
         parts.append(f"{counted(dataset.skipped_lines, 'bad line')} skipped")
     credit = f". By {dataset.credit}" if dataset.credit else ""
-    return f"{dataset.name}: {'; '.join(parts)}{credit}"
+    name = f"{dataset.name}, one question for each pair" if lookup.per_pair else dataset.name
+    return f"{name}: {'; '.join(parts)}{credit}"
 
 
 def _rules(protocol: Protocol, inputs: str) -> str:
@@ -114,6 +121,8 @@ def _rules(protocol: Protocol, inputs: str) -> str:
     rules = [barring(protocol.bar)]
     if protocol.bar_top1 is not None:
         rules = [f"for top-1, {barring(protocol.bar_top1)}", f"otherwise {rules[0]}"]
+    if protocol.skip_variants and any(letter in protocol.bar for letter in inputs):
+        rules[-1] += ", in upper or lower case"
     if protocol.limit is not None:
         rules.append(f"at most {protocol.limit:,} rows")
     rules.append(f"uncovered questions are {'wrong' if protocol.unknown_wrong else 'skipped'}")

@@ -5,7 +5,13 @@ from dataclasses import replace
 from functools import partial
 
 from wordturn.report import table as show
-from wordturn.report.analogy.conclusion import about_controls, conclusion
+from wordturn.report.analogy.conclusion import (
+    about_controls,
+    baseline_name,
+    by_family,
+    conclusion,
+    is_per_pair,
+)
 from wordturn.report.analogy.facts import evaluation_facts, example
 from wordturn.report.table import Column, Layout, Row, Table, details_add, label
 from wordturn.scoring.analogy.evaluation import Evaluation
@@ -20,19 +26,25 @@ _ERROR_TITLES = ("variant", "neighbour", "another answer", "other")
 
 
 def first_screen(evaluation: Evaluation, rows: Sequence[Row]) -> Layout:
-    """An example, then one table and a conclusion for each dataset."""
-    plan, whole = evaluation.plan, whole_rows(rows)
-    tables = [_overview(data.name, _of(data.name, whole), plan) for data in plan.datasets]
-    sample = example(evaluation.runs_on(plan.datasets[0]), evaluation.words)
-    more = details_add("categories and kinds of error")
-    notes = [*conclusions(plan, rows), *undefined_notes(rows)]
-    # The columns are the same in each table, so they are explained once.
-    *earlier, last = tables
+    """The conclusions, an example, and a table for each dataset and family of methods."""
+    plan = evaluation.plan
     tables = [
-        *(replace(one, note="") for one in earlier),
-        replace(last, note=f"{last.note} {more}"),
+        _overview(data.name, family, plan)
+        for data in plan.datasets
+        for family in by_family(whole_rows(_of(data.name, rows)), plan)
     ]
-    return Layout([*evaluation_facts(evaluation), ("Example", sample)], tables, notes)
+    # The tables have the same columns, so those are explained once.
+    measures = (
+        "Top-k: the right word is among the first k answers. "
+        "Cosine: how near the prediction lands to the right word."
+    )
+    if plan.raw:
+        measures += " Raw error: its distance from the unnormalised word, over that word's length."
+    notes = [tables[-1].note, measures, details_add("categories and kinds of error")]
+    tables[-1] = replace(tables[-1], note=" ".join(filter(None, notes)))
+    sample = example(evaluation.runs_on(plan.datasets[0]), evaluation.words)
+    facts = [*evaluation_facts(evaluation), ("Example", sample)]
+    return Layout(facts, tables, undefined_notes(rows), answer=conclusions(plan, rows))
 
 
 def evaluation_layout(evaluation: Evaluation, rows: Sequence[Row]) -> Layout:
@@ -42,20 +54,21 @@ def evaluation_layout(evaluation: Evaluation, rows: Sequence[Row]) -> Layout:
         own = _of(dataset.name, rows)
         tables += overall_tables(dataset.name, whole_rows(own), plan)
         if len(dataset.categories) > 1:
-            tables += _gains_by_category(dataset.name, own, plan)
-            tables += _accuracy_by_category(dataset.name, own, plan)
+            for family in by_family(own, plan):
+                tables += _gains_by_category(dataset.name, family, plan)
+                tables.append(_accuracy_by_category(dataset.name, family, plan))
             tables.append(_errors_by_category(dataset.name, own, plan))
-    notes = [*conclusions(plan, rows), *undefined_notes(rows), INTERVALS]
-    return Layout(evaluation_facts(evaluation), tables, notes)
+    notes = [*undefined_notes(rows), INTERVALS]
+    return Layout(evaluation_facts(evaluation), tables, notes, answer=conclusions(plan, rows))
 
 
 def conclusions(plan: Plan, rows: Sequence[Row]) -> list[str]:
-    """A paragraph for each dataset, and another on its controls."""
+    """A paragraph for each dataset and family of methods, and another on any controls."""
     paragraphs = []
     for data in plan.datasets:
-        whole = whole_rows(_of(data.name, rows))
         where = f"On {data.name}, " if len(plan.datasets) > 1 else ""
-        paragraphs += [where + conclusion(whole, plan), about_controls(whole, plan)]
+        for family in by_family(whole_rows(_of(data.name, rows)), plan):
+            paragraphs += [where + conclusion(family, plan), about_controls(family, plan)]
     return list(filter(None, paragraphs))
 
 
@@ -79,36 +92,40 @@ def undefined_notes(rows: Sequence[Row]) -> list[str]:
 
 
 def overall_tables(name: str, whole: Sequence[Row], plan: Plan) -> Iterator[Table]:
-    yield _accuracy(name, whole, plan)
-    if close := [row for row in whole if row["mean_similarity"] is not None]:
-        yield _closeness(name, close, plan)
+    for family in by_family(whole, plan):
+        yield _accuracy(name, family, plan)
+        if close := [row for row in family if row["mean_similarity"] is not None]:
+            yield _closeness(name, close, plan)
     if raw := [row for row in whole if row.get("raw_error") is not None]:
         yield _raw(name, raw)
     yield _errors(name, whole)
 
 
-def _overview(name: str, whole: Sequence[Row], plan: Plan) -> Table:
-    baseline = plan.baseline.name
+def _title(dataset: str, what: str, family: Sequence[Row], plan: Plan) -> str:
+    suffix = ", one question for each pair" if is_per_pair(family, plan) else ""
+    return f"{dataset}: {what}{suffix}"
+
+
+def _overview(name: str, family: Sequence[Row], plan: Plan) -> Table:
+    baseline = baseline_name(family, plan)
     cells: dict[str, Callable[[Row], str]] = {
         "top-1": lambda row: show.percent(row["accuracy_at_1"]),
         "95% interval": lambda row: show.interval(row, "accuracy_at_1"),
     }
-    note = "Top-k: the right word is among the first k answers. "
-    if _has_leads(whole, baseline):
+    note = ""
+    if _has_leads(family, baseline):
         cells["lead"] = lambda row: (
             "" if row["method"] == baseline else show.points(row["accuracy_gain"])
         )
-        note += f"Lead: top-1 minus {baseline}'s, in points. "
+        note = f"Lead: top-1 minus {baseline}'s, in points."
     for k in plan.ks[1:]:
         cells[f"top-{k}"] = partial(_cell, f"accuracy_at_{k}", show.percent)
     cells["cosine"] = partial(_cell, "mean_similarity", show.decimal)
-    note += "Cosine: how near the prediction lands to the right word."
     if plan.raw:
         cells["raw error"] = partial(_cell, "raw_error", show.decimal)
-        note += " Raw error: its distance from the unnormalised word, over that word's length."
-    rows = [[row["method"], *(cell(row) for cell in cells.values())] for row in whole]
+    rows = [[row["method"], *(cell(row) for cell in cells.values())] for row in family]
     columns = [label("method"), *map(Column, cells)]
-    return Table(f"{name}: accuracy", columns, rows, note + _learned_note(whole, plan))
+    return Table(_title(name, "accuracy", family, plan), columns, rows, note)
 
 
 def _cell(key: str, write: Callable[[float | None], str], row: Row) -> str:
@@ -116,7 +133,7 @@ def _cell(key: str, write: Callable[[float | None], str], row: Row) -> str:
 
 
 def _closeness(name: str, whole: Sequence[Row], plan: Plan) -> Table:
-    baseline = plan.baseline.name
+    baseline = baseline_name(whole, plan)
     titles = ["cosine", "gain", "95% interval", "wins", "95% interval"]
     rows = []
     for row in whole:
@@ -128,54 +145,57 @@ def _closeness(name: str, whole: Sequence[Row], plan: Plan) -> Table:
         ]
         shown = [""] * 4 if row["method"] == baseline else against
         rows.append([row["method"], show.decimal(row["mean_similarity"]), *shown])
-    title, columns = f"{name}: closeness to the right word", [label("method"), *map(Column, titles)]
-    if [row["method"] for row in whole] == [baseline]:
-        return Table(title, columns[:2], [rows[0][:2]])
+    title = _title(name, "closeness to the right word", whole, plan)
+    columns = [label("method"), *map(Column, titles)]
+    if all(row["method"] == baseline or row["mean_gain"] is None for row in whole):
+        return Table(title, columns[:2], [row[:2] for row in rows])
     note = f"Gain is the mean cosine with d minus {baseline}'s; wins are the questions with a gain."
     return Table(title, columns, rows, note)
 
 
-def _accuracy(name: str, whole: Sequence[Row], plan: Plan) -> Table:
-    baseline = plan.baseline.name
-    tested = _has_leads(whole, baseline)
+def _accuracy(name: str, family: Sequence[Row], plan: Plan) -> Table:
+    baseline = baseline_name(family, plan)
+    tested = _has_leads(family, baseline)
     ks = plan.ks[1:]
-    columns = [label("method"), Column("top-1"), Column("95% interval")]
-    columns += [Column("lead"), Column("p")] if tested else []
-    columns += [*(Column(f"top-{k}") for k in ks), Column("MRR"), Column("input first")]
-    rows = []
-    for row in whole:
-        test = [show.points(row["accuracy_gain"]), show.p_value(row["accuracy_gain_p"])]
-        rows.append(
-            [row["method"], show.percent(row["accuracy_at_1"]), show.interval(row, "accuracy_at_1")]
-            + (([""] * 2 if row["method"] == baseline else test) if tested else [])
-            + [show.percent(row[f"accuracy_at_{k}"]) for k in ks]
-            + [show.decimal(row["mrr"]), show.percent(row["input_win_rate"])]
-        )
-    note = "Micro averages. " + (f"Lead is top-1 minus {baseline}'s, in points. " if tested else "")
+    titles = ["top-1", "95% interval"]
+    note = "Micro averages. "
+    if tested:
+        titles += ["lead", "p"]
+        note += f"Lead is top-1 minus {baseline}'s, in points. "
+    titles += [f"top-{k}" for k in ks] + ["MRR", "input first"]
     note += "An input is first when a, b or c would be the answer if nothing were barred."
-    return Table(f"{name}: accuracy", columns, rows, note + _learned_note(whole, plan))
+    rows = []
+    for row in family:
+        cells = [show.percent(row["accuracy_at_1"]), show.interval(row, "accuracy_at_1")]
+        if tested and row["method"] == baseline:
+            cells += ["", ""]
+        elif tested:
+            cells += [show.points(row["accuracy_gain"]), show.p_value(row["accuracy_gain_p"])]
+        cells += [show.percent(row[f"accuracy_at_{k}"]) for k in ks]
+        cells += [show.decimal(row["mrr"]), show.percent(row["input_win_rate"])]
+        rows.append([row["method"], *cells])
+    columns = [label("method"), *map(Column, titles)]
+    return Table(_title(name, "accuracy", family, plan), columns, rows, note)
 
 
-def _gains_by_category(name: str, rows: Sequence[Row], plan: Plan) -> Iterator[Table]:
-    gaining = {row["method"] for row in rows if row["mean_gain"] is not None} - {plan.baseline.name}
-    if gaining:
+def _gains_by_category(name: str, family: Sequence[Row], plan: Plan) -> Iterator[Table]:
+    baseline = baseline_name(family, plan)
+    if gaining := {row["method"] for row in family if row["mean_gain"] is not None} - {baseline}:
         measures: list[Measure] = [
             ("gain", "mean_gain", show.signed),
             ("wins", "win_rate", show.percent),
         ]
-        title = f"{name}: closeness by category, against {plan.baseline.name}"
-        yield by_scope(title, [row for row in rows if row["method"] in gaining], measures)
+        title = f"{name}: closeness by category, against {baseline}"
+        yield by_scope(title, [row for row in family if row["method"] in gaining], measures)
 
 
-def _accuracy_by_category(name: str, rows: Sequence[Row], plan: Plan) -> Iterator[Table]:
+def _accuracy_by_category(name: str, family: Sequence[Row], plan: Plan) -> Table:
     measures: list[Measure] = [
         ("top-1", "accuracy_at_1", show.percent),
         ("top-10", "accuracy_at_10", show.percent),
         ("MRR", "mrr", show.decimal),
     ]
-    for learned, suffix in ((False, ""), (True, ", one question for each pair")):
-        if chosen := [row for row in rows if (row["method"] in _learned(plan)) == learned]:
-            yield by_scope(f"{name}: accuracy by category{suffix}", chosen, measures)
+    return by_scope(_title(name, "accuracy by category", family, plan), family, measures)
 
 
 def by_scope(title: str, rows: Sequence[Row], measures: Sequence[Measure]) -> Table:
@@ -248,16 +268,3 @@ def _count(value: float | None) -> str:
 
 def _has_leads(whole: Sequence[Row], baseline: str) -> bool:
     return any(row["accuracy_gain"] is not None and row["method"] != baseline for row in whole)
-
-
-def _learned(plan: Plan) -> set[str]:
-    return {method.name for method in plan.methods if method.is_learned}
-
-
-def _learned_note(whole: Sequence[Row], plan: Plan) -> str:
-    if plan.examples or not (learned := [r for r in whole if r["method"] in _learned(plan)]):
-        return ""
-    return (
-        f" {', '.join(row['method'] for row in learned)}: one question for each word pair "
-        f"({learned[0]['covered']:,} covered), so not comparable with the others."
-    )

@@ -2,23 +2,22 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from functools import cached_property
+from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from wordturn.methods.base import MethodRecord
-from wordturn.methods.consensus.either import by_consensus
-from wordturn.methods.consensus.learned import Questions
-from wordturn.methods.consensus.reranking import depth, reranked
 from wordturn.scoring.analogy import verdicts
 from wordturn.scoring.analogy.candidates import category_rows
 from wordturn.scoring.analogy.lookup import Lookup
 from wordturn.scoring.analogy.mistakes import NEIGHBOURS, Errors, classify
 from wordturn.scoring.analogy.plan import Plan
-from wordturn.scoring.analogy.queries import ask
+from wordturn.scoring.analogy.queries import Closeness, QueryMaker
 from wordturn.scoring.analogy.verdicts import Run
-from wordturn.search import Found, Machine, Queries, Sets, rank_among, single_threaded_blas
+from wordturn.scoring.fitting import Fitter
+from wordturn.search import NO_ROW, Found, Machine, Queries, Sets, rank_among, single_threaded_blas
 from wordturn.support import progress
 from wordturn.support.arrays import Ints
 from wordturn.vectors import Vectors
@@ -35,7 +34,7 @@ class _Part(NamedTuple):
     lookup: Lookup
     methods: Sequence[MethodRecord]
     span: slice
-    among: Ints | None
+    candidates: Ints | None
     """The only rows that may answer, if not all."""
 
 
@@ -49,7 +48,7 @@ def answer(
     runs: dict[tuple[str, str], Run] = {}
     with progress.task("Answering in batches", len(batches), shown=len(batches) > 1) as advance:
         for batch in batches:
-            for part, run in _scan(vectors, batch, plan, top, machine):
+            for part, run in _answer_batch(vectors, batch, plan, top, machine):
                 key = part.lookup.dataset.name, run.method.name
                 runs[key] = _gathered(runs.get(key), run, part)
             advance(1)
@@ -58,7 +57,7 @@ def answer(
 
 def _list_length(lookups: Sequence[Lookup], plan: Plan, top: int) -> int:
     kept = (verdicts.rows_to_keep(lookup, plan.protocol, top) for lookup in lookups)
-    return max(*kept, depth(plan.methods), NEIGHBOURS + 1)
+    return max(*kept, NEIGHBOURS + 1)
 
 
 def _batches(parts: Iterable[_Part], room: int) -> Iterator[list[_Part]]:
@@ -67,7 +66,7 @@ def _batches(parts: Iterable[_Part], room: int) -> Iterator[list[_Part]]:
     used = 0
     for part in parts:
         queries = (part.span.stop - part.span.start) * len(part.methods)
-        if batch and (used + queries > room or part.among is not batch[0].among):
+        if batch and (used + queries > room or part.candidates is not batch[0].candidates):
             yield batch
             batch, used = [], 0
         batch.append(part)
@@ -76,73 +75,121 @@ def _batches(parts: Iterable[_Part], room: int) -> Iterator[list[_Part]]:
 
 
 def _parts(vectors: Vectors, lookup: Lookup, plan: Plan, room: int) -> Iterator[_Part]:
-    among = category_rows(vectors, lookup.dataset, plan)
-
-    def cut(asked: Lookup, methods: Sequence[MethodRecord], step: int) -> Iterator[_Part]:
+    candidates = category_rows(vectors, lookup.dataset, plan)
+    for methods in plan.families:
+        asked = lookup.as_asked_of(methods[0])
         categories = asked.covered_categories
-        changes = (np.flatnonzero(np.diff(categories)) + 1).tolist() if among else []
-        ends = {*range(0, len(categories), step), *changes, len(categories)}
+        ends = {0, len(categories)}
+        # A learned method needs its whole category at once, and has only a question for each pair.
+        if not asked.per_pair:
+            ends.update(range(0, len(categories), max(room // len(methods), 1)))
+        if candidates:
+            ends.update((np.flatnonzero(np.diff(categories)) + 1).tolist())
         for start, stop in pairwise(sorted(ends)):
-            rows = among[categories[start]] if among else None
+            rows = candidates[categories[start]] if candidates else None
             yield _Part(asked, methods, slice(start, stop), rows)
 
-    if plain := [method for method in plan.methods if not method.is_learned]:
-        yield from cut(lookup, plain, max(room // len(plain), 1))
-    # A learned method needs its whole category at once, and has only a question for each pair.
-    if learned := [method for method in plan.methods if method.is_learned]:
-        pairs = lookup.one_per_pair()
-        yield from cut(pairs, learned, len(pairs.questions))
+
+class _Scan:
+    """Gathers searches, so that one pass over the vocabulary serves them all."""
+
+    def __init__(self, vectors: Vectors, candidates: Ints | None, k: int, machine: Machine) -> None:
+        self.vectors = vectors
+        self.candidates = candidates
+        self.k = k
+        self.machine = machine
+        self._queries: list[Queries] = []
+        self._answers: list[Sets] = []
+        self._barred: list[Sets] = []
+
+    def add(self, queries: Queries, answers: Sets, barred: Sets) -> slice:
+        """Returns where the search's results will lie in `found`."""
+        start = sum(map(len, self._queries))
+        self._queries.append(queries)
+        self._answers.append(answers)
+        self._barred.append(barred)
+        return slice(start, start + len(queries))
+
+    @cached_property
+    def found(self) -> Found:
+        return rank_among(
+            self.vectors,
+            self.candidates,
+            Queries.join(self._queries),
+            Sets.join(self._answers),
+            Sets.join(self._barred),
+            self.k,
+            self.machine,
+        )
 
 
-def _scan(
+class _AskedPart:
+    """A part whose searches have joined a scan, and which makes its runs from what that finds."""
+
+    def __init__(self, part: _Part, plan: Plan, scan: _Scan, fitter: Fitter) -> None:
+        self._part = part
+        self._plan = plan
+        self._scan = scan
+        self._lookup = lookup = part.lookup.part(part.span)
+        self._answers = verdicts.answer_rows(lookup)
+        self._barred = Sets.from_table(lookup.barred(plan.protocol.bar))
+        maker = QueryMaker(scan.vectors, lookup, plan, fitter)
+        self._searches: dict[str, tuple[slice, Closeness]] = {}
+        for method in part.methods:
+            if method.reranker is None:
+                queries, closeness = maker.for_method(method)
+                span = scan.add(queries, self._answers, self._barred)
+                self._searches[method.name] = span, closeness
+        if plan.explains:
+            queries, self._place_of_c = maker.around_c()
+            self._around_c = scan.add(queries, Sets.empty(len(queries)), Sets.empty(len(queries)))
+
+    def run(self, method: MethodRecord, top: int) -> Run:
+        found, closeness = self._found_by(method)
+        scores = verdicts.score(self._lookup, self._plan.protocol, found, top)
+        errors = Errors.unexplained(scores.right)
+        if self._plan.explains:
+            # The nearest word to c is c itself.
+            nearest = self._scan.found[self._around_c].top_rows[:, : NEIGHBOURS + 1]
+            errors = classify(
+                self._scan.vectors,
+                self._lookup,
+                self._plan.protocol,
+                prediction=scores.prediction,
+                right=scores.right,
+                neighbours=nearest[self._place_of_c],
+                category_answers=self._part.lookup.category_answers,
+            )
+        return Run(replace(method, custom=None), self._part.lookup, closeness, scores, errors)
+
+    def _found_by(self, method: MethodRecord) -> tuple[Found, Closeness]:
+        if method.reranker is None:
+            span, closeness = self._searches[method.name]
+            return self._scan.found[span], closeness
+        found = method.reranker(
+            self._scan.vectors,
+            self._lookup.analogies(method.examples),
+            barred=self._barred,
+            k=self._scan.k,
+            machine=self._scan.machine,
+            answers=self._answers,
+            candidates=self._scan.candidates,
+        )
+        return found, Closeness.without_prediction(found.top_rows[:, 0] != NO_ROW, self._plan.raw)
+
+
+def _answer_batch(
     vectors: Vectors, batch: Sequence[_Part], plan: Plan, top: int, machine: Machine
 ) -> Iterator[tuple[_Part, Run]]:
-    protocol = plan.protocol
-    lookups = [part.lookup.part(part.span) for part in batch]
-    asked, searches = [], []
+    candidates = batch[0].candidates
+    k = _list_length([part.lookup for part in batch], plan, top)
+    scan = _Scan(vectors, candidates, k, machine)
+    fitter = Fitter(vectors, plan.protocol, machine, candidates)
     with single_threaded_blas():
-        for part, lookup in zip(batch, lookups, strict=True):
-            own = ask(vectors, lookup, part.methods, plan.baseline, plan.raw)
-            answers = verdicts.answer_rows(lookup)
-            barred = Sets.from_table(lookup.barred(protocol.bar))
-            asked.append((own, answers, barred))
-            nothing = Sets.empty(len(own.around_c))
-            searches.append((own.around_c, nothing, nothing))
-            searches += [(queries, answers, barred) for queries, _ in own.by_method]
-    length = _list_length(lookups, plan, top)
-    found = _search_together(vectors, batch[0].among, searches, length, machine)
-    for part, lookup, (own, answers, barred) in zip(batch, lookups, asked, strict=True):
-        # The nearest word to c is c itself.
-        neighbours = next(found).top_rows[own.c_of, : NEIGHBOURS + 1]
-        inputs, others = lookup.rows[:, :3], part.lookup.category_answers
-        for method, (_, closeness) in zip(part.methods, own.by_method, strict=True):
-            best = next(found)
-            if method.reorders and method.examples:
-                examples = list(map(lookup.rows_of, lookup.examples(method.examples)))
-                taught = Questions(inputs[:, 2], examples, np.arange(len(examples)))
-                best = by_consensus(vectors, taught, barred, length, machine, answers, part.among)
-            else:
-                best = reranked(vectors, method, inputs, best, barred, machine, answers)
-            scores = verdicts.score(lookup, protocol, best, top)
-            outcome = scores.prediction, scores.right
-            errors = Errors.unexplained(scores.right)
-            if plan.explains:
-                errors = classify(vectors, lookup, protocol, *outcome, neighbours, others)
-            yield part, Run(replace(method, custom=None), part.lookup, closeness, scores, errors)
-
-
-def _search_together(
-    vectors: Vectors,
-    among: Ints | None,
-    searches: Sequence[tuple[Queries, Sets, Sets]],
-    length: int,
-    machine: Machine,
-) -> Iterator[Found]:
-    """What each search finds, from one pass. A search is queries, answers and barred rows."""
-    queries, answers, barred = zip(*searches, strict=True)
-    joined = Queries.join(queries), Sets.join(answers), Sets.join(barred)
-    found = rank_among(vectors, among, *joined, length, machine)
-    return (found[a:b] for a, b in pairwise(accumulate(map(len, queries), initial=0)))
+        asked = [_AskedPart(part, plan, scan, fitter) for part in batch]
+    for part, searches in zip(batch, asked, strict=True):
+        for method in part.methods:
+            yield part, searches.run(method, top)
 
 
 def _gathered(whole: Run | None, run: Run, part: _Part) -> Run:

@@ -1,6 +1,6 @@
 """Every method on every dataset, for one set of vectors."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,7 +9,6 @@ from wordturn.scoring.analogy import batches
 from wordturn.scoring.analogy.candidates import as_if_alone, own_words
 from wordturn.scoring.analogy.lookup import Lookup, look_up
 from wordturn.scoring.analogy.plan import Plan
-from wordturn.scoring.analogy.sketches import Sketch, sketch_categories
 from wordturn.scoring.analogy.verdicts import Run
 from wordturn.scoring.analogy.winners import check_winners
 from wordturn.search import Machine
@@ -36,22 +35,25 @@ class Evaluation:
     lookups: Sequence[Lookup]
     runs: Sequence[Run]
     top_lists_cut: bool
-    sketches: Mapping[str, Mapping[str, Sketch]]
-    """By dataset and category."""
+
+    @property
+    def asked(self) -> list[Lookup]:
+        """The questions that were answered. A dataset has two sets if only some methods learn."""
+        distinct = {(run.lookup.dataset.name, run.lookup.per_pair): run.lookup for run in self.runs}
+        return list(distinct.values())
 
     def runs_on(self, dataset: Dataset) -> list[Run]:
         return [run for run in self.runs if run.lookup.dataset.name == dataset.name]
 
     def baseline_of(self, run: Run) -> Run | None:
         """The baseline's run on the same questions, if it was among the methods."""
-        baseline = self.plan.baseline
-        alike = (
-            self.runs_on(run.lookup.dataset) if baseline.is_learned == run.lookup.per_pair else []
-        )
-        return next((other for other in alike if other.method == baseline), None)
+        baseline = self.plan.baseline_for(run.method)
+        runs = self.runs_on(run.lookup.dataset)
+        return next((other for other in runs if other.method == baseline), None)
 
     def only(self, methods: Collection[str]) -> "Evaluation":
         """As if no other methods had been run."""
+        methods = {*methods, self.plan.learned_baseline.name}
         plan = replace(self.plan, methods=[m for m in self.plan.methods if m.name in methods])
         return replace(self, plan=plan, runs=[r for r in self.runs if r.method.name in methods])
 
@@ -62,7 +64,7 @@ def signature(evaluations: Sequence[Evaluation], **more: str) -> str:
         vectors="+".join(evaluation.identity for evaluation in evaluations),
         data=describe_datasets(plan.datasets),
         rules=str(plan.protocol),
-        baseline=plan.baseline.name,
+        baseline="+".join(plan.baseline_for(family[0]).name for family in plan.families),
         **({"within": plan.vocabulary.within} if plan.vocabulary.within else {}),
         **({"examples": plan.examples} if plan.examples else {}),
         **more,
@@ -76,7 +78,9 @@ def vocabulary_for(vectors: Vectors, plan: Plan) -> Vectors:
 
 
 def look_up_all(vectors: Vectors, plan: Plan) -> list[Lookup]:
-    lookups = [look_up(vectors, dataset, plan.protocol) for dataset in plan.datasets]
+    """Each dataset's questions, which are one for each pair if every method is learned."""
+    first = plan.families[0][0]
+    lookups = [look_up(vectors, data, plan.protocol).as_asked_of(first) for data in plan.datasets]
     for lookup in lookups:
         lookup.coverage().check(vectors, plan.protocol)
     return lookups
@@ -93,24 +97,22 @@ def run(
     added = vectors.origin.composed if added is None else added
     answers = sum(len(lookup.covered_questions) for lookup in lookups) * len(plan.methods)
     cut = answers > MOST_TOP_LISTS and plan.top > 1
-    top, runs = 1 if cut else min(plan.top, len(vectors)), []
+    top = 1 if cut else min(plan.top, len(vectors))
+    runs = []
     for table, own in as_if_alone(vectors, lookups, plan, added):
         runs += batches.answer(table, own, plan, top, machine)
-    # A user's function may not pickle, and results must.
-    methods = [replace(method, custom=None) for method in plan.methods]
     evaluation = Evaluation(
-        vectors.name,
-        vectors.words,
-        vectors.dimensions,
-        describe_vectors(vectors),
-        (*vectors.origin.files, *(file for data in plan.datasets for file in data.files)),
-        vectors.origin.skipped_lines,
-        describe_respelled(vectors),
-        replace(plan, methods=methods, baseline=replace(plan.baseline, custom=None)),
-        lookups,
-        runs,
-        cut,
-        {lookup.dataset.name: sketch_categories(vectors, lookup) for lookup in lookups},
+        name=vectors.name,
+        words=vectors.words,
+        dimensions=vectors.dimensions,
+        identity=describe_vectors(vectors),
+        files=(*vectors.origin.files, *(file for data in plan.datasets for file in data.files)),
+        skipped_lines=vectors.origin.skipped_lines,
+        respelled=describe_respelled(vectors),
+        plan=plan.without_users_code(),
+        lookups=lookups,
+        runs=runs,
+        top_lists_cut=cut,
     )
     for dataset in plan.datasets:
         check_winners(vectors, evaluation.runs_on(dataset), plan.protocol)

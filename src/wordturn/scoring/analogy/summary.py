@@ -9,7 +9,7 @@ import numpy as np
 
 from wordturn.questions import Dataset
 from wordturn.scoring.analogy.evaluation import Evaluation
-from wordturn.scoring.analogy.lookup import Lookup
+from wordturn.scoring.analogy.lookup import NO_PAIR, Lookup
 from wordturn.scoring.analogy.mistakes import KINDS
 from wordturn.scoring.analogy.verdicts import Run
 from wordturn.search import single_threaded_blas
@@ -147,12 +147,13 @@ def summary_row(evaluation: Evaluation, scope: Scope, run: Run, selection: Selec
 
 def _counts(run: Run, selection: Selection) -> ScoreRow:
     chosen, lookup = selection.chosen, run.lookup
-    pairs = lookup.covered_questions[chosen, int(lookup.per_pair) :]
+    pairs = lookup.covered_questions[chosen]
+    is_composed = lookup.composed[pairs] & (pairs != NO_PAIR)
     return {
         "questions": selection.questions,
         "covered": len(chosen),
         "coverage": len(chosen) / selection.questions if selection.questions else None,
-        "composed": int(lookup.composed[pairs].any(axis=1).sum()),
+        "composed": int(is_composed.any(axis=1).sum()),
         "unanswerable": int(run.scores.unanswerable[chosen].sum()),
         "undefined": int((~run.closeness.defined[chosen]).sum()),
     }
@@ -179,8 +180,10 @@ def _accuracy(run: Run, selection: Selection, ks: Sequence[int], macro: bool) ->
 
 
 def _errors(run: Run, chosen: Ints) -> Any:
-    # A fitted reordering has learned to pass over the inputs, which says nothing of the vectors.
-    input_wins = None if run.method.reorders else mean_or_none(1.0 * run.scores.input_wins[chosen])
+    # A reranker has learned to pass over the inputs, which says nothing of the vectors.
+    input_wins = None
+    if run.method.reranker is None:
+        input_wins = mean_or_none(run.scores.input_wins[chosen].astype(float))
     kinds = run.errors.kind[chosen]
     return {
         "input_win_rate": input_wins,

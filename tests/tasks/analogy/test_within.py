@@ -31,7 +31,7 @@ def test_ranks_are_those_of_a_brute_force_search(within, steps, sample):
     vectors, methods = wt.transform(TABLE, *steps), ["offset", "average"]
     found = wt.evaluate(vectors, [SECOND, FIRST], methods, within=within, k=40, sample=sample)
     rows = [row for row in found.questions.rows if row["dataset"] == "first"]
-    assert {row["method"] for row in rows} == set(methods)
+    assert {row["method"] for row in rows} == {*methods, "average:fraction=fit"}
     for row in rows:
         inputs = [int(row[key][1:]) for key in "abc" if row[key]]
         allowed = set(OWN if within == "dataset" else SPANS[row["category"]]) - set(inputs)

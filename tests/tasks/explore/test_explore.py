@@ -63,7 +63,7 @@ def test_words_without_a_direction_are_left_out_aloud():
 
 
 def test_a_page_that_no_browser_could_open_is_refused(monkeypatch):
-    monkeypatch.setattr("wordturn.tasks.explore.page._MOST_VALUES", 10)
+    monkeypatch.setattr("wordturn.tasks.explore._MOST_VALUES", 10)
     with pytest.raises(wt.ArgumentError, match="at most 3 words"):
         wt.explore(TOY)
 

@@ -73,3 +73,14 @@ def test_a_new_word_resets_the_slider(visit):
     page.fill("#c", "italy")
     expect(page.get_by_role("button", name="Play")).to_be_visible(timeout=1000)
     assert page.inner_text("#progress") == "100%"
+
+
+def test_back_restores_a_list_that_other_pairs_replaced(visit):
+    page = visit(view="relation")
+    page.fill("#list", "cat\tkitten\ndog\tpuppy")
+    click(page, "Similar pairs")
+    click(page, "Draw these pairs as a relation")
+    assert page.input_value("#list").startswith("man → woman")
+    go_back(page, "[name=a]", "man")
+    click(page, "Relation")
+    assert page.input_value("#list") == "cat\tkitten\ndog\tpuppy"

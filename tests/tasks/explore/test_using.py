@@ -192,7 +192,7 @@ def test_a_similar_pair_becomes_an_example(visit):
 def test_a_relation_names_what_it_leaves_out(visit):
     page = visit(view="relation", list="man woman\n\nking, qeen\nboy\nnew york -> albany\nhe: she")
     assert page.locator("#relation text.source").all_text_contents() == ["man", "new york", "he"]
-    assert "not a pair: line 4." in page.inner_text("#not-drawn")
+    assert "not a pair: line 4." in page.inner_text("#message")
     click(page, "queen")
     page.get_by_role("switch").check()
     assert page.locator("#relation .step").count() == 8

@@ -11,11 +11,11 @@ const LEAST_CELL_WITH_FIGURE = 27;
 
 /** What the figures say, for a reader who would otherwise believe the arrows. */
 export function judgeRelation({ pairings: [own, shuffled] }) {
-  const lost = `The picture leaves out ${percent(own.lost)} of these steps.`;
+  const lost = `The flat picture leaves out ${percent(own.lost)} of these arrows.`;
   if (own.agreement === null || shuffled.agreement === null) return lost;
   return (
-    `${lost} In the whole space their mean cosine is ${decimal(own.agreement)}, where 1 is ` +
-    `parallel. With the pairs shuffled it is ${decimal(shuffled.agreement)}.`
+    `The mean cosine between these pairs’ arrows is ${decimal(own.agreement)}, where 1 would be ` +
+    `parallel. With the words paired at random it is ${decimal(shuffled.agreement)}. ${lost}`
   );
 }
 
@@ -50,10 +50,12 @@ function arrowPanel(name, pairs, { partners, lost }, room, { starts, ends }) {
   const [left, right] = [0, 1].map((side) =>
     Math.min(0.27 * room, widthOf(pairs.map((words) => words[side]))),
   );
-  const [[leftmost, wide], [lowest, tall]] = [0, 1].map((axis) => {
+  const extent = (axis) => {
     const values = [...starts, ...ends].map((place) => place[axis]);
     return [Math.min(...values), Math.max(...values) - Math.min(...values)];
-  });
+  };
+  const [leftmost, wide] = extent(0);
+  const [lowest, tall] = extent(1);
   const lines = LINE * pairs.length;
   const scale = Math.min(
     (room - left - right - 3 * LINE) / wide,
@@ -86,7 +88,7 @@ function arrowPanel(name, pairs, { partners, lost }, room, { starts, ends }) {
   ];
   return {
     title: name,
-    figure: `${percent(lost)} of their steps lies outside this plane`,
+    figure: `${percent(lost)} of the arrows is left out of this view`,
     marks,
     height,
   };
@@ -108,7 +110,9 @@ function cosinePanel(name, pairs, { partners, cosines, agreement }, room) {
     caption("row", left, HEAD + tall * (i + 0.5) + 4, names[i], left),
     ...row.flatMap((cosine, j) => {
       if (cosine === null) return [];
-      const [x, y, figure] = [left + 6 + wide * j, HEAD + tall * i, decimal(cosine)];
+      const x = left + 6 + wide * j;
+      const y = HEAD + tall * i;
+      const figure = decimal(cosine);
       const square = cell(x, y, cosine, svg("title", {}, `${names[i]} and ${names[j]}: ${figure}`));
       if (wide < LEAST_CELL_WITH_FIGURE) return square;
       const kind = Math.abs(cosine) > 0.65 ? "figure strong" : "figure";
@@ -129,8 +133,8 @@ function cosinePanel(name, pairs, { partners, cosines, agreement }, room) {
     ];
   });
   return {
-    title: `${name}: cosines between steps`,
-    figure: `Mean ${agreement === null ? "undefined" : decimal(agreement)}, in the whole space; columns are as the rows`,
+    title: `${name}: cosines between arrows`,
+    figure: `Mean ${agreement === null ? "undefined" : decimal(agreement)}. The columns are the same pairs, in order.`,
     marks: [...marks, ...key],
     height: foot + 20 - HEAD,
   };

@@ -1,33 +1,47 @@
 """`explore`: one page, needing no server or network, on which to try analogies by hand."""
 
+import base64
 import html
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Unpack
+from typing import Any, Unpack
 
 import numpy as np
 
-from wordturn.errors import CoverageError, warn
+from wordturn.dialect import option
+from wordturn.errors import ArgumentError, CoverageError, KeepsWarnings, warn
 from wordturn.formats import VectorsLike
+from wordturn.report.markup import render, script_of
 from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import VocabularyOptions
 from wordturn.scoring.settings import resolve_options
-from wordturn.support.arrays import has_direction, lengths
+from wordturn.signature import describe_vectors, sign
+from wordturn.support.arrays import Floats, has_direction, lengths
 from wordturn.support.files import PathLike, atomic_write, check_destination
-from wordturn.support.wording import counted, some
-from wordturn.tasks.explore.page import check_size, write_page
+from wordturn.support.wording import counted, some, visible
+from wordturn.tasks.explore.examples import choose_examples
 from wordturn.vectors import Vectors, subset
 
 DEFAULT_WORDS = 30_000
+_MOST_VALUES = 250_000_000
+"""A value takes two characters, and a string in Chrome holds at most 2²⁹."""
 
 
 @dataclass(frozen=True, repr=False)
-class Explorer:
+class Explorer(KeepsWarnings):
     """The page that `explore` makes. Show it in a notebook, or `save` it."""
 
-    _html: str
-    _holds: str
+    _contents: dict[str, Any]
+    """What the template needs, apart from the warnings."""
     _inputs: tuple[Path, ...]
+
+    @cached_property
+    def _html(self) -> str:
+        script = script_of(__name__)
+        return render(
+            "explorer.html", __name__, script=script, warnings=self._warnings, **self._contents
+        )
 
     def to_html(self) -> str:
         """The whole page."""
@@ -40,7 +54,7 @@ class Explorer:
             file.write(self._html.encode())
 
     def __str__(self) -> str:
-        return f"{self._holds}, {len(self._html) / 1e6:.1f} MB"
+        return f"{self._contents['holds']}, {len(self._html) / 1e6:.1f} MB"
 
     def __repr__(self) -> str:
         return f"<Explorer: {self}>"
@@ -80,12 +94,12 @@ def explore(vectors: VectorsLike, **options: Unpack[VocabularyOptions]) -> Explo
         {**options, "limit": DEFAULT_WORDS} if whole and options.get("limit") is None else options
     )
     table = settings.listed(vectors)
-    check_size(table)
+    _check_size(table)
     usable = _with_direction(table)
     holds = counted(len(usable), "word" if whole else "chosen word")
     first = "the first " if whole and len(usable) == settings.loading.limit else ""
     holds = f"{first}{holds} of {table.name}"
-    return Explorer(write_page(usable, holds), holds, table.origin.files)
+    return Explorer(_contents(usable, holds), table.origin.files)
 
 
 def _with_direction(vectors: Vectors) -> Vectors:
@@ -98,3 +112,45 @@ def _with_direction(vectors: Vectors) -> Vectors:
             f"zero or not finite ({some(lost)})."
         )
     return subset(vectors, np.flatnonzero(usable))
+
+
+def _check_size(vectors: Vectors) -> None:
+    """Refuse vectors whose page no browser could open."""
+    if len(vectors) * vectors.dimensions > _MOST_VALUES:
+        raise ArgumentError(
+            f"A browser cannot open a page of {len(vectors):,} words × {vectors.dimensions:,}. "
+            f"Keep at most {_MOST_VALUES // vectors.dimensions:,} words, "
+            f"with {option('limit', 'N')}."
+        )
+
+
+def _contents(vectors: Vectors, holds: str) -> dict[str, Any]:
+    """For vectors that all have a direction. `holds` tells the page's reader which they are."""
+    row_of = {word: row for row, word in enumerate(vectors.words)}
+    aliases = vectors.origin.aliases or {}
+    data = {
+        "words": list(map(visible, vectors.words)),
+        "aliases": [(visible(key), row_of[to]) for key, to in aliases.items() if to in row_of],
+        "dimensions": vectors.dimensions,
+        "examples": choose_examples(vectors),
+    }
+    return {
+        "name": vectors.name,
+        "holds": holds,
+        "signature": sign(vectors=describe_vectors(vectors)),
+        "data": data,
+        "matrix": _pack(np.asarray(vectors.matrix)),
+    }
+
+
+def _pack(matrix: Floats) -> str:
+    """Each row, scaled so that its largest value is ±2047 and rounded, in base64.
+
+    Twelve bits are exactly two characters. Eight would change more than one answer in a hundred,
+    and sixteen would add a third to the size for no visible gain.
+    """
+    scaled = matrix / np.abs(matrix).max(axis=1, keepdims=True)
+    values = (np.rint(2047 * scaled) + 2048).astype(np.uint16).ravel()
+    first, second = np.pad(values, (0, values.size % 2)).reshape(-1, 2).T
+    packed = np.column_stack([first >> 4, first << 4 | second >> 8, second]).astype(np.uint8)
+    return base64.b64encode(packed.tobytes()).decode()

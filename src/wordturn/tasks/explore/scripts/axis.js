@@ -1,8 +1,18 @@
 // The axis view: any words, laid along the direction from a to b.
-import { byId, decimal, roomOf, setValue, shortened, squeeze, strongWord, svg } from "../../../report/scripts/dom.js";
+import {
+  byId,
+  decimal,
+  html,
+  roomOf,
+  setValue,
+  shortened,
+  squeeze,
+  strongWord,
+  svg,
+} from "../../../report/scripts/dom.js";
 import { dot, isDefined, minus, unit } from "./geometry.js";
-import { readEntries } from "./listed.js";
-import { Problem } from "./problem.js";
+import { averagingNote, missingNotes, readEntries, splitCells } from "./lists.js";
+import { offerChange, Problem } from "./problem.js";
 import { readRelation } from "./question.js";
 import { aside, disc } from "./shapes.js";
 import { state } from "./state.js";
@@ -11,6 +21,7 @@ const ROW_HEIGHT = 30;
 const AXIS_TOP = 32;
 const AXIS_MARGIN = 12;
 const DIVIDER = /[\n\t,;，、]/;
+const LONGEST_LONE_PHRASE = 3;
 
 export function showAxis(page) {
   setValue(byId("words"), state.words);
@@ -18,13 +29,12 @@ export function showAxis(page) {
   const direction = unit(minus(target, source));
   if (!isDefined(direction)) throw new Problem("Type two different words.");
   const listed = splitList(state.words, page.vocabulary);
-  const { vectors, notes } = readEntries(page, listed, (entry, spelling) => ({
-    words: listed.map((word) => (word === entry ? spelling : word)).join(", "),
-  }));
-  const words = [...vectors].map(([word, vector]) => ({
+  const entries = readEntries(page, listed);
+  const drawn = [...entries.keys()].filter((entry) => entries.get(entry).vector);
+  const words = drawn.map((word) => ({
     word,
     kind: "listed",
-    value: dot(vector, direction),
+    value: dot(entries.get(word).vector, direction),
   }));
   const ends = [source, target].map((end, i) => ({
     word: names[i],
@@ -37,9 +47,19 @@ export function showAxis(page) {
     a,
     " or toward ",
     b,
-    ", by its cosine with the step between them.",
+    ". Its figure is its cosine with the step from the one to the other.",
   );
-  byId("left-out").replaceChildren(...notes);
+  const respell = (entry, spelling) => ({
+    words: listed
+      .map((word) => (word === entry ? spelling : word))
+      .map(asCell)
+      .join(", "),
+  });
+  byId("left-out").replaceChildren(
+    ...missingNotes(page, entries, listed, respell),
+    ...averagingNote(entries, drawn),
+    ...offerToSplit(entries),
+  );
   drawAxis(
     byId("axis"),
     names,
@@ -47,19 +67,28 @@ export function showAxis(page) {
   );
 }
 
-/** Commas and line breaks divide the list. Spaces do so only in a list that has neither. */
+/** Commas and line breaks divide the list. Spaces do so only in a long list that has neither. */
 function splitList(text, { has }) {
-  const divider = DIVIDER.test(text.trim()) || has(text.trim()) ? DIVIDER : /\s/;
-  return text
-    .split(divider)
-    .map((entry) => entry.trim())
-    .filter(Boolean);
+  const cells = splitCells(text, DIVIDER).filter(Boolean);
+  if (cells.length !== 1 || has(cells[0]) || cells[0] !== text.trim()) return cells;
+  const words = cells[0].split(/\s+/);
+  return words.length > LONGEST_LONE_PHRASE ? words : cells;
+}
+
+const asCell = (entry) => (DIVIDER.test(entry) ? `"${entry.replaceAll('"', '""')}"` : entry);
+
+/** A lone phrase may have been meant as a short list. */
+function offerToSplit(entries) {
+  const [only, ...others] = entries.values();
+  if (!only || others.length || only.words.length === 1) return [];
+  return [html("p", {}, offerChange("Draw each word apart", { words: only.words.join(", ") }))];
 }
 
 // Each word has a row of its own, so no two labels can meet.
 function drawAxis(picture, [a, b], words) {
   const width = roomOf(picture);
-  const [middle, height] = [width / 2, AXIS_TOP + ROW_HEIGHT * (words.length + 0.75)];
+  const middle = width / 2;
+  const height = AXIS_TOP + ROW_HEIGHT * (words.length + 0.75);
   const reach = Math.max(...words.map(({ value }) => Math.abs(value)));
   const line = (kind, x1, y1, x2, y2) => svg("line", { class: kind, x1, y1, x2, y2 });
   const label = (kind, x, y, anchor, ...text) =>

@@ -32,7 +32,8 @@ export function turn(start, end, x, fraction = 1) {
   const across = unit(plus(end, start, -cosine));
   if (cosine > 0 && !isDefined(across)) return x;
   const angle = fraction * Math.acos(cosine);
-  const [shrink, sine] = [Math.cos(angle) - 1, Math.sin(angle)];
+  const shrink = Math.cos(angle) - 1;
+  const sine = Math.sin(angle);
   const [xAlong, xAcross] = [dot(x, start), dot(x, across)];
   return plus(
     plus(x, start, shrink * xAlong - sine * xAcross),

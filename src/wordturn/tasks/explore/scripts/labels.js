@@ -26,16 +26,22 @@ let lastSlots = new Map();
 export function placeLabels(picture, labels, lines) {
   picture.append(...labels.map(({ text }) => text));
   const sizes = labels.map(({ text }) => text.getBBox());
-  const [taken, slots, obstacles] = [[], new Map(), [...lines]];
+  const taken = [];
+  const slots = new Map();
+  const obstacles = [...lines];
   labels.forEach((label, index) => {
     const key = label.text.textContent;
     const options = placesAround(label, sizes[index], picture.viewBox.baseVal);
-    let [slot, least] = [0, Infinity];
+    let slot = 0;
+    let least = Infinity;
     options.forEach((option, i) => {
       if (option.distance >= least) return;
       const moved = i === lastSlots.get(key) ? 0 : COSTS.moved;
       const total = cost(option, label, taken, labels, obstacles) + moved;
-      if (total < least) [slot, least] = [i, total];
+      if (total < least) {
+        slot = i;
+        least = total;
+      }
     });
     const box = options[slot];
     slots.set(key, slot);

@@ -1,17 +1,16 @@
 // Starts the page, and redraws it whenever the state changes.
-import { showAnalogy, startAnalogy } from "./analogy.js";
+import { pause, showAnalogy, startAnalogy } from "./analogy.js";
 import { showAxis } from "./axis.js";
-import { startCamera } from "./camera.js";
 import { startCompletion } from "./completion.js";
 import { button, byId, onNewRoom, wordText } from "../../../report/scripts/dom.js";
 import { Matrix } from "./matrix.js";
 import { METHODS } from "./methods.js";
 import { showPairs, suspendSearch } from "./pairs.js";
-import { pause, startPlayer } from "./player.js";
 import { Problem } from "./problem.js";
 import { showQuestion, startQuestion } from "./question.js";
 import { showRelation } from "./relation.js";
 import { savePicture } from "./saving.js";
+import { startCamera } from "./sphere.js";
 import { ask, startState, state, type, update } from "./state.js";
 import { showSum } from "./sum.js";
 import { Vocabulary } from "./vocabulary.js";
@@ -92,7 +91,6 @@ function startControls() {
 startControls();
 startQuestion();
 startAnalogy();
-startPlayer();
 startCamera();
 startCompletion(page.vocabulary);
 byId("loading").remove();

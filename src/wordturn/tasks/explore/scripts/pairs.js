@@ -1,7 +1,15 @@
 // The view of other pairs that are related as a is to b.
-import { button, byId, decimal, html, percent, strongWord, wordText } from "../../../report/scripts/dom.js";
-import { dot, lengthOf, minus, unit } from "./geometry.js";
-import { matchPairs, SAME_DIRECTION } from "./matching.js";
+import {
+  button,
+  byId,
+  decimal,
+  html,
+  percent,
+  strongWord,
+  wordText,
+} from "../../../report/scripts/dom.js";
+import { clamp, dot, lengthOf, minus, plus, scaled, unit } from "./geometry.js";
+import { topRows } from "./matrix.js";
 import { Problem } from "./problem.js";
 import { readRelation, withPair } from "./question.js";
 import { drawPairs } from "./relation.js";
@@ -13,6 +21,11 @@ const PAIRS = 10;
 const FIRST_NEIGHBOURS = 250;
 const NEIGHBOURS = 4000;
 const SLICE_MS = 30;
+const SAME_DIRECTION = 1e-5;
+const EXAMPLE_WEIGHT = 0.3;
+const BEST_PAIRS = 10;
+const LEAST_COSINE = 0.05;
+const ROUNDS = 2;
 
 /** The last search: its question, what it has found, and the steps that remain. */
 let search = {};
@@ -26,7 +39,7 @@ export function showPairs(page) {
     throw new Problem("Type two different words.");
   const key = JSON.stringify([sources, targets]);
   if (search.key !== key) {
-    const barred = [...sources, ...targets].flatMap((row) => page.vocabulary.variantsOf(row));
+    const barred = relation.typed;
     const [quick, full] = [FIRST_NEIGHBOURS, NEIGHBOURS].map((count) =>
       matchPairs(page.matrix, ends, barred, count),
     );
@@ -76,9 +89,9 @@ function advanceSearch(steps, milliseconds) {
 function distinctPairs({ words }, names, { pairs }) {
   const isLower = (text) => text === text.toLowerCase() && text !== text.toUpperCase();
   const spelled = ({ rows }) => rows.map((row) => words[row]).join("\n");
-  const unlike = (pair) => isLower(spelled(pair)) !== isLower(names.join(""));
+  const isAlike = (pair) => isLower(spelled(pair)) === isLower(names.join(""));
   const kept = new Map();
-  for (const pair of pairs.toSorted((one, other) => unlike(one) - unlike(other))) {
+  for (const pair of [...pairs.filter(isAlike), ...pairs.filter((one) => !isAlike(one))]) {
     if (!kept.has(fold(spelled(pair)))) kept.set(fold(spelled(pair)), pair);
   }
   return [...kept.values()].sort((one, other) => other.score - one.score).slice(0, PAIRS);
@@ -112,4 +125,69 @@ function pairItems({ vocabulary, matrix }, { source, target, names }, found) {
     );
     return html("li", {}, drawn, " ", html("small", {}, decimal(score)), use);
   });
+}
+
+// What follows finds the pairs, as `wordturn pairs` does.
+
+/**
+ * Matches the `count` words nearest to a with those nearest to b, less the `barred` rows. It returns
+ * the pairs, best first, and the step that they share. On the way it yields the fraction done.
+ */
+function* matchPairs(matrix, [a, b], barred, count) {
+  const [sources, targets] = matrix
+    .dots([a, b])
+    .map((cosines) => topRows(cosines, count).filter((row) => !barred.includes(row)));
+  const scales = [];
+  while (scales.length < sources.length) {
+    const probes = sources.slice(scales.length, scales.length + 4).map((row) => matrix.vector(row));
+    for (const cosines of matrix.dots(probes, targets)) scales.push(scalesOf(cosines, dot(a, b)));
+    yield scales.length / sources.length;
+  }
+  let found = { pairs: [] };
+  for (let round = 0; round < ROUNDS; round++) {
+    // One example is noisy, so a later round takes the mean step of the best pairs so far.
+    const step = meanStep(matrix, minus(b, a), found.pairs.slice(0, BEST_PAIRS));
+    const [starts, ends] = [sources, targets].map((rows) => matrix.dots([step], rows)[0]);
+    const pairs = mutuallyBest(starts, ends, scales).map(({ source, target, score }) => ({
+      rows: [sources[source], targets[target]],
+      score,
+    }));
+    found = { pairs, step };
+    yield 1;
+  }
+  return found;
+}
+
+/** What turns (t − s)·step into a cosine, lowered if s and t are less alike than a and b. */
+function scalesOf(cosines, likeness) {
+  const scales = new Float32Array(cosines.length);
+  for (let i = 0; i < cosines.length; i++) {
+    const squared = 2 - 2 * cosines[i];
+    const alike = clamp(cosines[i] / Math.max(likeness, LEAST_COSINE), 0, 1);
+    scales[i] = squared > SAME_DIRECTION ? alike / Math.sqrt(squared) : 0;
+  }
+  return scales;
+}
+
+function meanStep(matrix, exampleStep, pairs) {
+  const add = (total, { rows: [source, target], score }) =>
+    plus(total, minus(matrix.vector(target), matrix.vector(source)), score ** 2);
+  return unit(pairs.reduce(add, scaled(exampleStep, EXAMPLE_WEIGHT)));
+}
+
+/** The pairs with a positive score in which each word is the other's best. */
+function mutuallyBest(starts, ends, scales) {
+  const targetsBest = new Float64Array(ends.length);
+  const sourcesBest = scales.map((scale, source) => {
+    let best = { score: 0 };
+    for (let target = 0; target < ends.length; target++) {
+      const score = (ends[target] - starts[source]) * scale[target];
+      if (score > best.score) best = { source, target, score };
+      if (score > targetsBest[target]) targetsBest[target] = score;
+    }
+    return best;
+  });
+  return sourcesBest
+    .filter(({ target, score }) => score === targetsBest[target])
+    .sort((one, other) => other.score - one.score);
 }

@@ -22,9 +22,7 @@ export function describeUnknown(vocabulary, word, respell) {
   const offers = vocabulary
     .spellings(word)
     .slice(0, 4)
-    .map((spelling) =>
-      button({ class: "chip" }, () => mend(respell(spelling)), wordText(spelling)),
-    );
+    .map((spelling) => offerChange(spelling, respell(spelling)));
   const held = vocabulary.words.length.toLocaleString("en");
   return [
     "“",
@@ -33,6 +31,10 @@ export function describeUnknown(vocabulary, word, respell) {
     ...(offers.length ? [" Did you mean ", ...offers] : []),
   ];
 }
+
+/** A button that corrects what was typed. */
+export const offerChange = (text, changes) =>
+  button({ class: "chip" }, () => mend(changes), wordText(text));
 
 /** How to make a page that has a missing word. */
 export const remedy = () => byId("remedy").content.cloneNode(true);

@@ -28,7 +28,10 @@ export function showQuestion() {
 
 export const withPair = (a, b) => ({ a: [...state.a, a], b: [...state.b, b] });
 
-/** The example pairs' rows, and the means of their unit vectors. An added pair may be left empty. */
+/**
+ * The example pairs' rows, the means of their unit vectors, and the rows that count as `typed`.
+ * An added pair may be left empty.
+ */
 export function readRelation({ vocabulary, matrix }) {
   const filled = [...state.a.keys()].filter((pair) => pair === 0 || state.a[pair] || state.b[pair]);
   const [sources, targets] = ["a", "b"].map((key) =>
@@ -42,8 +45,9 @@ export function readRelation({ vocabulary, matrix }) {
   if (!isDefined(unit(source)) || !isDefined(unit(target))) {
     throw new Problem("These example pairs cancel each other out. Remove one.");
   }
+  const typed = vocabulary.rowsOf(filled.flatMap((pair) => [state.a[pair], state.b[pair]]));
   const nameOf = (rows) => rows.map((row) => vocabulary.words[row]).join("/");
-  return { source, target, sources, targets, names: [nameOf(sources), nameOf(targets)] };
+  return { source, target, sources, targets, names: [nameOf(sources), nameOf(targets)], typed };
 }
 
 function pairBoxes(pair) {

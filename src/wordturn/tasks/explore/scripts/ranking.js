@@ -6,16 +6,16 @@ import { state } from "./state.js";
 const FEWEST_ALLOWED = 3;
 
 /**
- * The best `count` words, and more if barred ones leave too few. `inputs` are the rows that were
- * typed. `winner` is the best word that is allowed, if there is one.
+ * The best `count` words, and more if barred ones leave too few. `typed` are the rows of the
+ * question's words, in any case. `winner` is the best word that is allowed, if there is one.
  */
-export function rank(vocabulary, scores, inputs, count) {
-  const top = topRows(scores, count + inputs.length).map((row) => ({
+export function rank(vocabulary, scores, typed, count) {
+  const top = topRows(scores, count + typed.length).map((row) => ({
     row,
     word: vocabulary.words[row],
     score: scores[row],
-    isInput: inputs.includes(row),
-    barred: inputs.includes(row) && !state.inputs,
+    isTyped: typed.includes(row),
+    barred: typed.includes(row) && !state.inputs,
   }));
   const allowed = top.filter(({ barred }) => !barred);
   const entries = top.slice(
@@ -49,15 +49,15 @@ export function verdict({ entries: [first], winner }, best = "nearest") {
     return [
       `The ${best} word is really `,
       strongWord(first.word),
-      ", but typed words are barred, so ",
+      ", but the words of the question are barred, so ",
       strongWord(winner.word),
       " wins.",
     ];
-  if (first.isInput)
+  if (first.isTyped)
     return [
       `The ${best} word is `,
       strongWord(first.word),
-      ", which you typed yourself: the usual rules would bar it.",
+      ", which is in the question: the usual rules would bar it.",
     ];
   return [strongWord(first.word), ` is the ${best} word of all, even with nothing barred.`];
 }

@@ -2,25 +2,21 @@
 import { html, svg } from "../../../report/scripts/dom.js";
 
 const STYLES = [
-  ...[
-    "fill",
-    "stroke",
-    "stroke-width",
-    "stroke-dasharray",
-    "stroke-linecap",
-    "stroke-linejoin",
-    "paint-order",
-  ],
-  ...[
-    "opacity",
-    "stop-color",
-    "font-family",
-    "font-size",
-    "font-style",
-    "font-weight",
-    "text-anchor",
-    "text-decoration-line",
-  ],
+  "fill",
+  "stroke",
+  "stroke-width",
+  "stroke-dasharray",
+  "stroke-linecap",
+  "stroke-linejoin",
+  "paint-order",
+  "opacity",
+  "stop-color",
+  "font-family",
+  "font-size",
+  "font-style",
+  "font-weight",
+  "text-anchor",
+  "text-decoration-line",
 ];
 
 export function savePicture(picture, name) {

@@ -48,7 +48,8 @@ export function globe({ project, radius }) {
     Math.sin(latitude),
     Math.cos(latitude) * Math.cos(longitude),
   ];
-  const [step, whole] = [Math.PI / 6, 2 * Math.PI];
+  const step = Math.PI / 6;
+  const whole = 2 * Math.PI;
   const circles = [
     ...[-2, -1, 0, 1, 2].map((n) => (t) => at(n * step, whole * t)),
     ...[0, 1, 2, 3, 4, 5].map((n) => (t) => at(whole * t, n * step)),

@@ -25,9 +25,10 @@ let typedAt = null;
  * has an answer.
  */
 export function startState(inputs, methods, listener) {
-  [openings, onChange] = [inputs, listener];
+  openings = inputs;
+  onChange = listener;
   choices = { view: Object.keys(inputs), method: methods };
-  lastSeen = history.state ?? {}; // This outlives a reload.
+  lastSeen = history.state?.lastSeen ?? {}; // This outlives a reload.
   Object.assign(state, ...choices.view.map(defaultsOf));
   addEventListener("hashchange", readAddress);
   readAddress();
@@ -42,11 +43,14 @@ export function update(changes) {
 
 /** Puts a new question, or opens another view. Back returns to the present one. */
 export function ask({ view = state.view, ...changes }) {
-  writeAddress();
+  const isNewQuestion = Object.keys(changes).length > 0;
+  // Input that is replaced in another view is in no address, so this step keeps it for Back.
+  const replaced = isNewQuestion && view !== state.view ? { [view]: lastSeen[view] } : {};
+  writeAddress({ replaced });
   typedAt = null;
-  const reset = Object.keys(changes).length ? { t: 1 } : {};
+  const reset = isNewQuestion ? { t: 1 } : {};
   show({ ...defaultsOf(view), ...lastSeen[view], view, ...reset, ...changes });
-  writeAddress(true);
+  writeAddress({ asStep: true });
 }
 
 /** Like `ask`, but the keys of one word make one step for Back. */
@@ -67,6 +71,7 @@ function show(changes) {
 
 function readAddress() {
   typedAt = null;
+  Object.assign(lastSeen, history.state?.replaced);
   const given = new URLSearchParams(location.hash.slice(1));
   const read = (key, usual) =>
     given.has(key) ? parseSetting(key, given.getAll(key), usual) : usual;
@@ -91,7 +96,7 @@ function parseSetting(key, texts, usual) {
   return key in choices && !choices[key].includes(text) ? usual : text;
 }
 
-function writeAddress(asStep = false) {
+function writeAddress({ asStep = false, replaced = {} } = {}) {
   clearTimeout(addressTimer);
   const usual = { view: "analogy", ...SETTINGS[state.view] };
   // The words are always spelled out, so that a link outlives a change of the opening example.
@@ -99,5 +104,6 @@ function writeAddress(asStep = false) {
     .filter(([key, value]) => value !== usual[key])
     .flatMap(([key, values]) => [values].flat().map((value) => [key, value]));
   const { href } = new URL(`#${new URLSearchParams(settings)}`, location.href);
-  history[asStep && href !== location.href ? "pushState" : "replaceState"](lastSeen, "", href);
+  if (asStep && href !== location.href) history.pushState({ lastSeen }, "", href);
+  else history.replaceState({ lastSeen, replaced }, "", href);
 }

@@ -33,9 +33,10 @@ export class Vocabulary {
 
   has = (word) => this.find(word) !== undefined;
 
-  /** The rows of a word and of its case variants. */
-  variantsOf(row) {
-    return this.variants(this.words[row]).map((entry) => entry.row);
+  /** The rows that some typed words bar: their own, and those of their case variants. */
+  rowsOf(typed) {
+    const spellings = typed.map((word) => (this.has(word) ? word : word.trim()));
+    return spellings.flatMap((word) => this.variants(word)).map(({ row }) => row);
   }
 
   /** The earliest words that begin so. Vector files list frequent words first. */
@@ -67,7 +68,8 @@ const spelling = (word) => word.normalize().replaceAll(" ", "_");
 
 export const fold = (word) => spelling(word.normalize().toLowerCase()).replaceAll("ς", "σ");
 
-const family = (word) => spelling(fold(word).toUpperCase().normalize("NFD").replaceAll("\u0307", ""));
+const family = (word) =>
+  spelling(fold(word).toUpperCase().normalize("NFD").replaceAll("\u0307", ""));
 
 function kinship(word, key) {
   const turkish = (text) => fold(text.normalize().replaceAll("I", "ı").replaceAll("İ", "i"));
@@ -93,7 +95,8 @@ function countOthers(word, letters) {
 
 /** Insertions, deletions, changes and swaps of neighbours. It gives up once `most` is passed. */
 function editDistance(one, other, most) {
-  let [older, last] = [[], [...Array(other.length + 1).keys()]];
+  let older = [];
+  let last = [...Array(other.length + 1).keys()];
   for (let i = 1; i <= one.length; i++) {
     const costs = [i];
     for (let j = 1; j <= other.length; j++) {
@@ -102,7 +105,7 @@ function editDistance(one, other, most) {
       costs[j] = Math.min(
         last[j] + 1,
         costs[j - 1] + 1,
-        last[j - 1] + Number(one[i - 1] !== other[j - 1]),
+        last[j - 1] + (one[i - 1] === other[j - 1] ? 0 : 1),
         swap,
       );
     }

@@ -16,19 +16,24 @@ _WRAPPED_AT = 16
 """The characters that a longer name keeps on a line, as in tables.html."""
 
 
-class Cell(str):
+class Shaded(str):
     """A table's cell that is shaded on a page, and may be a link."""
 
     kind: str
-    """Its class: `bar`, `better` or `worse`, which may be `clear`; or `total` for a row's name."""
+    """Its class: `bar`, `better` or `worse`, or `total` for the name of a row of averages."""
     size: float
     """From 0 to 1: the length of its bar, or the strength of its shade."""
     link: str
 
-    def __new__(cls, text: str, kind: str, size: float, link: str = "") -> "Cell":
+    def __new__(cls, text: str, kind: str, size: float, link: str = "") -> "Shaded":
         cell = super().__new__(cls, text)
-        cell.kind, cell.size, cell.link = kind, size, link
+        cell.kind = kind
+        cell.size = size
+        cell.link = link
         return cell
+
+
+Cell = Shaded
 
 
 def page(

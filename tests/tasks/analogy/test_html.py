@@ -1,16 +1,21 @@
 """The HTML report of `evaluate` and `compare`, in a browser."""
 
+import io
+import re
 from itertools import permutations
 from typing import get_args
 
 import numpy as np
 import pytest
+from matplotlib.image import imread
 from playwright.sync_api import expect
 
 import wordturn as wt
 from wordturn.methods.base import Kind
+from wordturn.plane import flatten
 from wordturn.report import figures
 from wordturn.report.analogy.facts import MEANINGS
+from wordturn.support.arrays import unit
 
 MARKUP = ["<script>", "</s>", "</script>", "<!--", "&amp;", "a|b", "$x$", "\"'`"]
 
@@ -229,3 +234,80 @@ def test_a_comparison_opens_with_its_leading_table(show, glove, gensim_data):
     assert "†" not in best.inner_text()
     assert page.locator("#filters").count() == 0
     assert "glove2 lacks" in page.inner_text("body")
+
+
+@pytest.mark.parametrize("count", [1, 2, 4])
+def test_every_bar_of_a_table_has_one_scale(show, glove, count):
+    names = ["a", "a model whose heading is far wider than any bar", "c", "d"][:count]
+    rivals = {
+        name: (glove.words[:5000], glove.matrix[:5000, : 50 - 10 * n])
+        for n, name in enumerate(names)
+    }
+    options = {"methods": "offset", "sample": 30}
+    task, vectors = (wt.compare, rivals) if count > 1 else (wt.evaluate, rivals["a"])
+    with pytest.warns(wt.WordturnWarning, match="covers only"):
+        page = show(task(vectors, **options))
+    for width in (1280, 390):
+        page.set_viewport_size({"width": width, "height": 2400})
+        table = page.get_by_role("table", name="top-1 by category")
+        scales = []
+        for bar in table.locator("tr:has(.total) .bar > *").all()[-2 * count :]:
+            bar.evaluate(
+                "bar => { bar.style.color = 'transparent'; bar.style.setProperty('--fill', 'red');"
+                "bar.scrollIntoView({ block: 'center', inline: 'center' }); }"
+            )
+            red, green = imread(io.BytesIO(bar.screenshot()))[5, :, :2].T
+            scales.append(np.sum(red - green > 0.3) / float(bar.inner_text().rstrip("%")))
+        assert min(scales) > 0.5
+        assert scales == pytest.approx([scales[0]] * len(scales), abs=0.06)
+
+
+def test_a_star_marks_a_clear_difference_and_no_figure_is_bold(show, results):
+    page = show(results)
+    page.get_by_text("google: top-1 minus that of offset").click()
+    table = page.get_by_role("table", name="top-1 minus that of offset")
+    whole = [row for row in results.rows if not row["category"] and row["method"] != "offset"]
+    clear = [row["accuracy_gain_low"] > 0 or row["accuracy_gain_high"] < 0 for row in whole]
+    stars = table.locator("tr:last-child td:nth-child(n + 3) > *").evaluate_all(
+        "all => all.map((one) => getComputedStyle(one, '::after').visibility === 'visible')"
+    )
+    assert stars == clear
+    assert set(clear) == {True, False}
+    weights = "all => all.map((one) => getComputedStyle(one).fontWeight)"
+    assert set(page.locator(".categories td > *").evaluate_all(weights)) == {"400"}
+
+
+def test_a_click_shows_that_models_picture_or_says_that_there_is_none(show, glove):
+    rivals = {f"d{size}": (glove.words[:9000], glove.matrix[:9000, :size]) for size in (5, 50)}
+    family = [("man", "woman"), ("king", "queen"), ("boy", "girl")]
+    both_ways = [("hot", "cold", "cold", "hot")]
+    page = show(wt.compare(rivals, {"family": family, "both ways": both_ways}, "offset"))
+    table = page.get_by_role("table", name="top-1 by category")
+    for column, name in enumerate(rivals, 1):
+        table.locator("tbody tr").first.get_by_role("link").nth(column).click()
+        vectors = wt.load(rivals[name])
+        plane = flatten(*(unit(vectors[words]) for words in zip(*family, strict=True)))
+        assert page.input_value("#vectors") == name
+        assert f"is {plane.pairings[0].agreement:.2f}," in page.inner_text("#judgement")
+    table.get_by_role("link", name="both ways").click()
+    assert page.inner_text("#judgement").startswith("both ways has no picture")
+    expect(page.locator("#relation")).to_be_hidden()
+
+
+def test_a_table_that_scrolls_says_so(show, results):
+    page = show(results)
+    hint, box = page.locator(".categories .hint").first, page.locator(".categories .scroll").first
+    expect(hint).to_be_hidden()
+    page.set_viewport_size({"width": 390, "height": 800})
+    expect(hint).to_be_visible()
+    expect(box).to_have_class(re.compile("more-right"))
+    box.evaluate("box => (box.scrollLeft = box.scrollWidth)")
+    expect(box).not_to_have_class(re.compile("more-right"))
+
+
+def test_the_first_key_leads_to_the_search(show, results):
+    page = show(results)
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.locator("#search")).to_be_focused()
+    expect(page.locator("#search")).to_be_in_viewport()

@@ -1,13 +1,33 @@
 // What every report does: it keeps headings in view, sorts categories, and unfolds for printing.
 
-// A table that fits scrolls with the page. Only a wider one gets a scrolling box of its own.
-const fitting = new ResizeObserver((changes) => {
-  const boxes = changes.map(({ target }) => target.closest(".scroll"));
-  const fit = boxes.map((box) => box.firstElementChild.offsetWidth <= box.offsetWidth);
+/**
+ * A table that fits scrolls with the page. A wider one gets a scrolling box of its own, a line that
+ * says so, and a fading edge wherever there is more.
+ */
+function watchRoom(box) {
+  const hint = document.createElement("p");
+  hint.className = "note hint";
+  hint.textContent = "This table has more columns than fit. Scroll it sideways →";
+  hint.hidden = true;
+  box.before(hint);
+  const markEdges = () => {
+    box.classList.toggle("more-right", box.scrollWidth - box.clientWidth - box.scrollLeft > 2);
+    box.classList.toggle("more-below", box.scrollHeight - box.clientHeight - box.scrollTop > 2);
+  };
+  const fit = () => {
+    const fits = box.firstElementChild.offsetWidth <= box.offsetWidth;
+    box.classList.toggle("fits", fits);
+    box.tabIndex = fits ? -1 : 0;
+    hint.hidden = fits;
+    markEdges();
+  };
   // Changing a size from within the observer would make it report again.
-  requestAnimationFrame(() => boxes.forEach((box, i) => box.classList.toggle("fits", fit[i])));
-});
-document.querySelectorAll(".scroll, .scroll > table").forEach((one) => fitting.observe(one));
+  const observer = new ResizeObserver(() => requestAnimationFrame(fit));
+  observer.observe(box);
+  observer.observe(box.firstElementChild);
+  box.addEventListener("scroll", markEdges);
+}
+document.querySelectorAll(".scroll").forEach(watchRoom);
 
 /** A click on a heading sorts by it. Averages stay at the foot. */
 function makeSortable(table, headings) {
@@ -23,7 +43,9 @@ function makeSortable(table, headings) {
     const compare = (x, y) => {
       if (!column) return sign * x.localeCompare(y, "en", { numeric: true });
       const [one, other] = [x, y].map((text) => parseFloat(text.replace(/^\[|,(?=\d)/g, "")));
-      return Number.isNaN(one) - Number.isNaN(other) || sign * (one - other) || 0;
+      // A cell with no figure goes last, in either order.
+      if (Number.isNaN(one)) return Number.isNaN(other) ? 0 : 1;
+      return Number.isNaN(other) ? -1 : sign * (one - other);
     };
     const texts = (...pair) => pair.map((row) => row.cells[column].textContent);
     table.tBodies[0].prepend(...rows.toSorted((x, y) => compare(...texts(x, y))));

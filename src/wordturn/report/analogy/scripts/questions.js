@@ -1,11 +1,13 @@
 // The table of questions. Only one page of it is ever in the document.
 import { byId, html, setValue, strongWord, wordText } from "../../scripts/dom.js";
 import { choose, chosen, menu } from "./address.js";
-import { searchFor } from "./search.js";
 
 const PAGE = 12;
 const RIGHT = "0";
 const ANSWERS_SHOWN = 3;
+const PART = 1;
+const WHOLE = 2;
+const MARKS = /[\s:：?？,→]+/;
 
 export function showQuestions(sheet, outcomes) {
   const matches = filtered(sheet, outcomes);
@@ -13,9 +15,14 @@ export function showQuestions(sheet, outcomes) {
   const page = Math.max(Math.min(parseInt(chosen("page")) || 1, pages), 1);
   const first = PAGE * (page - 1);
   const row = (q) =>
-    html("tr", {}, questionCell(sheet, q), ...sheet.series.map((s) => answerCell(s, q, outcomes)));
+    html(
+      "tr",
+      {},
+      questionCell(sheet, q),
+      ...sheet.contenders.map((s) => answerCell(s, q, outcomes)),
+    );
   const rows = matches.slice(first, first + PAGE).map(row);
-  const names = ["question", ...sheet.series.map(({ name }) => name)];
+  const names = ["question", ...sheet.contenders.map(({ name }) => name)];
   byId("listing").tHead.replaceChildren(html("tr", {}, ...names.map((n) => html("th", {}, n))));
   byId("listing").tBodies[0].replaceChildren(...rows);
   const [from, to, total] = [first + 1, first + rows.length, matches.length].map(numeral);
@@ -28,26 +35,26 @@ export function showQuestions(sheet, outcomes) {
 
 const numeral = (count) => count.toLocaleString("en");
 
-const kindOf = (series, q, outcomes) =>
-  series.unanswerable.has(q) ? "unanswerable" : outcomes[series.outcome[q]];
+const kindOf = (contender, q, outcomes) =>
+  contender.unanswerable.has(q) ? "unanswerable" : outcomes[contender.outcome[q]];
 
 /** Sets the controls from the address, and gives the questions that they let through. */
 function filtered(sheet, outcomes) {
-  const names = sheet.series.map(({ name }) => name);
+  const names = sheet.contenders.map(({ name }) => name);
   const kinds = [...outcomes.slice(1), "unanswerable"];
   const anything = "no filter";
   const category = menu("category", sheet.categories, { anything: "all" });
   const [right, wrong] = ["right", "wrong"].map(
-    (key) => sheet.series[menu(key, names, { anything })],
+    (key) => sheet.contenders[menu(key, names, { anything })],
   );
   const kind = kinds[menu("kind", kinds, { anything })];
-  const erring = wrong ? [wrong] : sheet.series;
+  const erring = wrong ? [wrong] : sheet.contenders;
   const matches = [...sheet.asked.keys()].filter(
     (q) =>
       (category < 0 || sheet.category[q] === category) &&
       (!right || right.outcome[q] === RIGHT) &&
       (!wrong || wrong.outcome[q] !== RIGHT) &&
-      (!kind || erring.some((series) => kindOf(series, q, outcomes) === kind)),
+      (!kind || erring.some((contender) => kindOf(contender, q, outcomes) === kind)),
   );
   const text = chosen("search") ?? "";
   setValue(byId("search"), text);
@@ -72,14 +79,62 @@ function questionCell(sheet, q) {
   return cell;
 }
 
-function answerCell(series, q, outcomes) {
-  const answer = wordText(series.words[series.prediction[q]] || "none");
-  const cell = html("td", { "data-name": series.name }, answer);
-  if (series.outcome[q] === RIGHT) {
+function answerCell(contender, q, outcomes) {
+  const answer = wordText(contender.words[contender.prediction[q]] || "none");
+  const cell = html("td", { "data-name": contender.name }, answer);
+  if (contender.outcome[q] === RIGHT) {
     cell.className = "right";
   } else {
-    const rank = series.rank[q] ? `, d\u00a0#${numeral(series.rank[q])}` : "";
-    cell.append(html("small", {}, kindOf(series, q, outcomes) + rank));
+    const rank = contender.rank[q] ? `, d\u00a0#${numeral(contender.rank[q])}` : "";
+    cell.append(html("small", {}, kindOf(contender, q, outcomes) + rank));
   }
   return cell;
+}
+
+// The search finds questions by their words, and by the answers that were given to them.
+
+/**
+ * A function that says how well a question matches, or 0 if it lacks a term. Whole words count for
+ * more than parts of words, and most of all in the question's own order.
+ */
+function searchFor(text, sheet) {
+  const terms = termsOf(text.toLowerCase());
+  const matchers = terms.map((term) => matcher(term, sheet));
+  const wanted = ` ${terms.join(" ")} `;
+  return (q) => {
+    const matches = matchers.map((match) => match(q));
+    if (matches.includes(0)) return 0;
+    const [c, d] = sheet.pairs[sheet.asked[q]];
+    const words = [...(sheet.pairs[sheet.example[q]] ?? []).slice(0, 2), c, d];
+    const inOrder = terms.length > 1 && ` ${words.join(" ").toLowerCase()} `.startsWith(wanted);
+    return matches.reduce((total, match) => total + match, inOrder ? 2 : 1);
+  };
+}
+
+/** A pasted question loses the marks or words that join it. Marks alone are looked for as typed. */
+function termsOf(text) {
+  const bare = / is to /.test(text) ? text.replace(/ (is to( what\b)?|as)(?= |\?|$)/g, " ") : text;
+  const terms = bare.split(MARKS).filter(Boolean);
+  return terms.length ? terms : text.split(/\s+/).filter(Boolean);
+}
+
+// Each distinct word is searched once, however many questions it is in.
+function matcher(term, sheet) {
+  const match = (words) => {
+    const text = words.join(" ").toLowerCase();
+    if (!text.includes(term)) return 0;
+    return text.split(MARKS).some((word) => [word, ...word.split("/")].includes(term))
+      ? WHOLE
+      : PART;
+  };
+  const asExample = sheet.pairs.map(([a, b]) => match([a, b]));
+  const asAsked = sheet.pairs.map(([c, , answers]) => match([c, answers]));
+  // A word of the question comes before the same word as an answer.
+  const asAnswer = sheet.contenders.map(({ words }) => words.map((word) => 0.9 * match([word])));
+  return (q) =>
+    Math.max(
+      asExample[sheet.example[q]] ?? 0,
+      asAsked[sheet.asked[q]],
+      ...sheet.contenders.map(({ prediction }, i) => asAnswer[i][prediction[q]]),
+    );
 }

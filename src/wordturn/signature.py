@@ -29,6 +29,8 @@ def describe_vectors(vectors: Vectors) -> str:
     matrix = source.matrix
     digest = source.origin.digest or content_hash(words[:stored], matrix)
     parts = [f"{vectors.name}[{stored}x{vectors.dimensions}]#{digest[:8]}"]
+    if origin.pooling:
+        parts.append(f"pooling[{origin.pooling}]")
     if origin.aliases:
         parts.append(f"aliases[{len(origin.aliases)}]#{vectors.lexicon.alias_hash[:8]}")
     if origin.composed:

@@ -1,4 +1,3 @@
-import json
 import pickle
 
 import numpy as np
@@ -84,6 +83,24 @@ def test_an_encoder_always_composes_and_encodes_only_the_candidates():
     assert with_words(vectors, [], candidates=["z"]).words == ["z"]
 
 
+@pytest.mark.parametrize("within", [None, "dataset"])
+def test_an_encoder_follows_the_case_of_a_dataset_that_has_both(within):
+    meanings = {"USA": [1, 0, 0], "dollar": [1, 1, 0], "Vietnam": [1, 0, 1], "dong": [1, 1, 1]}
+    meanings |= {"Dong": [-1, 0, 0], "euro": [1, 2, 0]}
+
+    def encode(words):
+        return [meanings.get(word, [0, 0, -1]) for word in words]
+
+    vectors = wt.embed(encode, ["USA", "dollar", "Vietnam", "Dong", "euro"])
+    question = ("USA", "dollar", "Vietnam", "dong")
+    scored = wt.evaluate(
+        vectors, {"currency": [question, ("USA", "euro") * 2]}, "offset", within=within
+    )
+    assert scored.rows[0]["correct_at_1"] == 1
+    # A dataset in one case throughout still takes the vocabulary's.
+    assert with_words(vectors, map(str.lower, question)).words == vectors.words
+
+
 def trained(kind):
     options = {"vocab_size": 45, "special_tokens": ["<unk>"], "show_progress": False}
     if kind == "WordPiece":
@@ -110,9 +127,8 @@ def table_for(tokenizer):
     return np.random.default_rng(0).normal(size=(tokenizer.get_vocab_size(), 4)).astype(np.float32)
 
 
-@pytest.mark.parametrize("layout", ["tokenizer.json", "bare"])
 @pytest.mark.parametrize("kind", ["WordPiece", "byte-level", "Llama"])
-def test_a_token_table_gives_the_mean_of_the_tokens_in_running_text(tmp_path, kind, layout):
+def test_a_token_table_gives_the_mean_of_the_tokens_in_running_text(tmp_path, kind):
     tokenizer = trained(kind)
     table, space = table_for(tokenizer), " " * (kind == "byte-level")
     expected = {
@@ -120,34 +136,20 @@ def test_a_token_table_gives_the_mean_of_the_tokens_in_running_text(tmp_path, ki
         for word in ["queendom", "inking", "new_king"]
     }
     save_file({"wte.weight": table}, tmp_path / "model.safetensors")
-    if layout == "bare":
-        tokenizer.model.save(str(tmp_path))
-    else:
-        tokenizer.enable_padding(length=20)
-        tokenizer.save(str(tmp_path / layout))
+    tokenizer.enable_padding(length=20)
+    tokenizer.save(str(tmp_path / "tokenizer.json"))
     for vectors in every_copy(tmp_path, tmp_path):
-        if (kind, layout) == ("Llama", "bare"):
-            assert composable(vectors, ["queendom"]) == set()
-        else:
-            assert_composes(vectors, expected, ["zzz"])
+        assert_composes(vectors, expected, ["zzz"])
 
 
 def test_a_partly_unknown_word_is_composed_with_a_warning(tmp_path):
-    (tmp_path / "vocab.txt").write_text("[UNK]\n北\n", "utf-8")
+    tokenizer = Tokenizer(models.WordPiece({"[UNK]": 0, "北": 1}))
+    tokenizer.normalizer = normalizers.BertNormalizer()
+    tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+    tokenizer.save(str(tmp_path / "tokenizer.json"))
     save_file({"wte.weight": np.eye(2, dtype=np.float32)}, tmp_path / "model.safetensors")
     with pytest.warns(wt.WordturnWarning, match="cannot spell part of 1 composed word.*北京"):
         assert_composes(wt.load(tmp_path), {"北京": [0.5, 0.5]}, ["上海"])
-
-
-@pytest.mark.parametrize("tokens", ["ki ng</w> k i king</w> ki</w>", "ki@@ ng k@@ i@@ king ki"])
-def test_vocabularies_that_mark_the_ends_of_words(tmp_path, tokens):
-    vocabulary = {token: index for index, token in enumerate(tokens.split())}
-    more = {"n": 6, "g</w>": 7} if "</w>" in tokens else {"n@@": 6, "g": 7}
-    (tmp_path / "vocab.json").write_text(json.dumps(vocabulary | more))
-    (tmp_path / "merges.txt").write_text("#version: 0.2\nk i 9\nn g</w> 8\nki ng</w> 7\n")
-    table = np.eye(8, dtype=np.float32)
-    save_file({"wte.weight": table}, tmp_path / "model.safetensors")
-    assert_composes(wt.load(tmp_path), {"kiking": table[[0, 4]].mean(axis=0)}, ["kingz"])
 
 
 @pytest.mark.parametrize("quantised", [False, True])

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 import wordturn as wt
+from wordturn.encoders import embed
 
 MEANINGS = {"man": [1, 0, 0], "woman": [1, 1, 0], "king": [1, 0, 1], "queen": [1, 1, 1]}
 
@@ -18,7 +19,7 @@ def spell(words):
 @given(st.lists(st.text(max_size=8), min_size=1, max_size=20), st.integers(1, 5))
 def test_each_word_gets_its_own_row_whatever_the_batches(words, size):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("wordturn.encoders.live.BATCH_WORDS", size)
+        patch.setattr(embed, "BATCH_WORDS", size)
         vectors = wt.embed(spell, iter(words))
     assert vectors.words == list(dict.fromkeys(words))
     assert_array_equal(vectors.matrix, spell(vectors.words))

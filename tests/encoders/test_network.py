@@ -40,7 +40,7 @@ def test_every_architecture_gives_the_plain_passs_states(
     for layer in (1, -1):
         encoder = wt.load(f"{folder}::layer={layer}::template=a new {{}} boy").origin.composer
         assert_allclose(encoder(WORDS), expected[layer], atol=2e-5)
-    network = encoder.checkpoint.network
+    network = encoder.checkpoint.text_model
     assert (len(network._calls) == tiny.DEPTH, network.can_resume) == (stops, resumes)
 
 
@@ -87,7 +87,7 @@ def test_half_precision_never_loads_float32(request, cache, monkeypatch, kind, c
 
 def test_half_precision_does_not_make_an_encoder_look_causal(bert, cache):
     encoder = wt.load(f"{bert}::layer=1::dtype=bfloat16").origin.composer
-    assert not encoder.checkpoint.network.is_causal
+    assert not encoder.checkpoint.text_model.is_causal
 
 
 @pytest.mark.parametrize(

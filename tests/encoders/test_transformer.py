@@ -12,7 +12,7 @@ import torch
 import transformers
 from numpy.testing import assert_allclose, assert_array_equal
 from safetensors.torch import load_file, save_file
-from sentence_transformers import SentenceTransformer
+from sentence_transformers import SentenceTransformer, SparseEncoder
 from sentence_transformers.sentence_transformer import modules
 from tiny_transformers import encode
 
@@ -93,6 +93,63 @@ def test_sentence_without_modules_pools_all_tokens_or_a_decoders_last(bert, tmp_
     llama = tiny.save("llama", tmp_path)
     last = tiny.hidden_states(llama, ["king"], 4, 0)[-1]
     assert_allclose(encode(f"{llama}::sentence", ["king", "womanly"])[:1], last, atol=1e-5)
+
+
+@pytest.mark.parametrize(("kind", "pooling"), [("gpt2", "mean"), ("llama", "lasttoken")])
+def test_the_pooling_is_in_the_signature(tmp_path, kind, pooling):
+    folder = tiny.save(kind, tmp_path)
+    live = SentenceTransformer(str(folder), device="cpu")
+    live.tokenizer.pad_token = live.tokenizer.eos_token
+    for source in (f"{folder}::sentence", f"{folder}::sentence::centre", live):
+        assert f"&pooling[{pooling}]" in wt.info(source).signature
+
+
+def test_a_chat_template_is_used_only_if_an_embedding_model_declares_it(tmp_path):
+    folder = tiny.save("llama", tmp_path / "chat")
+    plain = encode(f"{folder}::sentence", ["king"])
+    (folder / "chat_template.jinja").write_text("a new boy {{ messages[0].content }} york")
+    assert_allclose(encode(f"{folder}::sentence", ["king"]), plain, atol=1e-6)
+    model = SentenceTransformer(str(folder), device="cpu")
+    model.tokenizer.pad_token = model.tokenizer.eos_token
+    model.save(declared := str(tmp_path / "declared"), create_model_card=False)
+    assert not np.allclose(model.encode(["king"]), plain, atol=1e-3)
+    assert_allclose(encode(f"{declared}::sentence", ["king"]), model.encode(["king"]), atol=1e-6)
+    assert "&pooling[lasttoken,chat template]" in wt.info(f"{declared}::sentence").signature
+
+
+def test_a_router_is_refused_by_name_with_advice_that_works(bert, gpt2, tmp_path):
+    routes = [[modules.Transformer(str(f)), modules.Pooling(tiny.WIDTH)] for f in (gpt2, bert)]
+    model = SentenceTransformer(modules=[modules.Router.for_query_document(*routes)], device="cpu")
+    model.save(str(tmp_path), create_model_card=False)
+    for source in (model, tmp_path, f"{tmp_path}::sentence", f"{tmp_path}::layer=1"):
+        with pytest.raises(wt.WordturnError, match=r"Router.*wt\.embed\(model\.encode_document\)"):
+            wt.load(source)
+    found = wt.embed(model.encode_document, tiny.WORDS).matrix
+    assert_allclose(found, encode(f"{bert}::sentence", tiny.WORDS), atol=1e-5)
+
+
+def test_a_sparse_encoder_is_embedded_and_never_run_as_a_dense_one(bert, tmp_path):
+    model = SparseEncoder(str(bert), device="cpu")
+    with pytest.raises(wt.ArgumentError, match=r"wt\.embed\(encoder\)"):
+        wt.load(model)
+    expected = model.encode(tiny.WORDS).to_dense()
+    assert_allclose(wt.embed(model, tiny.WORDS).matrix, expected, atol=1e-5)
+    model.save(str(tmp_path), create_model_card=False)
+    with pytest.raises(wt.FileError, match="is a SparseEncoder"):
+        wt.load(f"{tmp_path}::sentence")
+
+
+def test_llama_3_2_vision_has_the_layers_that_text_passes(tmp_path):
+    folder = tiny.save_nested("mllama", tmp_path)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+    model = transformers.AutoModel.from_pretrained(folder).language_model
+    states = model(**tokenizer(" king", return_tensors="pt"), output_hidden_states=True)
+    expected = [state[0, -1].detach() for state in states.hidden_states]
+    assert len(expected) == model.config.num_hidden_layers  # One block is for images alone.
+    for layer in (*range(len(expected)), -1):
+        assert_allclose(encode(f"{folder}::layer={layer}", ["king"])[0], expected[layer], atol=1e-5)
+    with pytest.raises(wt.ArgumentError, match="no such layer"):
+        wt.load(f"{folder}::layer={len(expected)}")
 
 
 def test_minilm_agrees_with_sentence_transformers(hub):

@@ -2,6 +2,8 @@ import copy
 import weakref
 
 import numpy as np
+import pandas as pd
+import pytest
 from gensim.models import FastText, KeyedVectors
 from gensim.models.callbacks import CallbackAny2Vec
 from gensim.test.utils import common_texts
@@ -52,3 +54,15 @@ def test_a_tuple_is_indexed_once_and_forgotten_with_its_matrix():
     lexicon = weakref.ref(wt.load((words, matrix)).lexicon)
     del matrix
     assert lexicon() is None
+
+
+def test_a_sparse_frame_and_a_categorical_index_give_the_plain_frames_vectors():
+    frame = pd.DataFrame([[1.5, 0], [0, 2]], index=["up", "right"], dtype=np.float32)
+    categorical = frame.set_axis(pd.CategoricalIndex(frame.index))
+    for given in (frame.astype(pd.SparseDtype(np.float32, 0)), categorical):
+        vectors = wt.load(given)
+        assert (vectors.words, vectors.matrix.dtype) == (["up", "right"], np.float32)
+        np.testing.assert_array_equal(vectors.matrix, frame.to_numpy())
+    for index in (pd.CategoricalIndex([1, 2]), pd.CategoricalIndex(["up", None])):
+        with pytest.raises(wt.ArgumentError, match="not all text"):
+            wt.load(frame.set_axis(index))

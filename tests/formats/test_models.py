@@ -98,7 +98,7 @@ def test_a_model_with_only_a_sentencepiece_file(tmp_path, kind):
     found = encode(f"{tmp_path}::layer=1::template=new {{}}", ["king", "kings"])
     assert_allclose(found, expected, atol=1e-5)
     (tmp_path / "spiece.model").write_bytes(trained.getvalue()[:50])
-    with pytest.raises(wt.FileError, match="Cannot read the SentencePiece model"):
+    with pytest.raises(wt.FileError, match="transformers cannot read the tokenizer"):
         wt.load(tmp_path)
 
 

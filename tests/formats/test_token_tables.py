@@ -26,14 +26,9 @@ def tokenizer_json(model, decoder=None, special=(), added=()):
     return {"tokenizer.json": tokenizer.to_str().encode()}
 
 
-def vocab_json(*tokens):
-    return {"vocab.json": json.dumps(numbered(*tokens)).encode()}
-
-
 BEIJING = pre_tokenizers.ByteLevel(add_prefix_space=False).pre_tokenize_str("北京")[0][0]
 BYTE_TOKENS = "king", "Ġking", "ĠcafÃ©", "ĠÃ", "Ġ", "ĠĊ", BEIJING, BEIJING[:4]
 PIECES = [(token, 0) for token in ["▁<s>", "▁", "s", "▁king", "北京", "上海", "▁上海", "ั"]]
-ADDED = [{"id": 0, "content": "▁<s>", "special": True}, {"id": 7, "content": "new york"}]
 WORD_PIECES = numbered("[CLS]", "[", "##s", "king", ".", "##京")
 
 TOKENIZERS = {
@@ -43,24 +38,12 @@ TOKENIZERS = {
         ),
         {1: "[", 3: "king", 4: ".", 6: "new york"},
     ),
-    "WordPiece, from a file that the library refuses": (
-        {"tokenizer.json": json.dumps({"model": {"vocab": WORD_PIECES}}).encode()},
-        {1: "[", 3: "king", 4: "."},
-    ),
-    "SentencePiece, from a file that the library refuses": (
-        {
-            "tokenizer.json": json.dumps(
-                {"model": {"vocab": PIECES}, "added_tokens": ADDED}
-            ).encode()
-        },
-        {3: "king", 4: "北京", 6: "上海", 7: "new york"},
-    ),
     "byte-level BPE": (
         tokenizer_json(models.BPE(numbered(*BYTE_TOKENS), []), decoders.ByteLevel()),
         {1: "king", 2: "café", 6: "北京"},
     ),
-    "byte-level BPE, from vocab.json": (
-        vocab_json(*BYTE_TOKENS),
+    "byte-level BPE, with no decoder": (
+        tokenizer_json(models.BPE(numbered(*BYTE_TOKENS), [])),
         {1: "king", 2: "café", 6: "北京"},
     ),
     "SentencePiece": (
@@ -82,8 +65,6 @@ TOKENIZERS = {
         ),
         {1: "king", 2: "café"},
     ),
-    "BPE, from vocab.json": (vocab_json("king", "king</w>", "<unk>"), {1: "king"}),
-    "BPE, from subword-nmt": (vocab_json("king@@", "king", "<unk>"), {1: "king"}),
 }
 
 
@@ -122,7 +103,7 @@ def test_half_precision_and_shards(tmp_path):
         model(
             tmp_path,
             {
-                "vocab.txt": samples.text(WORDS),
+                "tokenizer.json": samples.wordpiece(),
                 "model.safetensors.index.json": index.encode(),
                 "2.safetensors": shard,
             },
@@ -153,19 +134,21 @@ def test_model2vec(tmp_path):
         (
             {
                 "model.safetensors": save({"wte.weight": MATRIX[:4]}),
-                "vocab.txt": samples.text(WORDS),
+                "tokenizer.json": samples.wordpiece(),
             },
             "more tokens than",
         ),
         (
-            {"model.safetensors": save({"wte.weight": MATRIX}), "vocab.json": b'{"a": 0, "b": 0}'},
-            "ids are repeated",
+            {"model.safetensors": save({"wte.weight": MATRIX}), "tokenizer.json": b'{"model": {}}'},
+            "cannot read tokenizer.json",
         ),
         (
-            {"model.safetensors": save({"wte.weight": MATRIX}), "vocab.json": b'{"a": "0"}'},
-            "whole number",
+            {
+                "model.safetensors": save({"wte.weight": MATRIX})[:-1],
+                "tokenizer.json": samples.wordpiece(),
+            },
+            "truncated",
         ),
-        ({"model.safetensors": save({"wte.weight": MATRIX})[:-1], "vocab.txt": b"a"}, "truncated"),
     ],
 )
 def test_broken_models(tmp_path, files, cause):
@@ -174,7 +157,7 @@ def test_broken_models(tmp_path, files, cause):
 
 
 def with_tensors(folder, tensors, **config):
-    files = {"vocab.txt": samples.text(WORDS), "config.json": json.dumps(config).encode()}
+    files = {"tokenizer.json": samples.wordpiece(), "config.json": json.dumps(config).encode()}
     return model(folder, {**files, "model.safetensors": save(tensors)})
 
 
@@ -236,7 +219,10 @@ def test_a_limit_reads_the_rest_of_the_table_only_to_compose(tmp_path, monkeypat
     table = np.random.default_rng(0).normal(size=(len(tokens), 64)).astype(np.float32)
     model(
         tmp_path,
-        {"vocab.txt": samples.text(tokens), "model.safetensors": save({"wte.weight": table})},
+        {
+            "tokenizer.json": samples.wordpiece(tokens),
+            "model.safetensors": save({"wte.weight": table}),
+        },
     )
     spans, read = [], Folder.read
     monkeypatch.setattr(Folder, "read", lambda *given: spans.extend(given[2:]) or read(*given))

@@ -1,15 +1,15 @@
 """A web server on loopback that can misbehave as real ones do."""
 
+import hashlib
 import http.server
+import json
 import ssl
 import threading
 import time
-import zlib
 from types import SimpleNamespace
 from urllib.parse import unquote
 
 import pytest
-from urllib3.util import retry
 
 
 class Server(http.server.ThreadingHTTPServer):
@@ -18,8 +18,8 @@ class Server(http.server.ThreadingHTTPServer):
         self.files = {}
         self.ranges = True
         self.faults = {}
-        """For a path, what its next requests get: a `status`, another `body`, a `cut` after so
-        many bytes, or a range with a `shift` or of at `most` so many bytes."""
+        """For a path, what its next requests get: a `status` with any `headers`, another `body`, a
+        `cut` after so many bytes, or a range with a `shift` or of at `most` so many bytes."""
         self.log = []
         """The path of each request that got a body, and the number of bytes that it got."""
         self.headers = []
@@ -36,17 +36,23 @@ class Server(http.server.ThreadingHTTPServer):
 
 
 class Handler(http.server.BaseHTTPRequestHandler):
+    def do_HEAD(self):
+        path = unquote(self.path)
+        if self.server.faults.get(path) and "status" in self.server.faults[path][0]:
+            return self.do_GET()
+        body = self.server.files[path]
+        about = {"ETag": hashlib.sha1(body).hexdigest(), "X-Repo-Commit": path.split("/")[4]}
+        return self.answer(200, {**about, "Content-Length": len(body)})
+
     def do_GET(self):
-        server, path = self.server, unquote(self.path)
+        server, path = self.server, unquote(self.path.partition("?")[0])
         server.headers.append(self.headers)
         fault = server.faults[path].pop(0) if server.faults.get(path) else {}
         if "status" in fault:
-            headers = {"Retry-After": fault.get("wait", "0"), "Location": fault.get("to", path)}
-            return self.answer(fault["status"], headers)
+            return self.answer(fault["status"], {"Location": path, **fault.get("headers", {})})
         if path not in server.files:
             return self.answer(404)
-        body, status = fault.get("body", server.files[path]), 200
-        headers = {"ETag": f'"{zlib.crc32(body)}"'}
+        body, status, headers = fault.get("body", server.files[path]), 200, {}
         if server.ranges and self.headers["Range"]:
             first, last = self.headers["Range"].removeprefix("bytes=").split("-")
             first, size = max(int(first) + fault.get("shift", 0), 0), len(body)
@@ -70,16 +76,45 @@ class Handler(http.server.BaseHTTPRequestHandler):
 
 
 @pytest.fixture(name="server")
-def server_fixture(monkeypatch, waits):
+def server_fixture(monkeypatch):
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
     server = Server()
     yield server
     server.stop()
 
 
-@pytest.fixture(name="waits")
-def waits_fixture(monkeypatch):
-    """The seconds that the client would have slept between its tries."""
+@pytest.fixture(name="mock_hub")
+def mock_hub_fixture(server, cache, tmp_path, monkeypatch):
+    """The server as a hub with one model, `owner/model`, and an empty cache for its client."""
+    from huggingface_hub import constants
+    from huggingface_hub.utils import _http
+
+    from wordturn.support import hub
+
+    address = server.url + "/{repo_id}/resolve/{revision}/{filename}"
+    monkeypatch.setattr(constants, "ENDPOINT", server.url)
+    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", address)
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
     waits = []
-    monkeypatch.setattr(retry, "time", SimpleNamespace(sleep=waits.append, time=time.time))
-    return waits
+    for module in (_http, hub):
+        monkeypatch.setattr(module, "time", SimpleNamespace(**vars(time) | {"sleep": waits.append}))
+
+    def publish(files, commit="1" * 40):
+        if not isinstance(files, dict):
+            found = (path for path in files.rglob("*") if path.is_file())
+            files = {path.relative_to(files).as_posix(): path.read_bytes() for path in found}
+        about = {"id": "owner/model", "sha": commit, "siblings": [{"rfilename": n} for n in files]}
+        tree = [{"type": "file", "path": n, "size": len(files[n]), "oid": n} for n in files]
+        for revision in ("main", commit):
+            server.files[f"/api/models/owner/model/revision/{revision}"] = json.dumps(
+                about
+            ).encode()
+        server.files[f"/api/models/owner/model/tree/{commit}"] = json.dumps(tree).encode()
+        server.files |= {f"/owner/model/resolve/{commit}/{n}": files[n] for n in files}
+
+    def go_offline():
+        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+        server.headers.clear()
+
+    return SimpleNamespace(publish=publish, go_offline=go_offline, waits=waits)

@@ -72,7 +72,11 @@ def bfloat16_safetensors(name, matrix):
 
 
 def wordpiece(words=WORDS):
-    return json.dumps({"model": {"vocab": {word: row for row, word in enumerate(words)}}}).encode()
+    from tokenizers import Tokenizer, models, pre_tokenizers
+
+    tokenizer = Tokenizer(models.WordPiece({word: row for row, word in enumerate(words)}))
+    tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+    return tokenizer.to_str().encode()
 
 
 def load(path, **options):

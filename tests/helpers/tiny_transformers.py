@@ -94,6 +94,12 @@ def save_nested(kind, folder):
             "vision_config": {"depth": 1, "hidden_size": WIDTH, "num_heads": 2, **_WIDE}
             | {"out_hidden_size": WIDTH, "patch_size": 2},
         },
+        "mllama": {
+            "text_config": text | {"num_hidden_layers": 3, "cross_attention_layers": [1]},
+            "vision_config": vision
+            | {"attention_heads": 2, "num_global_layers": 1, "intermediate_layers_indices": [0]}
+            | {"vision_output_dim": 2 * WIDTH},
+        },
         "t5gemma": {"encoder": text, "decoder": text | {"num_hidden_layers": 1}, **ids},
     }.get(kind, both)
     config = transformers.AutoConfig.for_model(kind, **options)

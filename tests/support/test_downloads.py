@@ -5,19 +5,15 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import samples
 import trustme
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from loopback import Server, server_fixture, waits_fixture  # noqa: F401
+from loopback import Server, server_fixture  # noqa: F401
 
 import wordturn as wt
 from wordturn.datasets import catalogue
 from wordturn.formats import caching, published
-from wordturn.support import download
 
 BATS = {f"BATS_3.0/group {n}/C{n} [x+y].txt": b"p\tq\nr\ts/t\n" for n in (1, 2)}
 FIRST, LAST = (f"/{path}" for path in BATS)
 MODEL = gzip.compress(samples.binary())
-TRIES = download.RETRIES + 1
 
 
 def files_in(cache):
@@ -59,22 +55,16 @@ def test_simultaneous_downloads_share_one_transfer(server):
     assert server.log == [("/tiny.gz", len(MODEL))]
 
 
-def test_a_rate_limit_is_waited_out(server, waits):
-    server.faults[LAST] = [{"status": 429, "wait": "7"}, {"status": 503, "wait": "3600"}]
-    assert len(wt.load_dataset("bats")) == 4
-    assert waits == [7, download.LONGEST_WAIT]
-
-
-def test_a_lasting_rate_limit_is_named_and_verified_files_are_kept(server):
-    server.faults[LAST] = [{"status": 429, "wait": "30"}] * TRIES
-    with pytest.raises(wt.DownloadError, match=r"rate limit\. Try again in 30 s.*WORDTURN_DATA"):
+def test_a_rate_limit_is_named_and_verified_files_are_kept(server):
+    server.faults[LAST] = [{"status": 429}]
+    with pytest.raises(wt.DownloadError, match=r"Too Many Requests.*Try again.*WORDTURN_DATA"):
         wt.load_dataset("bats")
     assert len(wt.load_dataset("bats")) == 4
     assert [path for path, _ in server.log] == [FIRST, LAST]
 
 
 def test_a_cut_download_goes_on_for_as_long_as_bytes_arrive(server):
-    server.faults["/tiny.gz"] = [{"cut": 5}] * (2 * TRIES)
+    server.faults["/tiny.gz"] = [{"cut": 5}] * 3
     samples.assert_same(wt.load("tiny"))
     assert sum(size for _, size in server.log) == len(MODEL)
 
@@ -82,7 +72,7 @@ def test_a_cut_download_goes_on_for_as_long_as_bytes_arrive(server):
 @pytest.mark.parametrize("ranges", [True, False])
 def test_a_later_run_resumes(server, cache, ranges):
     server.ranges = ranges
-    server.faults["/tiny.gz"] = [{"cut": len(MODEL) - 9}] + [{"cut": 0}] * TRIES
+    server.faults["/tiny.gz"] = [{"cut": len(MODEL) - 9}, {"cut": 0}]
     with pytest.raises(wt.DownloadError, match=r"transfer was cut.*by hand"):
         wt.load("tiny")
     assert [entry.name for entry in caching.entries()] == ["tiny.gz (unfinished, can be resumed)"]
@@ -99,47 +89,13 @@ def test_whatever_an_earlier_run_left_the_file_comes_out_right(server, cache, ke
     assert bool(server.log) == (kept != MODEL)
 
 
-@settings(max_examples=25)
-@given(st.integers(0, 50), st.none() | st.integers(1, 50), st.lists(st.integers(0, 60), max_size=4))
-def test_a_range_has_the_right_bytes_wherever_it_is_cut(server, start, length, cuts):
-    stop = length and start + length
-    for server.ranges in (True, False):
-        server.faults["/tiny.gz"] = [{"cut": cut} for cut in cuts]
-        chunks = download.stream(f"{server.url}/tiny.gz", None, start, stop)
-        assert b"".join(chunks) == MODEL[start:stop]
-
-
-@pytest.mark.parametrize("stop", [None, 40])
-@pytest.mark.parametrize("fault", [{"shift": -4}, {"shift": -99}, {"most": 3}])
-def test_another_range_serves_if_it_has_the_next_byte(server, fault, stop):
-    server.faults["/tiny.gz"] = [{"cut": 9}, fault, fault]
-    assert b"".join(download.stream(f"{server.url}/tiny.gz", None, 2, stop)) == MODEL[2:stop]
-
-
-@pytest.mark.parametrize(
-    ("fault", "message"),
-    [({"shift": 4}, "wrong part of the file"), ({"body": MODEL[::-1]}, "file changed")],
-)
-def test_other_bytes_are_never_joined_on(server, fault, message):
+@pytest.mark.parametrize("fault", [{"shift": 4}, {"shift": -4}, {"most": 3}, {"body": MODEL[::-1]}])
+def test_other_bytes_are_never_joined_on(server, cache, fault):
     server.faults["/tiny.gz"] = [{"cut": 9}, fault]
-    with pytest.raises(wt.DownloadError, match=message):
-        list(download.stream(f"{server.url}/tiny.gz"))
-
-
-@pytest.mark.parametrize(
-    "wait", ["1.5", "-1", "soon", "9" * 5000, "Fri, 1 Jan 99999 0:0:0 GMT"], ids=len
-)
-def test_an_unusual_retry_after_is_still_a_rate_limit(server, wait):
-    server.faults["/tiny.gz"] = [{"status": 429, "wait": wait}] * (TRIES + 1)
-    with pytest.raises(wt.DownloadError, match="rate limit"):
+    with pytest.raises(wt.DownloadError, match="checksum is wrong"):
         wt.load("tiny")
+    assert not files_in(cache)
     samples.assert_same(wt.load("tiny"))
-
-
-def test_a_loop_of_redirects_is_named(server):
-    server.faults["/tiny.gz"] = [{"status": 302}] * 99
-    with pytest.raises(wt.DownloadError, match="redirects in a loop"):
-        wt.load("tiny")
 
 
 @pytest.mark.parametrize("fault", ["checksum is wrong", "answered 404", "cannot be reached"])

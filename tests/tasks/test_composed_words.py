@@ -137,8 +137,8 @@ def test_reproduce_gives_what_evaluate_and_semeval_give(package, monkeypatch):
     monkeypatch.setattr(module, "load_dataset", lambda name: replace(dataset, name=name))
     monkeypatch.setattr(module, "load_semeval", lambda *_: load_semeval(package, "all"))
     notes = json.loads(wt.reproduce(PLAIN).to_json())["differences"]
-    assert "--compose would cover 18 google questions." in notes
-    assert "--compose would cover 3 SemEval pairs." in notes
+    assert "compose=True would cover 18 google questions." in notes
+    assert "compose=True would cover 3 SemEval pairs." in notes
     options = {"compose": True, "candidates": WORDS[30:33]}
     cells = {
         (row["dataset"], row["measure"]): (row["value"], row["composed"])

@@ -2,12 +2,10 @@
 
 import glob
 import hashlib
-import logging
+import json
 import os
-import re
-import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -15,23 +13,24 @@ from typing import Any
 import numpy as np
 
 from wordturn.dialect import option
-from wordturn.encoders.network import Network, is_out_of_memory
-from wordturn.errors import ArgumentError, DownloadError, FileError, WordturnError
+from wordturn.encoders.network import TextModel, is_out_of_memory
+from wordturn.errors import ArgumentError, FileError, WordturnError
 from wordturn.support import progress
-from wordturn.support.wording import import_extra, some
+from wordturn.support.hub import HubModel, cause_of, quiet, require
+from wordturn.support.wording import some
 
 # Python files and pickled weights are never fetched.
 _MODEL_FILES = [
     "*.json",
     "*.txt",
     "*.model",
+    "*.spm",
+    "*.codes",
     "*.jinja",
     "model*.safetensors",
     "*/model.safetensors",
 ]
-_FIRST_FILES = ["config.json", "modules.json"]
 _TEXT_PART = {r"^(model\.)?language_model\.(model\.)?": ""}
-_EXPORTS = ["coreml/*", "onnx/*", "openvino/*"]
 
 
 class Checkpoint:
@@ -40,31 +39,42 @@ class Checkpoint:
     A `static` model is a table of tokens, with no transformer.
     """
 
-    def __init__(self, model: str | Path, device: str | None, dtype: str, static: bool) -> None:
-        self._asked_device, self._dtype, self._static = device, dtype, static
-        self._is_local = isinstance(model, Path)
-        self.name = str(model) if self._is_local else f"hf:{model}"
+    def __init__(
+        self, model: HubModel | Path, device: str | None, dtype: str, static: bool
+    ) -> None:
+        self._asked_device = device
+        self._dtype = dtype
+        self._static = static
         self.files: tuple[Path, ...] = ()
         self.earlier_labels: str | None = None
         """A pattern for the labels that a folder had before it was last saved."""
         if device is not None:
             _choose_device(device)
         if isinstance(model, Path):
-            self._model = os.path.realpath(model)
-            self.files = _files_in(Path(self._model))
-            self.revision = _fingerprint(self.files)
-            place = hashlib.sha256(os.fsencode(self._model)).hexdigest()
-            stem = f"{Path(self._model).name}-{place[:8]}"
+            self.name = str(model)
+            model = Path(os.path.realpath(model))
+            self.files = _files_in(model)
+            self._revision = _fingerprint(self.files)
+            place = hashlib.sha256(os.fsencode(model)).hexdigest()
+            stem = f"{model.name}-{place[:8]}"
             self.earlier_labels = f"{glob.escape(stem)}@*"
         else:
-            self._model, _, branch = model.partition("@")
-            self.revision = download(self._model, branch or None, _FIRST_FILES).name
-            stem = Path(self._model).name
-        self.label = f"{stem}@{self.revision[:12]}"
+            self.name = model.name
+            self._revision = model.commit
+            stem = Path(model.id).name
+        self._model = model
+        self.label = f"{stem}@{self._revision[:12]}"
+
+    @property
+    def has_modules(self) -> bool:
+        """Whether sentence-transformers finds the model's own pooling, rather than choosing one."""
+        if isinstance(self._model, Path):
+            return (self._model / "modules.json").is_file()
+        return "modules.json" in self._model.files
 
     def __getstate__(self) -> dict[str, Any]:
         """A loaded model does not pickle, so a copy loads its own."""
-        loaded = ("device", "tokenizer", "network", "sentence_model")
+        loaded = ("device", "tokenizer", "text_model", "sentence_model")
         return {name: value for name, value in vars(self).items() if name not in loaded}
 
     @cached_property
@@ -72,28 +82,20 @@ class Checkpoint:
         return _choose_device(self._asked_device)
 
     @cached_property
-    def depth(self) -> int:
-        """The number of the last hidden state. State 0 is the input to the first block."""
-        if self._static:
-            raise ArgumentError(
-                f"{self.name} is a static model, which has no layers. Use ::sentence, or the name "
-                "alone for its table."
-            )
-        with self.guarded("load"):
-            config = self._load("AutoConfig")
-            config = getattr(config, "encoder", config).get_text_config(encoder=True)
-            return int(getattr(config, "text_config", config).num_hidden_layers)
-
-    @cached_property
     def tokenizer(self) -> Any:
         with self.guarded("load"):
             return self._load("AutoTokenizer")
 
     @cached_property
-    def network(self) -> Network:
+    def text_model(self) -> TextModel:
+        if self._static:
+            raise ArgumentError(
+                f"{self.name} is a static model, which has no layers. Use ::sentence, or the name "
+                "alone for its table."
+            )
         with self.guarded("load"), progress.task(f"Loading {self.name}"):
             ids = np.setdiff1d(np.arange(self.tokenizer.vocab_size), self.tokenizer.all_special_ids)
-            return Network(self._load_reader().to(self.device), ids)
+            return TextModel(self._load_reader().to(self.device), ids)
 
     @cached_property
     def sentence_model(self) -> Any:
@@ -113,7 +115,18 @@ class Checkpoint:
                 return model.to(getattr(require("torch"), self._dtype))
             # GPT-2 and its kin have no padding token. Padding is masked, so any token serves.
             model.tokenizer.pad_token = model.tokenizer.pad_token or model.tokenizer.eos_token
+            # The library would put each word in any chat template, after its system prompt.
+            if not self._declares_chat_template():
+                model[0].modality_config = {
+                    name: how for name, how in model[0].modality_config.items() if name != "message"
+                }
             return model
+
+    def _declares_chat_template(self) -> bool:
+        """Whether it was saved as an embedding model that reads its texts as messages."""
+        file = self._folder / "sentence_bert_config.json"
+        config = json.loads(file.read_bytes()) if file.is_file() else {}
+        return "message" in (config.get("modality_config") or {})
 
     @contextmanager
     def guarded(self, action: str) -> Iterator[None]:
@@ -150,7 +163,7 @@ class Checkpoint:
 
     def _check_unchanged(self) -> None:
         """Weights are read late, and are mapped, so a folder that is saved again changes them."""
-        if self._is_local and _fingerprint(_files_in(Path(self._model))) != self.revision:
+        if isinstance(self._model, Path) and _fingerprint(_files_in(self._model)) != self._revision:
             raise FileError(
                 f"{self.name} has changed since its vectors were opened, and new words would not "
                 "fit the old ones. Load it again."
@@ -189,37 +202,11 @@ class Checkpoint:
 
     @cached_property
     def _folder(self) -> Path:
-        if self._is_local:
-            return Path(self._model)
-        with progress.task(f"Downloading {self.name}"):
-            return download(self._model, self.revision, _MODEL_FILES)
-
-
-def download(model: str, revision: str | None, files: Sequence[str]) -> Path:
-    """The hub library's folder for a commit, which it serves from its cache when offline."""
-    from huggingface_hub import snapshot_download
-
-    try:
-        with quiet():
-            folder = snapshot_download(
-                model, revision=revision, allow_patterns=list(files), ignore_patterns=_EXPORTS
-            )
-    except Exception as error:
-        raise DownloadError(
-            f"Cannot download hf:{model}: {cause_of(error)}. Check the name and the network. For a "
-            "private or gated model, set HF_TOKEN."
-        ) from error
-    return Path(folder)
-
-
-def cause_of(error: Exception) -> str:
-    """A library's first sentence. What follows is advice for its own callers."""
-    return re.split(r"\n|\. (?=[A-Z])", str(error).strip())[0].rstrip(". ") or type(error).__name__
-
-
-def require(module: str) -> Any:
-    purpose = f"Cannot import the package {module.replace('_', '-')}. This model"
-    return import_extra(module, "transformers", purpose)
+        if isinstance(self._model, Path):
+            return self._model
+        if self._model.failure and not any(".safetensors" in file for file in self._model.files):
+            raise self._model.no_copy(" of its weights")
+        return self._model.download(_MODEL_FILES)
 
 
 def _choose_device(name: str | None) -> Any:
@@ -246,18 +233,3 @@ def _fingerprint(files: tuple[Path, ...]) -> str:
     """A folder has no commit, so its files' sizes and times of change stand for one."""
     stamps = [(s.st_size, s.st_mtime_ns, s.st_ctime_ns) for s in map(Path.stat, files)]
     return hashlib.sha256(ascii([files, stamps]).encode()).hexdigest()
-
-
-@contextmanager
-def quiet() -> Iterator[None]:
-    """Silence the Hugging Face libraries, and restore their settings afterwards."""
-    from huggingface_hub.utils.tqdm import disable_progress_bars
-
-    with ExitStack() as restore:
-        restore.enter_context(warnings.catch_warnings(action="ignore"))
-        restore.enter_context(disable_progress_bars())
-        for name in ("huggingface_hub", "sentence_transformers", "transformers"):
-            logger = logging.getLogger(name)
-            restore.callback(logger.setLevel, logger.level)
-            logger.setLevel(logging.CRITICAL)
-        yield

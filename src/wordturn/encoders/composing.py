@@ -1,7 +1,7 @@
 """The vocabulary that a task works on: the stored rows or a chosen few, then composed ones."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import compress
 from typing import cast
 
@@ -9,15 +9,40 @@ import numpy as np
 
 from wordturn.casing import KEYS, Case, kinship
 from wordturn.dialect import option
-from wordturn.encoders.phrases import PhraseComposer
 from wordturn.errors import CoverageError, warn
 from wordturn.support.arrays import Bools, Floats, Ints, has_direction, lengths
 from wordturn.support.stacked import Stacked
 from wordturn.support.wording import counted, some
-from wordturn.vectors import Composer, Vectors, amended, find_respelled, find_rows, subset, trusted
+from wordturn.vectors import (
+    Composer,
+    Vectors,
+    amended,
+    find_phrases,
+    find_respelled,
+    find_rows,
+    subset,
+    trusted,
+)
 
 _ALIKE = 1e-4
 """Rows that differ by less than this share of their length differ only by rounding."""
+
+
+@dataclass(frozen=True)
+class PhraseComposer:
+    """The mean of the stored vectors of a phrase's words, all of which must be known."""
+
+    vectors: Vectors
+    case: Case
+    always = False
+
+    def __call__(self, words: Sequence[str]) -> Floats:
+        rows_of = find_phrases(self.vectors, words, self.case)
+        made = np.full((len(words), self.vectors.dimensions), np.nan, np.float32)
+        for vector, word in zip(made, words, strict=True):
+            if word in rows_of:
+                vector[:] = self.vectors.matrix[rows_of[word]].mean(axis=0)
+        return made
 
 
 def with_words(
@@ -37,8 +62,8 @@ def with_words(
     `typed` them, are composed as they are spelled rather than take another case.
     """
     words = set(words)
-    own = [*sorted(words if typed else ()), *(candidates or ())]
-    compose = compose or bool((composer := vectors.origin.composer) and composer.always)
+    own = [*_as_spelled(vectors, words, typed), *(candidates or ())]
+    compose = compose or _is_encoder(vectors)
     if candidates is None:
         return _composed(vectors, words, own, case) if compose else vectors
     space = vectors.origin.space
@@ -55,9 +80,11 @@ def only_words(
     vectors: Vectors, words: Iterable[str], case: Case = "fold", *, compose: bool = False
 ) -> Vectors:
     """`with_words`, where `words` are the whole vocabulary, and a space is fitted on them."""
-    compose = compose or bool((composer := vectors.origin.composer) and composer.always)
+    words = set(words)
+    own = _as_spelled(vectors, words, typed=False)
     space = vectors.origin.space
-    chosen = _chosen(space.untransformed(vectors) if space else vectors, words, (), case, compose)
+    source = space.untransformed(vectors) if space else vectors
+    chosen = _chosen(source, words, own, case, compose or _is_encoder(vectors))
     if not len(chosen):
         return vectors  # The task will refuse these, and say what they lack.
     return space.refitted(chosen, chosen) if space else chosen
@@ -72,7 +99,7 @@ def for_pairs(
     typed: bool = False,
 ) -> Vectors:
     """`with_words` for a task that searches nothing, so that an encoder encodes only `words`."""
-    if (composer := vectors.origin.composer) and composer.always:
+    if _is_encoder(vectors):
         vectors = _only(vectors, find_rows(vectors, words, case))
     return with_words(vectors, words, case, compose=compose, typed=typed)
 
@@ -80,6 +107,21 @@ def for_pairs(
 def are_composed(vectors: Vectors, rows: Ints) -> Bools:
     """Whether each row was composed. Such rows come after all the others."""
     return rows >= len(vectors) - len(vectors.origin.composed)
+
+
+def _is_encoder(vectors: Vectors) -> bool:
+    composer = vectors.origin.composer
+    return composer is not None and composer.always
+
+
+def _as_spelled(vectors: Vectors, words: set[str], typed: bool) -> list[str]:
+    """The words whose case is meant, so that a row in another case should not stand in for them.
+
+    A dataset in one case throughout says nothing by it. One that has both `Vietnam` and `dong`
+    does, and an encoder can follow it.
+    """
+    has_both_cases = any(map(str.islower, words)) and any(word != word.lower() for word in words)
+    return sorted(words) if typed or (has_both_cases and _is_encoder(vectors)) else []
 
 
 def _composed(vectors: Vectors, words: Iterable[str], own: Sequence[str], case: Case) -> Vectors:
@@ -111,17 +153,24 @@ def _only(vectors: Vectors, row_of: Mapping[str, int]) -> Vectors:
 
 def _missing(vectors: Vectors, words: list[str], own: Sequence[str], case: Case) -> list[str]:
     """The first spelling of each word with no row, and the `own` words that no variant serves."""
-    row_of, first = find_rows(vectors, words, case), dict[str, str]()
-    stand_ins = {w: first.setdefault(KEYS[case](w), w) for w in words if w not in row_of}
-    missing = list(first.values())
+    row_of = find_rows(vectors, words, case)
+    first_spelling: dict[str, str] = {}
+    stand_ins = {
+        word: first_spelling.setdefault(KEYS[case](word), word)
+        for word in words
+        if word not in row_of
+    }
+    missing = list(first_spelling.values())
+    composer = vectors.origin.composer
     # A phrase is composed from its words' rows, so that would keep no spelling.
-    if case != "fold" or not own or (composer := vectors.origin.composer) is None:
+    if case != "fold" or not own or composer is None:
         return missing
     stand_ins |= find_respelled(vectors, own, case)
-    if not (recased := [w for w in dict.fromkeys(own) if kinship(w, stand_ins.get(w, w))]):
+    recased = [word for word in dict.fromkeys(own) if kinship(word, stand_ins.get(word, word))]
+    if not recased:
         return missing
     # To an uncased model the two are one word, whose second row would only answer for the first.
-    rows, others = np.split(composer([*recased, *map(stand_ins.__getitem__, recased)]), 2)
+    rows, others = np.split(composer(recased + [stand_ins[word] for word in recased]), 2)
     are_alike = lengths(rows - others) <= _ALIKE * lengths(rows)
     return [*missing, *compress(recased, has_direction(lengths(rows)) & ~are_alike)]
 

@@ -63,8 +63,10 @@ class Context:
 
     def __str__(self) -> str:
         """One spelling for each context, which leaves out the defaults."""
-        parts = [f"layer={'-'.join(map(str, dict.fromkeys(self.layers)))}"] if self.layers else []
-        parts = parts or ["sentence"]
+        parts = ["sentence"]
+        if self.layers:
+            first, last = self.layers
+            parts = [f"layer={first}" if first == last else f"layer={first}-{last}"]
         if self.file:
             content = hashlib.sha256(ascii(self.templates).encode()).hexdigest()
             parts.append(f"templates={self.file.name}#{content[:8]}")
@@ -85,7 +87,8 @@ def _by_key(choices: Sequence[str]) -> dict[str, str]:
     given: dict[str, str] = {}
     for choice in choices:
         key, _, value = choice.partition("=")
-        if key not in _KEYS or bool(value) == (key == "sentence"):
+        takes_value = key != "sentence"
+        if key not in _KEYS or bool(value) != takes_value:
             raise ArgumentError(
                 f"Cannot understand '::{choice}'. Write ::layer=N or ::sentence, and then any of "
                 "::template=TEXT, ::templates=FILE, ::pool=last, ::start=none and ::dtype=bfloat16."

@@ -15,7 +15,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 import xxhash
@@ -27,7 +27,7 @@ from wordturn.support.arrays import Floats, Ints
 from wordturn.support.files import WriteError, atomic_write
 from wordturn.vectors import MappedMatrix, Origin, Vectors, trusted
 
-VERSION = 2
+VERSION = 3
 """Part of every file's name. Raise it when the same words would be encoded or kept differently."""
 KEPT_BYTES = 10**10
 
@@ -39,13 +39,13 @@ _BLOCK_ROWS = 4096
 
 
 @dataclass(frozen=True)
-class Part:
+class EncodedFile:
     """A file that has some of the wanted words."""
 
     mapped: MappedMatrix
     matrix: Floats
     words: list[str]
-    vague: list[str]
+    partly_unknown: list[str]
     """The words that the tokenizer knew only in part, kept so that a cached result warns too."""
     places: Ints
     """The wanted words that it has, by their positions in their list."""
@@ -67,14 +67,28 @@ class Encodings:
     """
 
     def __init__(self, label: str, context: object, lasting: bool, earlier: str | None) -> None:
-        self._lasting, self._earlier = lasting, earlier
+        self._lasting = lasting
+        self._earlier = earlier
         self._folders = [cache.shelf("encodings") / label if lasting else self._temporary_folder()]
         # The cache removes the files that do not begin with this release's number.
         self._prefix = f"v{__version__}-{_digest([VERSION, context])}-"
 
-    def find(self, output: str, words: Sequence[str]) -> tuple[list[Part], list[str]]:
+    def facts(self, name: str, compute: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+        """A few facts about the model, kept so that using its cached words does not load it."""
+        path = self._folders[-1] / f"{self._prefix}{name}.json"
+        with suppress(OSError, ValueError, TypeError):
+            return dict(json.loads(path.read_bytes()))
+        facts = compute()
+        with suppress(OSError, WriteError):  # Writing the first words will report the fault.
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with atomic_write(path) as file:
+                file.write(json.dumps(facts).encode())
+        return facts
+
+    def find(self, output: str, words: Sequence[str]) -> tuple[list[EncodedFile], list[str]]:
         """The files that have some of the words, and the words that none has."""
-        parts, missing = [], np.arange(len(words))
+        parts = []
+        missing = np.arange(len(words))
         for path in self._files(output):
             try:
                 if len(missing) and (part := _open(path, words, missing)):
@@ -90,11 +104,12 @@ class Encodings:
         self,
         outputs: Sequence[str],
         words: Sequence[str],
-        vague: Collection[str],
+        partly_unknown: Collection[str],
         encode: Callable[[], Iterable[Batch]],
     ) -> None:
         """Write each batch as it comes, so that no matrix is ever in memory."""
-        folder, listed = self._folders[-1], json.dumps([words, list(vague)]).encode()
+        folder = self._folders[-1]
+        listed = json.dumps([words, list(partly_unknown)]).encode()
         paths = [folder / f"{self._prefix}{output}-{_digest(words)}.npy" for output in outputs]
         if self._lasting:
             with suppress(OSError):
@@ -115,9 +130,9 @@ class Encodings:
             warn(cache.describe_failure(error))
             self._lasting = False
             self._folders.append(self._temporary_folder())
-            self.write(outputs, words, vague, encode)
+            self.write(outputs, words, partly_unknown, encode)
 
-    def merge(self, output: str, words: Sequence[str], parts: Sequence[Part]) -> None:
+    def merge(self, output: str, words: Sequence[str], parts: Sequence[EncodedFile]) -> None:
         """Replace some files by one that begins with these words, which can then be mapped."""
         joined = list(dict.fromkeys([*words, *(word for part in parts for word in part.words)]))
         place_of = {word: place for place, word in enumerate(joined)}
@@ -129,7 +144,9 @@ class Encodings:
                     block = slice(start, start + _BLOCK_ROWS)
                     yield places[block], [part.matrix[block]]
 
-        self.write([output], joined, {word for part in parts for word in part.vague}, copied)
+        self.write(
+            [output], joined, {word for part in parts for word in part.partly_unknown}, copied
+        )
         for part in parts:
             if part.words != joined and part.mapped.path.parent == self._folders[-1].absolute():
                 _remove(part.mapped.path)
@@ -139,7 +156,8 @@ class Encodings:
         for earlier in folder.parent.glob(self._earlier) if self._earlier else ():
             if earlier != folder:
                 shutil.rmtree(earlier, ignore_errors=True)
-        found, total = _statuses(folder.parent.glob("*@*/v*.npy")), 0
+        found = _statuses(folder.parent.glob("*@*/v*.npy"))
+        total = 0
         for path in sorted(found, key=lambda path: -found[path].st_mtime_ns):
             total += found[path].st_size
             in_use = path.parent == folder and path.name.startswith(self._prefix)
@@ -158,11 +176,11 @@ class Encodings:
         return Path(folder)
 
 
-def _open(path: Path, wanted: Sequence[str], places: Ints) -> Part | None:
+def _open(path: Path, wanted: Sequence[str], places: Ints) -> EncodedFile | None:
     """The file, if it has a word at one of these places. It is then checked whole."""
     content = np.memmap(path, np.uint8, "r")
     length, written = _END.unpack(content[-_END.size :].tobytes())
-    words, vague = json.loads(content[-_END.size - length : -_END.size].tobytes())
+    words, partly_unknown = json.loads(content[-_END.size - length : -_END.size].tobytes())
     row_of = {word: row for row, word in enumerate(words)}
     rows = np.array([row_of.get(wanted[place], -1) for place in places.tolist()])
     if rows.max() < 0:
@@ -174,7 +192,7 @@ def _open(path: Path, wanted: Sequence[str], places: Ints) -> Part | None:
     matrix = np.load(path, mmap_mode="r")
     header = content[: matrix.offset].tobytes()
     mapped = MappedMatrix(path.absolute(), matrix.offset, matrix.shape, header)
-    return Part(mapped, matrix, words, vague, places[rows >= 0], rows[rows >= 0])
+    return EncodedFile(mapped, matrix, words, partly_unknown, places[rows >= 0], rows[rows >= 0])
 
 
 def _write_rows(file: BinaryIO, total: int, rows: Ints, block: Floats) -> None:
@@ -182,7 +200,8 @@ def _write_rows(file: BinaryIO, total: int, rows: Ints, block: Floats) -> None:
     header = {"descr": "<f4", "fortran_order": False, "shape": (total, block.shape[1])}
     file.seek(0)
     np.lib.format.write_array_header_1_0(file, header)
-    start, block = file.tell(), np.ascontiguousarray(block, "<f4")
+    start = file.tell()
+    block = np.ascontiguousarray(block, "<f4")
     cuts = (np.flatnonzero(np.diff(rows) != 1) + 1).tolist()
     for first, stop in zip([0, *cuts], [*cuts, len(rows)], strict=True):
         file.seek(start + int(rows[first]) * block[0].nbytes)

@@ -30,7 +30,7 @@ class _Enough(Exception):
     """Ends a forward pass."""
 
 
-class Network:
+class TextModel:
     """The part of a model that reads text."""
 
     def __init__(self, module: Any, ordinary_ids: Ints) -> None:

@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from wordturn.encoders.context import SLOT, Context
 from wordturn.encoders.encodings import Batch
-from wordturn.encoders.network import Network, is_out_of_memory
-from wordturn.encoders.texts import Texts, fill
+from wordturn.encoders.network import TextModel, is_out_of_memory
+from wordturn.encoders.texts import Texts, fill_template
 from wordturn.errors import WordturnError
 from wordturn.support import progress
 from wordturn.support.arrays import Floats, Ints, as_array
@@ -24,43 +24,47 @@ BATCH_TOKENS = 2048
 class HiddenStates:
     """Gives each word a mean of hidden states for each of several ranges of layers."""
 
-    network: Network
+    model: TextModel
     tokenizer: Any
     context: Context
     outputs: Sequence[range]
 
     def __post_init__(self) -> None:
-        self._beginning = cache(lambda ids, run=self.network.beginning: run(np.array(ids)))
+        self._beginnings: dict[tuple[int, ...], Any] = {}
 
     @property
     def widths(self) -> list[int]:
-        return [self.network.widths[layers[0]] for layers in self.outputs]
+        return [self.model.widths[layers[0]] for layers in self.outputs]
 
     def fill(self, words: Sequence[str]) -> list[Texts]:
         filled = [
-            fill(self.tokenizer, each, words, running=True) for each in self.context.templates
+            fill_template(self.tokenizer, each, words, running=True)
+            for each in self.context.templates
         ]
         for texts in filled:
             ids = texts.inputs["input_ids"]
             # A token that was added to the tokenizer alone has no row in the model.
-            texts.own[[max(row, default=0) >= self.network.tokens for row in ids]] = 0
+            texts.own[[max(row, default=0) >= self.model.tokens for row in ids]] = 0
             texts.own[texts.lengths + len(self._start) > self.tokenizer.model_max_length] = 0
         return filled
 
     def __call__(self, texts: Texts, rows: Ints) -> list[Floats]:
         inputs = {key: np.array([each[row] for row in rows]) for key, each in texts.inputs.items()}
-        own, past = texts.own[rows], None
-        if self.network.is_causal:
+        own = texts.own[rows]
+        past = None
+        if self.model.is_causal:
             # What follows a word cannot change its states.
             ids = np.insert(inputs["input_ids"][:, : own.max()], 0, np.c_[self._start], axis=1)
             own = own + len(self._start)
-            shared = int(np.append((ids == ids[0]).all(axis=0)[: own.min()], False).argmin())
-            if shared and self.network.can_resume:
-                past = self._beginning(tuple(ids[0, :shared]))
-                ids, own = ids[:, shared:], own - shared
+            shared = _shared_length(ids[:, : own.min()])
+            if shared and self.model.can_resume:
+                past = self._beginning(ids[0, :shared])
+                ids = ids[:, shared:]
+                own = own - shared
             inputs = {"input_ids": ids}
-        states = self.network.states(inputs, max(layers.stop for layers in self.outputs), past)
-        places, first, stop = np.arange(states[0].shape[1]), own[:, :1], own[:, 1:]
+        states = self.model.states(inputs, max(layers.stop for layers in self.outputs), past)
+        places = np.arange(states[0].shape[1])
+        first, stop = own[:, :1], own[:, 1:]
         chosen = {
             "mean": (first <= places) & (places < stop),
             "first": places == first,
@@ -70,6 +74,13 @@ class HiddenStates:
         pooled = [[weights @ states[layer].float() for layer in layers] for layers in self.outputs]
         return [as_array(sum(each) / len(each))[:, 0] for each in pooled]
 
+    def _beginning(self, ids: Ints) -> Any:
+        """The keys and values of the tokens that many texts begin with, computed once."""
+        key = tuple(ids.tolist())
+        if key not in self._beginnings:
+            self._beginnings[key] = self.model.beginning(ids)
+        return self._beginnings[key]
+
     @cached_property
     def _start(self) -> Ints:
         """A newline, for a causal model that would otherwise meet a word at position 0.
@@ -78,8 +89,26 @@ class HiddenStates:
         in an instruction-tuned model it announces a role.
         """
         specials = self.tokenizer("a", return_special_tokens_mask=True)["special_tokens_mask"]
-        needed = self.context.start == "auto" and self.network.is_causal and not specials[0]
-        return np.array(self.tokenizer.encode("\n" * needed, add_special_tokens=False), np.int64)
+        if self.context.start == "auto" and self.model.is_causal and not specials[0]:
+            return np.array(self.tokenizer.encode("\n", add_special_tokens=False), np.int64)
+        return np.empty(0, np.int64)
+
+
+def _shared_length(ids: Ints) -> int:
+    """How many tokens at the start are the same in every row."""
+    differing = np.flatnonzero((ids != ids[0]).any(axis=0))
+    return int(differing[0] if len(differing) else ids.shape[1])
+
+
+def pooling_of(model: Any) -> str:
+    """How a `SentenceTransformer` reads a text and makes one vector of it, for a signature."""
+    modes: list[str] = []
+    for module in model:
+        mode = getattr(module, "pooling_mode", ())
+        modes += [mode] if isinstance(mode, str) else mode
+    if "message" in getattr(model[0], "modality_config", ()):
+        modes.append("chat template")
+    return ",".join(modes)
 
 
 @dataclass
@@ -94,7 +123,9 @@ class Sentences:
         return [len(self.model.encode("a", show_progress_bar=False))]
 
     def fill(self, words: Sequence[str]) -> list[Texts]:
-        return [fill(self._tokenizer, each, words, running=False) for each in self.templates]
+        return [
+            fill_template(self._tokenizer, each, words, running=False) for each in self.templates
+        ]
 
     def __call__(self, texts: Texts, rows: Ints) -> list[Floats]:
         batch = [texts.texts[row] for row in rows]

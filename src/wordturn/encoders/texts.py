@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from wordturn.encoders.context import SLOT
-from wordturn.encoders.tokens import UNSPACED, WORD_MARKS, readable_text
+from wordturn.encoders.tokenizers import UNSPACED, WORD_MARKS, Splitter
 from wordturn.errors import warn
 from wordturn.support.arrays import Bools, Ints
 from wordturn.support.wording import counted, some
@@ -24,7 +24,7 @@ class Texts:
     """The token ids of each text, and any token types."""
     own: Ints
     """For each text, where the word's own tokens start and stop. An unreadable word has none."""
-    vague: Bools
+    partly_unknown: Bools
     """Whether a part of the word is the unknown token."""
 
     @property
@@ -36,14 +36,14 @@ class Texts:
         return np.array([len(ids) for ids in self.inputs["input_ids"]])
 
 
-def fill(tokenizer: Any, template: str, words: Sequence[str], *, running: bool) -> Texts:
+def fill_template(tokenizer: Any, template: str, words: Sequence[str], *, running: bool) -> Texts:
     """Tokenise each filled template whole. In `running` text, a first word has a space before."""
     before, _, after = template.partition(SLOT)
-    # Byte-level BPE spells a word of running text with the space before it. Others add their own.
     bare = partial(tokenizer.encode, add_special_tokens=False)
-    space = " " if running and not before and bare("a a") != 2 * bare("a") else ""
-    words = list(map(readable_text, words))
-    leads = [before + ("" if UNSPACED.match(word) else space) for word in words]
+    # Byte-level BPE spells a word of running text with the space before it. Others add their own.
+    space = " " if running and not before and bare("a a") != bare("a") + bare("a") else ""
+    words = Splitter(tokenizer).texts(words)
+    leads = [before if UNSPACED.match(word) else before + space for word in words]
     texts = [lead + word + after for lead, word in zip(leads, words, strict=True)]
     tokens = tokenizer(
         texts,
@@ -52,14 +52,17 @@ def fill(tokenizer: Any, template: str, words: Sequence[str], *, running: bool) 
         return_attention_mask=False,
         verbose=False,
     )
-    specials, offsets = tokens.pop("special_tokens_mask"), tokens.pop("offset_mapping", None)
+    specials = tokens.pop("special_tokens_mask")
+    offsets = tokens.pop("offset_mapping", None)
     unknown = tokenizer.unk_token_id
     marks = set(tokenizer.convert_tokens_to_ids(WORD_MARKS)) - {unknown}
-    own, vague = np.zeros((len(words), 2), np.int64), np.zeros(len(words), bool)
+    own = np.zeros((len(words), 2), np.int64)
+    partly_unknown = np.zeros(len(words), bool)
     for row, (lead, word, ids) in enumerate(zip(leads, words, tokens["input_ids"], strict=True)):
         places = [place for place, special in enumerate(specials[row]) if not special]
         if offsets:
-            spans, start, stop = offsets[row], len(lead), len(lead + word)
+            start, stop = len(lead), len(lead + word)
+            spans = offsets[row]
             places = [
                 place for place in places if spans[place][0] < stop and spans[place][1] > start
             ]
@@ -70,15 +73,16 @@ def fill(tokenizer: Any, template: str, words: Sequence[str], *, running: bool) 
         # A word needs some token that says more than "unknown" or "a word starts here".
         found = {ids[place] for place in places}
         if word.strip() and found - marks - {unknown} and len(ids) <= tokenizer.model_max_length:
-            own[row], vague[row] = (places[0], places[-1] + 1), unknown in found
-    return Texts(texts, dict(tokens), own, vague)
+            own[row] = places[0], places[-1] + 1
+            partly_unknown[row] = unknown in found
+    return Texts(texts, dict(tokens), own, partly_unknown)
 
 
-def vague_words(words: Sequence[str], filled: Sequence[Texts]) -> list[str]:
-    return list(compress(words, np.any([texts.vague for texts in filled], axis=0)))
+def partly_unknown_words(words: Sequence[str], filled: Sequence[Texts]) -> list[str]:
+    return list(compress(words, np.any([texts.partly_unknown for texts in filled], axis=0)))
 
 
-def warn_of_vague(words: Sequence[str]) -> None:
+def warn_of_partly_unknown(words: Sequence[str]) -> None:
     if words:
         warn(
             f"The tokenizer cannot spell part of {counted(len(words), 'word')} "

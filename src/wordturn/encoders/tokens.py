@@ -1,7 +1,6 @@
 """A word as the mean of its tokens' rows."""
 
 import json
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,27 +10,15 @@ import numpy as np
 import xxhash
 from numpy.typing import NDArray
 
-from wordturn.casing import as_text
+from wordturn.encoders.tokenizers import WORD_MARKS, Splitter, Tokenizer, kept_in
 from wordturn.errors import FileError, warn
 from wordturn.support.arrays import Floats, Ints, lengths
 from wordturn.support.wording import counted, some
 from wordturn.vectors import Attachments
 
-UNSPACED = re.compile(
-    r"(?=\w)[\u0e00-\u109f\u1780-\u17ff\u3005\u3041-\u30ff\u3400-\u9fff\uf900-\ufaff"
-    r"\U00020000-\U000323af]+"
-)
-"""Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han are written without spaces between words."""
-WORD_MARKS = ["▁", "Ġ"]
-"""The tokens that are only a space, in SentencePiece and in byte-level BPE."""
 NORMALISE = "normalise"
 ACTIVATIONS: dict[str, Callable[[Floats], Floats]] = {"Identity": np.asarray, "Tanh": np.tanh}
 """What may follow a static model's dense layer, by PyTorch's name."""
-
-
-def readable_text(word: str) -> str:
-    """A word as running text has it. Tokenizers refuse a lone surrogate, which damage can leave."""
-    return as_text(word).encode(errors="replace").decode()
 
 
 def token_rows(parts: Attachments, ids: Ints) -> Floats:
@@ -51,10 +38,9 @@ def finished(rows: Floats, steps: Sequence[str], parts: Attachments) -> Floats:
             if step == NORMALISE:
                 rows = rows / np.maximum(lengths(rows), 1e-32)[:, None]
             else:
-                weight, bias = (parts.get(f"linear.{n} {number}", 0) for n in ("weight", "bias"))
-                rows = ACTIVATIONS[step](
-                    rows @ _widen(np.asarray(weight)).T + _widen(np.asarray(bias))
-                )
+                weight = _widen(np.asarray(parts[f"linear.weight {number}"]))
+                bias = _widen(np.asarray(parts.get(f"linear.bias {number}", 0)))
+                rows = ACTIVATIONS[step](rows @ weight.T + bias)
         return rows.astype(np.float32, copy=False)
 
 
@@ -63,23 +49,25 @@ def head_hash(table: NDArray[Any], rows: int) -> list[int | str]:
     return [rows, xxhash.xxh3_128_hexdigest(np.ascontiguousarray(table[:rows]).data)]
 
 
-def in_running_text(tokenizer: Any, words: Sequence[str]) -> list[list[int]]:
-    """Each word's token ids as they are after another word, with no special tokens around them."""
-    # Some tokenizers add a space to the start of a text and some do not, so a word is put first.
-    texts = [word if UNSPACED.match(word) else f"a {word}" for word in words]
-    first, *encodings = tokenizer.encode_batch(["a", *texts], add_special_tokens=False)
-    return [
-        # SentencePiece puts a space before any text, even one of a script that has none.
-        each.ids[int(each.tokens[:1] == ["▁"]) if UNSPACED.match(word) else len(first.ids) :]
-        for word, each in zip(words, encodings, strict=True)
-    ]
+def composer_settings(
+    tokenizer: Tokenizer, size: int, static: bool, steps: Sequence[str], head: object = None
+) -> Attachments:
+    """What a `TokenComposer` needs besides the table, in which `size` tokens have a vector."""
+    settings = {
+        "unknown": tokenizer.unknown,
+        "size": size,
+        "static": static,
+        "steps": steps,
+        "head": head,
+    }
+    return {**tokenizer.attachments, "pooling": json.dumps(settings).encode()}
 
 
 @dataclass
 class TokenComposer:
     """Composes from a token table.
 
-    `parts` has the `tokenizer`, its `pooling` settings and the table of `tokens`. Where a limit
+    `parts` has the `composer_settings` and the table of `tokens`. Where a limit
     left the table unread, `fetch` gives the parts in full.
     """
 
@@ -90,16 +78,17 @@ class TokenComposer:
     def __call__(self, words: Sequence[str]) -> Floats:
         parts = self.whole_parts()
         made = np.full((len(words), np.shape(parts["tokens"])[1]), np.nan, np.float32)
-        unknown, vague = self._pooling["unknown"], []
+        partly_unknown = []
         for word, vector, ids in zip(words, made, self._tokenise(words), strict=True):
             if ids:
                 vector[:] = token_rows(parts, np.array(ids)).mean(axis=0)
-            if unknown in ids:
-                vague.append(word)
-        if vague:
+            if self._pooling["unknown"] in ids:
+                partly_unknown.append(word)
+        if partly_unknown:
             warn(
-                f"The tokenizer cannot spell part of {counted(len(vague), 'composed word')} "
-                f"({some(vague)}). That part has the unknown token's vector, as in the model."
+                "The tokenizer cannot spell part of "
+                f"{counted(len(partly_unknown), 'composed word')} ({some(partly_unknown)}). "
+                "That part has the unknown token's vector, as in the model."
             )
         return finished(made, self._pooling.get("steps", ()), parts)
 
@@ -110,7 +99,7 @@ class TokenComposer:
         if self.fetch and "tokens" not in self.parts:
             whole, head = self.fetch(), self._pooling["head"]
             if (
-                whole.get("tokenizer") != self.parts["tokenizer"]
+                kept_in(whole) != kept_in(self.parts)
                 or head_hash(np.asarray(whole["tokens"]), head[0]) != head
             ):
                 raise FileError(
@@ -121,28 +110,27 @@ class TokenComposer:
         return self.parts
 
     def _tokenise(self, words: Sequence[str]) -> list[list[int]]:
-        texts = list(map(readable_text, words))
+        texts = self._splitter.texts(words)
         unknown, size = self._pooling["unknown"], self._pooling["size"]
         if self._pooling["static"]:
             # This is model2vec's `encode`: the text as it is, less its unknown tokens.
-            encodings = self._tokenizer.encode_batch(texts, add_special_tokens=False)
-            return [[i for i in each.ids if i != unknown and i < size] for each in encodings]
-        # A word needs some token that says more than "unknown" or "a word starts here".
-        empty = {unknown, *map(self._tokenizer.token_to_id, WORD_MARKS)}
-        return [
-            [] if empty.issuperset(ids) or max(ids) >= size else ids
-            for ids in in_running_text(self._tokenizer, texts)
-        ]
+            every = self._splitter.ids(texts)
+            return [[index for index in ids if index != unknown and index < size] for ids in every]
+
+        def is_usable(ids: list[int]) -> bool:
+            # A word needs some token that says more than "unknown" or "a word starts here".
+            known = [self._splitter.token(index) for index in ids if index != unknown]
+            return any(token not in WORD_MARKS for token in known) and max(ids) < size
+
+        return [ids if is_usable(ids) else [] for ids in self._splitter.in_running_text(texts)]
 
     @cached_property
     def _pooling(self) -> dict[str, Any]:
         return dict(json.loads(bytes(self.parts["pooling"])))
 
     @cached_property
-    def _tokenizer(self) -> Any:
-        from tokenizers import Tokenizer
-
-        return Tokenizer.from_buffer(bytes(self.parts["tokenizer"]))
+    def _splitter(self) -> Splitter:
+        return Splitter.restored(self.parts)
 
 
 def _widen(values: NDArray[Any]) -> NDArray[np.float32]:

@@ -1,26 +1,24 @@
 """Word vectors from a transformer's hidden layers, or from its sentence embedding."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from wordturn.dialect import option
 from wordturn.encoders.checkpoint import Checkpoint
 from wordturn.encoders.context import Context
-from wordturn.encoders.encodings import Batch, Encodings, Part
-from wordturn.encoders.running import HiddenStates, Runner, Sentences, batches
-from wordturn.encoders.texts import vague_words, warn_of_vague
+from wordturn.encoders.encodings import EncodedFile, Encodings
+from wordturn.encoders.running import HiddenStates, Runner, Sentences, batches, pooling_of
+from wordturn.encoders.texts import partly_unknown_words, warn_of_partly_unknown
 from wordturn.errors import ArgumentError, FileError
 from wordturn.support.arrays import Floats
 from wordturn.vectors import Origin, Vectors, lazy, trusted
 
 Output = tuple[int, int] | None
 """The first and last hidden state to be averaged. None stands for the sentence embedding."""
-
-_WIDTH = "width of "
-"""A further output of one empty row, from which a cached model's dimensions are known."""
 
 
 @dataclass(frozen=True)
@@ -34,108 +32,118 @@ class Encoder:
     """The context's layers, counted from the first."""
     together: Sequence[Output]
     """The outputs that are kept from a forward pass, this one among them."""
+    widths: Sequence[int]
+    """The dimensions of every hidden state, or of the sentence embedding alone."""
+    pooling: str | None
     always: bool = True
 
     def __call__(self, words: Sequence[str]) -> Floats:
         matrix = np.empty((len(words), self._dimensions), np.float32)
-        for part in self._parts(words):
-            matrix[part.places] = part.matrix[part.rows]
+        for file in self._files_with_warning(words):
+            matrix[file.places] = file.matrix[file.rows]
         return matrix
 
     def vectors(self, words: list[str], name: str) -> Vectors:
         """Vectors whose words are encoded when their matrix is first needed."""
-        files = (*self.checkpoint.files, *filter(None, [self.context.file]))
-        origin = Origin(f"transformer ({_describe(self.output)})", files, composer=self)
+        files = self.checkpoint.files
+        if self.context.file:
+            files += (self.context.file,)
+        kind = f"transformer ({_describe(self.output)})"
+        origin = Origin(kind, files, composer=self, pooling=self.pooling)
         return lazy(words, self._dimensions, self._stored, f"{name}::{self.context}", origin)
 
-    @cached_property
+    @property
     def _dimensions(self) -> int:
-        """Asking brings out any fault of the model. Once this is cached, nothing is loaded."""
-
-        def write(blank: list[str]) -> None:
-            with self.checkpoint.guarded("run"):
-                blocks = [np.zeros((1, width)) for width in self._runner().widths]
-            self._write(_WIDTH, blank, [], lambda: [(np.arange(1), blocks)])
-
-        return self._found(_WIDTH, [""], write)[0].mapped.shape[1]
+        return self.widths[self.output[0] if self.output else 0]
 
     def _stored(self, words: list[str]) -> Vectors:
         """The words' rows from one file, which a cluster's workers can map."""
-        if not words:
-            return trusted(words, self(words), "", Origin())
-        parts = self._parts(words)
-        if len(parts) > 1:
-            self.encodings.merge(_describe(self.output), words, parts)
-            parts = self._found("", words, self._encode)
-        return (
-            parts[0].vectors(words)
-            if len(parts) == 1
-            else trusted(words, self(words), "", Origin())
-        )
+        files = self._files_with_warning(words)
+        if len(files) > 1:
+            self.encodings.merge(_describe(self.output), words, files)
+            files = self._files(words)
+        if len(files) == 1:
+            return files[0].vectors(words)
+        return trusted(words, self(words), "", Origin())
 
-    def _parts(self, words: Sequence[str]) -> list[Part]:
-        parts = self._found("", words, self._encode)
-        vague = {word for part in parts for word in part.vague}
-        warn_of_vague([word for word in words if word in vague])
-        return parts
+    def _files_with_warning(self, words: Sequence[str]) -> list[EncodedFile]:
+        files = self._files(words)
+        partly_unknown = {word for file in files for word in file.partly_unknown}
+        warn_of_partly_unknown([word for word in words if word in partly_unknown])
+        return files
 
-    def _found(
-        self, kind: str, words: Sequence[str], write: Callable[[list[str]], None]
-    ) -> list[Part]:
-        find = partial(self.encodings.find, kind + _describe(self.output), words)
-        parts, missing = find()
+    def _files(self, words: Sequence[str]) -> list[EncodedFile]:
+        """The files that hold the words, after encoding those that none had."""
+        files, missing = self.encodings.find(_describe(self.output), words)
         if missing:
-            write(missing)
-            parts, missing = find()
+            self._encode(missing)
+            files, missing = self.encodings.find(_describe(self.output), words)
         if missing:
             raise FileError(
                 f"Another program removed the encoded words of {self.checkpoint.name} from the "
                 f"cache. Try again, or use {option('cache', False)}."
             )
-        return parts
-
-    def _write(
-        self, kind: str, words: list[str], vague: list[str], made: Callable[[], Iterable[Batch]]
-    ) -> None:
-        self.encodings.write([kind + _describe(one) for one in self.together], words, vague, made)
+        return files
 
     def _encode(self, words: list[str]) -> None:
         guard = partial(self.checkpoint.guarded, "run")
         with guard():
             runner = self._runner()
             filled = runner.fill(words)
-        self._write("", words, vague_words(words, filled), partial(batches, runner, filled, guard))
+        outputs = [_describe(output) for output in self.together]
+        encode = partial(batches, runner, filled, guard)
+        self.encodings.write(outputs, words, partly_unknown_words(words, filled), encode)
 
     def _runner(self) -> Runner:
         checkpoint = self.checkpoint
         if self.output is None:
             return Sentences(checkpoint.sentence_model, self.context.templates)
-        if not 0 <= self.output[0] <= self.output[1] <= checkpoint.depth:
-            raise ArgumentError(
-                f"{checkpoint.name} has no such layer. Choose from 0, its input embeddings, "
-                f"to {checkpoint.depth}, and give the lower end of a range first."
-            )
         outputs = [range(first, last + 1) for first, last in filter(None, self.together)]
-        return HiddenStates(checkpoint.network, checkpoint.tokenizer, self.context, outputs)
+        return HiddenStates(checkpoint.text_model, checkpoint.tokenizer, self.context, outputs)
 
 
 def open_vectors(
     checkpoint: Checkpoint, context: Context, words: list[str], name: str, cache: bool
 ) -> Vectors:
     """The output that the context names. `name` is the model's alone."""
-    output = None
-    if context.layers:
-        first, last = (n if n >= 0 else n + checkpoint.depth + 1 for n in context.layers)
-        output = first, last
     # The layer is in each file's name, and templates count by their text, wherever they were read.
-    key = replace(context, layers=None, file=None)
+    # An offline copy may lack the model's modules, and is then pooled in another way.
+    key = (
+        replace(context, layers=None, file=None),
+        context.layers is None and checkpoint.has_modules,
+    )
     encodings = Encodings(checkpoint.label, key, cache, checkpoint.earlier_labels)
-    return Encoder(checkpoint, encodings, context, output, [output]).vectors(words, name)
+    output = None
+    if context.layers is None:
+        facts = encodings.facts("sentence", partial(_sentence_facts, checkpoint))
+    else:
+        facts = encodings.facts("layers", lambda: {"widths": checkpoint.text_model.widths})
+        output = _counted_from_first(context.layers, len(facts["widths"]) - 1, checkpoint.name)
+    encoder = Encoder(
+        checkpoint, encodings, context, output, [output], facts["widths"], facts.get("pooling")
+    )
+    return encoder.vectors(words, name)
+
+
+def _sentence_facts(checkpoint: Checkpoint) -> dict[str, Any]:
+    model = checkpoint.sentence_model
+    with checkpoint.guarded("run"):
+        return {"widths": Sentences(model).widths, "pooling": pooling_of(model)}
+
+
+def _counted_from_first(layers: tuple[int, int], last_layer: int, name: str) -> tuple[int, int]:
+    first, last = (layer if layer >= 0 else layer + last_layer + 1 for layer in layers)
+    if not 0 <= first <= last <= last_layer:
+        raise ArgumentError(
+            f"{name} has no such layer. Choose from 0, its input embeddings, to {last_layer}, "
+            "and give the lower end of a range first."
+        )
+    return first, last
 
 
 def depth(vectors: Vectors) -> int:
     """The number of the last hidden state of the model behind what `open_vectors` returned."""
-    return _encoder_of(vectors).checkpoint.depth
+    return len(_encoder_of(vectors).widths) - 1
 
 
 def every_layer(vectors: Vectors, name: str) -> Iterator[Vectors]:
@@ -143,7 +151,8 @@ def every_layer(vectors: Vectors, name: str) -> Iterator[Vectors]:
 
     The first layer to meet a word encodes it for them all, in one forward pass.
     """
-    encoder, outputs = _encoder_of(vectors), [(n, n) for n in range(depth(vectors) + 1)]
+    encoder = _encoder_of(vectors)
+    outputs = [(layer, layer) for layer in range(depth(vectors) + 1)]
     for output in outputs:
         context = replace(encoder.context, layers=output)
         layer = replace(encoder, context=context, output=output, together=outputs)

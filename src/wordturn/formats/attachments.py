@@ -18,7 +18,7 @@ def restored(vectors: Vectors, fetch: Callable[[], Attachments] | None = None) -
     composer: Composer | None = None
     if "ngrams" in parts:
         composer = Ngrams(np.asarray(parts["ngrams"]), *np.asarray(parts["ngram lengths"]).tolist())
-    elif "tokenizer" in parts:
+    elif "pooling" in parts:
         composer = TokenComposer(parts, fetch)
     if aliases.NAME in parts:
         saved = aliases.decode(bytes(parts[aliases.NAME]), vectors.name)

@@ -1,21 +1,23 @@
 """fastText's `.bin`: arguments, dictionary, input matrix, and an output matrix that is not read."""
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from wordturn.formats import subwords
+from wordturn.encoders.ngrams import Ngrams
 from wordturn.formats.reading import Block, Reading
 from wordturn.formats.source import Source
 from wordturn.limits import MAX_DIMENSIONS, MAX_WORD_BYTES
+from wordturn.support.arrays import Floats
 
 MAGIC = struct.pack("<i", 793712314)
 LONGEST_NGRAM = 100
 
 _ARGUMENTS = struct.Struct("<12id3iq")
 _SUPERVISED = 3
+_END_OF_SENTENCE = b"</s>"
 _ENTRY_TAIL = 10  # The word's NUL, its count and its type.
 
 
@@ -58,9 +60,9 @@ def recognises(head: bytes) -> bool:
 
 def read(source: Source, reading: Reading) -> Iterator[Block]:
     reading.format = "fastText binary"
-    version = (
-        _unpack(source, "<2i", "inside the header")[1] if source.head.startswith(MAGIC) else None
-    )
+    version = None
+    if source.head.startswith(MAGIC):
+        _, version = _unpack(source, "<2i", "inside the header")
     if version not in (None, 11, 12):
         raise source.fail(f"fastText format version {version} is unknown. Use the .vec file.")
     arguments = _Arguments(*_unpack(source, _ARGUMENTS.format, "inside the header"))
@@ -79,8 +81,21 @@ def read(source: Source, reading: Reading) -> Iterator[Block]:
     matrix = source.array(np.dtype("<f4"), shape)
     # Version 11's supervised models record n-gram lengths that they never used.
     longest = 0 if (version, arguments.model) == (11, _SUPERVISED) else arguments.longest
-    ngrams = subwords.Ngrams(matrix[len(words) :], arguments.shortest, longest)
-    return subwords.blocks(reading, words, matrix[: len(words)], ngrams)
+    ngrams = Ngrams(matrix[len(words) :], arguments.shortest, longest)
+    return with_subwords(reading, words, matrix[: len(words)], ngrams)
+
+
+def with_subwords(
+    reading: Reading, words: Sequence[bytes], own_rows: Floats, ngrams: Ngrams
+) -> Iterator[Block]:
+    """Each word as the mean of its own row and its n-grams' rows. gensim's models need this too."""
+    reading.attachments.update(ngrams.parts)
+    start = 0
+    while start < len(words):
+        part = slice(start, start + reading.block_rows(own_rows.shape[1]))
+        spelled = [None if word == _END_OF_SENTENCE else word for word in words[part]]
+        yield reading.decode(words[part]), ngrams.average(spelled, own_rows[part])
+        start = part.stop
 
 
 def _unpack(source: Source, layout: str, where: str) -> tuple[int, ...]:

@@ -6,8 +6,9 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from wordturn.encoders.ngrams import Ngrams
 from wordturn.formats import inert_pickle, npy
-from wordturn.formats.fasttext import LONGEST_NGRAM
+from wordturn.formats.fasttext import LONGEST_NGRAM, with_subwords
 from wordturn.formats.reading import Block, Reading
 from wordturn.formats.source import Source, open_source
 
@@ -20,7 +21,8 @@ def recognises(head: bytes) -> bool:
 
 def read(source: Source, reading: Reading) -> Iterator[Block]:
     reading.format = "gensim pickle"
-    holder, prefix = inert_pickle.attributes(inert_pickle.load(source)), ""
+    holder = inert_pickle.attributes(inert_pickle.load(source))
+    prefix = ""
     for name in ("wv", "kv"):
         if inner := inert_pickle.attributes(holder.get(name)):
             holder, prefix = inner, f".{name}"
@@ -48,12 +50,12 @@ def read(source: Source, reading: Reading) -> Iterator[Block]:
         )
     if whole is not None:
         return reading.in_blocks(reading.decode(words), whole[: len(words)])
-    return _with_subwords(
+    return _read_fasttext(
         source, reading, holder, words, rows[: len(words)], matrix("vectors_ngrams")
     )
 
 
-def _with_subwords(
+def _read_fasttext(
     source: Source,
     reading: Reading,
     holder: dict[str, Any],
@@ -61,8 +63,6 @@ def _with_subwords(
     rows: NDArray[Any],
     buckets: NDArray[Any] | None,
 ) -> Iterator[Block]:
-    from wordturn.formats import subwords
-
     reading.check_shape(*rows.shape)
     if holder.get("bucket") == 0:
         return reading.in_blocks(reading.decode(words), rows)
@@ -75,7 +75,7 @@ def _with_subwords(
         or not (isinstance(longest, int) and 0 <= longest <= LONGEST_NGRAM)
     ):
         raise source.fail("its n-gram table is damaged or too old. Save it again with gensim 4.")
-    return subwords.blocks(reading, words, rows, subwords.Ngrams(buckets, shortest, longest))
+    return with_subwords(reading, words, rows, Ngrams(buckets, shortest, longest))
 
 
 def _find_matrix(
@@ -87,11 +87,14 @@ def _find_matrix(
         return inert_pickle.as_matrix(holder.get(name))
     suffixes = [f"{prefix}.{name}.{kind}" for kind in ("npy", "npz")]
     for suffix in suffixes:
-        path, member = source.path, source.member and source.member + suffix
-        if not member:
-            path = path.with_name(path.name + suffix)
-        if member in source.members if member else path.exists():
-            with open_source(reading.uses(path), [member] if member else []) as companion:
+        if source.member:
+            path, members = source.path, [source.member + suffix]
+            exists = members[0] in source.members
+        else:
+            path, members = source.path.with_name(source.path.name + suffix), []
+            exists = path.exists()
+        if exists:
+            with open_source(reading.uses(path), members) as companion:
                 return npy.read_matrix(companion, reading)
     missing = (source.member or source.path.name) + suffixes[0]
     raise source.fail(f"gensim saved its matrix apart, as {missing}. Put that beside it.")

@@ -1,5 +1,6 @@
 """From what a user names or passes to vectors."""
 
+import glob
 import os
 from collections.abc import Iterator
 from contextlib import suppress
@@ -8,8 +9,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from wordturn.encoders import context
-from wordturn.errors import FileError, warn
+from wordturn.encoders import context, transformer
+from wordturn.encoders.checkpoint import Checkpoint
+from wordturn.errors import FileError, keeps_warnings, warn
 from wordturn.formats import (
     aliases,
     attachments,
@@ -24,10 +26,11 @@ from wordturn.formats import (
 from wordturn.formats.caching import Loader
 from wordturn.formats.detect import read_path
 from wordturn.formats.reading import Block, Reading
-from wordturn.formats.repositories import HubModel
+from wordturn.formats.repositories import Folder, HubRepository
 from wordturn.formats.spec import Spec, parse_spec
 from wordturn.limits import check_count
 from wordturn.spaces import transformed
+from wordturn.support.hub import HubModel
 from wordturn.support.wording import suggestion
 from wordturn.vectors import Attachments, Vectors, head
 
@@ -53,23 +56,25 @@ class Loading:
         check_count("limit", self.limit)
 
 
+@keeps_warnings
 def as_vectors(given: VectorsLike, options: Loading) -> Vectors:
     """What `load` does."""
-    if not isinstance(given, str | os.PathLike):
-        vectors, steps = memory.adapt(given), []
-    else:
+    if isinstance(given, str | os.PathLike):
         spec = parse_spec(os.fspath(given))
         fetch = partial(_whole_attachments, spec, options)
-        vectors, steps = attachments.restored(_load(spec, options), fetch), spec.steps
-    vectors = transformed(vectors, steps, options.limit, mapped=options.mapped)
-    composer = vectors.origin.composer
-    is_run = isinstance(given, str | os.PathLike) and composer and composer.always
+        vectors = attachments.restored(_load(spec, options), fetch)
+        steps = spec.steps
+        is_run = isinstance(vectors.origin.composer, transformer.Encoder)
+    else:
+        vectors = memory.adapt(given)
+        steps = []
+        is_run = False
     if options.device is not None and not is_run:
         warn(
             f"The device is not used for {vectors.name}. It is for a model that wordturn loads and "
             "runs, such as hf:MODEL::layer=2."
         )
-    return vectors
+    return transformed(vectors, steps, options.limit, mapped=options.mapped)
 
 
 def _whole_attachments(spec: Spec, options: Loading) -> Attachments:
@@ -77,41 +82,78 @@ def _whole_attachments(spec: Spec, options: Loading) -> Attachments:
 
 
 def _load(spec: Spec, options: Loading) -> Vectors:
-    source, choices = spec.source, spec.choices
-    is_file = os.path.lexists(source)
-    if not is_file and source in published.MODELS:
+    source = spec.source
+    if os.path.lexists(os.path.expanduser(source)):
+        return _load_local(Path(os.path.expanduser(source)), spec, options)
+    if source in published.MODELS:
         with published.fetched(source, options.cache) as (path, lasting):
             options = replace(options, cache=options.cache and lasting)
-            return _load_path(path, choices, options, spec.name)
-    if not is_file and source.startswith("spacy:"):
+            return _load_path(path, spec.choices, options, spec.name)
+    if source.startswith("spacy:"):
         name = source.removeprefix("spacy:")
         folder = Path(name) if os.path.isdir(name) else spacy.installed(name)
-        return _load_path(folder, choices, options, spec.name)
-    first = source if is_file else source.removeprefix("hf:")
-    path = Path(os.path.expanduser(first))
-    on_hub = first != source and not os.path.isdir(path if first else "")
-    if not on_hub and not (first and os.path.lexists(path)):
-        raise _not_found(source, path)
-    is_model = on_hub or path.is_dir()
-    if is_model and any(map(context.is_choice, choices)):
-        return models.open_encoder(
-            first if on_hub else path,
-            choices,
-            f"hf:{first}" if on_hub else path.absolute().name,
-            limit=options.limit,
-            device=options.device,
-            cache=options.cache,
-        )
-    asks_for_table = choices == ["table"] and (is_model or path.suffix == ".safetensors")
-    if asks_for_table:
-        choices = []
-    if on_hub and choices and choices[0] not in ("output", "table") and "=" not in choices[0]:
-        vectors = _load_path(*models.fetch_file(first, choices), options, spec.name)
-    elif on_hub:
-        vectors = _load_from_hub("::".join([source, *choices]), first, choices, options)
+        return _load_path(folder, spec.choices, options, spec.name)
+    if source.startswith("hf:"):
+        name = source.removeprefix("hf:")
+        if os.path.isdir(os.path.expanduser(name)):
+            return _load_local(Path(os.path.expanduser(name)), spec, options)
+        return _load_from_hub(name, spec, options)
+    raise _not_found(source)
+
+
+def _load_local(path: Path, spec: Spec, options: Loading) -> Vectors:
+    if path.is_dir() and any(map(context.is_choice, spec.choices)):
+        asked = context.Context.parse(spec.choices)
+        return _open_encoder(path, asked, path.absolute().name, options)
+    asks_for_table = spec.choices == ["table"] and (path.is_dir() or path.suffix == ".safetensors")
+    vectors = _load_path(path, [] if asks_for_table else spec.choices, options)
+    return token_table.named(vectors, spec.source, asks_for_table)
+
+
+def _load_from_hub(name: str, spec: Spec, options: Loading) -> Vectors:
+    if any(map(context.is_choice, spec.choices)):
+        asked = context.Context.parse(spec.choices)
+        return _open_encoder(HubModel(name), asked, spec.source, options)
+    asks_for_table = spec.choices == ["table"]
+    choices = [] if asks_for_table else spec.choices
+    if choices and choices[0] not in ("output", "table") and "=" not in choices[0]:
+        path, choices = _download_file(HubModel(name), choices)
+        vectors = _load_path(path, choices, options, spec.name)
     else:
-        vectors = _load_path(path, choices, options)
-    return token_table.named(vectors, source, asks_for_table)
+        vectors = _load_hub_table(HubModel(name), choices, options)
+    return token_table.named(vectors, spec.source, asks_for_table)
+
+
+def _open_encoder(
+    model: HubModel | Path, asked: context.Context, name: str, options: Loading
+) -> Vectors:
+    """The token table's words, as the model encodes them."""
+    repository = Folder(model, Reading(name)) if isinstance(model, Path) else HubRepository(model)
+    with models.explained(name):
+        models.refuse_router(repository, name)
+        if asked.layers is None:
+            models.refuse_other_encoders(repository, name)
+        words = list(models.read_tokenizer(repository, name).words.values())
+        static = models.is_static(repository)
+    checkpoint = Checkpoint(model, options.device, asked.dtype, static)
+    return transformer.open_vectors(checkpoint, asked, words[: options.limit], name, options.cache)
+
+
+def _download_file(model: HubModel, choices: list[str]) -> tuple[Path, list[str]]:
+    """Download the file that the first choice names. Return it, and the choices for its reader.
+
+    The arrays that gensim saves beside a model come too, as does a word list that a choice names.
+    """
+    file, *others = choices
+    if file not in model.files:
+        advice = (
+            suggestion(file, [*model.files, "output", "sentence", "table"])
+            or HubRepository(model).advice
+            or " A transformer takes ::layer=N, ::sentence, ::table, ::output or ::tensor=NAME."
+        )
+        raise FileError(f"{model.name} has no file {file!r}.{advice}")
+    folder = model.download([*map(glob.escape, choices), f"{glob.escape(file)}.*.npy"])
+    return folder / file, [str(folder / one) if one in model.files else one for one in others]
 
 
 def _load_path(
@@ -142,19 +184,22 @@ def _load_path(
     return aliases.with_those_beside(vectors, path)
 
 
-def _load_from_hub(spec: str, name: str, choices: list[str], options: Loading) -> Vectors:
-    model, limit = HubModel(name), options.limit
-    revision = model.resolve()
+def _load_hub_table(model: HubModel, choices: list[str], options: Loading) -> Vectors:
+    name = "::".join([model.name, *choices])
+    limit = options.limit
 
     def read(reading: Reading) -> Iterator[Block]:
-        reading.revision, reading.wanted = model.commit, limit or reading.wanted
-        return token_table.read(model, reading, choices)
+        reading.revision = model.commit
+        reading.wanted = limit or reading.wanted
+        return token_table.read(HubRepository(model), reading, choices)
 
-    whole = Loader(spec, spec, spec, read)
+    whole = Loader(key=name, name=name, place=name, read=read)
     if not options.cache:
         return whole.into_memory(limit)
     # The first rows are cached under their own key, so that they too are downloaded only once.
-    part = replace(whole, key=f"{spec}::limit={limit}") if limit else whole
+    part = replace(whole, key=f"{name}::limit={limit}") if limit else whole
+    # While the hub is out of reach, a store of any commit serves.
+    revision = None if model.failure else model.commit
     return (
         whole.from_cache(limit, revision)
         or part.from_cache(limit, revision)
@@ -176,7 +221,8 @@ def _is_large(path: Path) -> bool:
     return False
 
 
-def _not_found(spec: str, path: Path) -> FileError:
+def _not_found(spec: str) -> FileError:
+    path = Path(os.path.expanduser(spec))
     neighbours: list[str] = []
     with suppress(OSError, ValueError):
         neighbours = [entry.name for entry in path.parent.iterdir()]

@@ -6,12 +6,17 @@ from typing import Any
 import numpy as np
 
 from wordturn.encoders import tokenizers
-from wordturn.encoders.embed import embed, up_to_date
-from wordturn.encoders.live import is_sentence_transformer
+from wordturn.encoders.embed import embed, is_sentence_transformer, up_to_date
 from wordturn.encoders.ngrams import Ngrams
-from wordturn.encoders.tokens import NORMALISE, TokenComposer, finished, token_rows
+from wordturn.encoders.tokens import (
+    NORMALISE,
+    TokenComposer,
+    composer_settings,
+    finished,
+    token_rows,
+)
 from wordturn.errors import ArgumentError, warn
-from wordturn.formats import integrity, npz, spacy, token_table
+from wordturn.formats import integrity, npz, spacy
 from wordturn.support.arrays import as_array
 from wordturn.vectors import Vectors, adopted, amended
 
@@ -54,8 +59,11 @@ def _listed(words: Any) -> list[Any]:
 
 
 def _from_frame(frame: Any, name: str) -> Vectors:
-    texts = [title for title, dtype in frame.dtypes.items() if dtype.kind not in "fiub"]
-    if texts or frame.index.inferred_type != "string" or frame.index.hasnans:
+    # A sparse column keeps its numbers' type in `subtype`.
+    dtypes = [getattr(dtype, "subtype", dtype) for dtype in frame.dtypes]
+    texts = [title for title, dtype in zip(frame, dtypes, strict=True) if dtype.kind not in "fiub"]
+    words = list(frame.index)
+    if texts or not all(isinstance(word, str) for word in words):
         remedy = (
             f"Use frame.set_index({texts[0]!r}) if that column holds the words, or else drop it."
             if texts
@@ -63,12 +71,13 @@ def _from_frame(frame: Any, name: str) -> Vectors:
             "keep_default_na=False."
         )
         raise ArgumentError(f"Expected a data frame of numbers, indexed by word. {remedy}")
-    single = all(dtype.itemsize <= 4 for dtype in frame.dtypes)
-    return Vectors(frame.index, frame.to_numpy(np.float32 if single else np.float64), name=name)
+    is_single = all(dtype.itemsize <= 4 for dtype in dtypes)
+    return Vectors(words, frame.to_numpy(np.float32 if is_single else np.float64), name=name)
 
 
 def _from_gensim(keyed: Any, name: str) -> Vectors:
-    keys, ngrams = keyed.index_to_key, None
+    keys = keyed.index_to_key
+    ngrams = None
     if getattr(keyed, "vectors_ngrams", None) is not None:
         ngrams = Ngrams(keyed.vectors_ngrams, keyed.min_n, keyed.max_n)
     matrix = keyed.vectors if ngrams is None else _live_rows(keyed, ngrams)
@@ -103,9 +112,9 @@ def _from_model2vec(model: Any, name: str) -> Vectors:
     parts = {part: np.asarray(array) for part, array in arrays.items() if array is not None}
     size = len(parts.get("mapping", parts["tokens"]))
     steps = [NORMALISE] if model.normalize else []
-    settings = token_table.pooling(tokenizer, size, static=True, steps=steps)
+    settings = composer_settings(tokenizer, size, static=True, steps=steps)
     rows = finished(token_rows(parts, np.array(list(tokenizer.words), np.int64)), steps, parts)
-    composer = TokenComposer({**settings, **parts}) if tokenizer.spec else None
+    composer = TokenComposer({**settings, **parts}) if tokenizer.attachments else None
     return amended(Vectors(tokenizer.words.values(), rows, name=name), composer=composer)
 
 
@@ -118,7 +127,8 @@ def _from_spacy(vectors: Any, strings: Any) -> Vectors:
         raise ArgumentError(
             "This spaCy table lacks the words for some of its keys. Pass nlp.vocab, which has them."
         ) from error
-    table = spacy.Table.of(row_of, matrix := as_array(vectors.data))
+    matrix = as_array(vectors.data)
+    table = spacy.DistinctRows.of(row_of, matrix)
     if warning := table.describe_pruning("The spaCy table"):
         warn(warning)
     return amended(Vectors(table.words, matrix[table.rows], name="spaCy"), aliases=table.aliases)

@@ -6,14 +6,14 @@ here, and then only the bytes that are wanted. Malformed content raises one of `
 
 import json
 import struct
-from collections.abc import Iterator
 from math import prod
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wordturn.errors import FileError
+from wordturn.formats.repositories import Repository, read_json
 from wordturn.limits import MAX_TEXT_BYTES
 from wordturn.support import progress
 
@@ -37,31 +37,8 @@ MALFORMED = (
 )
 
 
-class Repository(Protocol):
-    """A model's files, in a folder or on the hub."""
-
-    weights: str
-
-    @property
-    def offer(self) -> str:
-        """A sentence that names the files that may hold plain word vectors, if there are any."""
-
-    def has(self, name: str) -> bool: ...
-
-    def read(self, name: str, span: range | None = None) -> Iterator[bytes]: ...
-
-
 def is_safetensors(head: bytes) -> bool:
     return head[4:10] == b'\0\0\0\0{"'
-
-
-def read_text(repository: Repository, name: str) -> str:
-    return b"".join(repository.read(name)).decode("utf-8-sig")
-
-
-def read_json(repository: Repository, name: str) -> Any:
-    """A file's content; None if there is no such file."""
-    return json.loads(read_text(repository, name)) if repository.has(name) else None
 
 
 class Tensors:
@@ -78,7 +55,7 @@ class Tensors:
             raise FileError(
                 f"{model_name} has no {file}. wordturn reads models that have safetensors weights; "
                 "for any other, load it yourself and pass wt.Vectors(words, matrix)."
-                + repository.offer
+                + repository.advice
             )
 
     def shape(self, name: str) -> tuple[int, ...]:

@@ -45,14 +45,16 @@ _SYMBOLS = {
 }
 
 
-class Table(NamedTuple):
+class DistinctRows(NamedTuple):
+    """A table with one word for each row. The row's other keys are aliases."""
+
     words: list[str]
     """The first key of each row. spaCy keeps its keys, but not its rows, in order of frequency."""
     rows: Ints
     aliases: dict[str, str]
 
     @classmethod
-    def of(cls, row_of: Mapping[str, int], matrix: NDArray[Any]) -> "Table":
+    def of(cls, row_of: Mapping[str, int], matrix: NDArray[Any]) -> "DistinctRows":
         word_of: dict[int, str] = {}
         for key, row in row_of.items():
             word_of.setdefault(row, key)
@@ -71,7 +73,8 @@ class Table(NamedTuple):
 
     def describe_pruning(self, name: str) -> str | None:
         """A warning, if over a hundredth of the keys borrow the row of a different word."""
-        fold, keys = KEYS["fold"], len(self.words) + len(self.aliases)
+        fold = KEYS["fold"]
+        keys = len(self.words) + len(self.aliases)
         borrowers = [key for key, word in self.aliases.items() if fold(key) != fold(word)]
         if len(borrowers) <= keys / 100:
             return None
@@ -107,7 +110,7 @@ def read(folder: Path, reading: Reading) -> Iterator[Block]:
         matrix = npy.read_matrix(source, reading)
     if not 0 <= min(row_of.values()) <= max(row_of.values()) < len(matrix):
         raise _damaged(reading, "a key has no row")
-    table = Table.of(row_of, matrix)
+    table = DistinctRows.of(row_of, matrix)
     if table.aliases:
         reading.attachments[aliases.NAME] = aliases.encode(table.aliases)
     if warning := table.describe_pruning(reading.name):

@@ -1,22 +1,19 @@
 """The whole words in a transformer's token table, its unembedding matrix or a model2vec model."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 
-from wordturn.encoders.tokenizers import Tokenizer
-from wordturn.encoders.tokens import NORMALISE, finished, head_hash, token_rows
+from wordturn.encoders.tokens import composer_settings, finished, head_hash, token_rows
 from wordturn.errors import ArgumentError, FileError
-from wordturn.formats import static_models
+from wordturn.formats import models
 from wordturn.formats.reading import Block, Reading
-from wordturn.formats.safetensors import MALFORMED, Repository, Tensors, read_json
-from wordturn.formats.tokenizer_files import read_tokenizer
+from wordturn.formats.repositories import Repository
+from wordturn.formats.safetensors import Tensors
 from wordturn.support.wording import counted, some, suggestion
-from wordturn.vectors import Attachments, BareModel, Vectors, amended, token_table_name
+from wordturn.vectors import BareModel, Vectors, amended, token_table_name
 
 _TABLE = re.compile(
     r"(word_embeddings?|wte|shared|embed_tokens|embed_in|tok(en)?_embeddings?|tokens_embed"
@@ -40,39 +37,52 @@ def read(repository: Repository, reading: Reading, choices: Sequence[str] = ()) 
             f"{reading.name}: a model takes one of ::layer=N, ::sentence, ::table, ::output "
             f"and ::tensor=NAME; got '::{'::'.join(choices)}'."
         )
-    with explained(reading):
-        weights = static_models.folder_of(repository) + repository.weights
-        tensors = Tensors(repository, weights, reading.name)
-        names = _possible_tables(tensors, reading, choices)
-        tokenizer = read_tokenizer(repository, reading.name)
-        needed = max(tokenizer.words.keys() - tokenizer.added, default=0) + 1
-        name = _choose(tensors, names, needed, reading)
-        if "output" in choices:
-            name = _unembedding(repository, tensors, needed, reading) or name
-        reading.check_shape(*tensors.shape(name))
-        static = name in _STATIC_NAMES
-        reading.format = f"{'model2vec' if static else 'token table'} ({tokenizer.kind})"
-        if not static and not choices:
-            is_sentence_model = repository.has("modules.json")
-            reading.attachments[_KIND] = _SENTENCE_MODEL if is_sentence_model else b"transformer"
-        steps, parts = _steps(repository, reading) if static and not choices else ([], {})
+    with models.explained(reading.name):
+        yield from _read(repository, reading, choices[0] if choices else None)
+
+
+def _read(repository: Repository, reading: Reading, choice: str | None) -> Iterator[Block]:
+    models.refuse_router(repository, reading.name)
+    weights = models.table_folder(repository) + repository.weights
+    tensors = Tensors(repository, weights, reading.name)
+    names = _possible_tables(tensors, reading, choice)
+    tokenizer = models.read_tokenizer(repository, reading.name)
+    needed = max(tokenizer.words.keys() - tokenizer.added, default=0) + 1
+    name = _choose(tensors, names, needed, reading)
+    if choice == "output":
+        name = _unembedding(repository, tensors, needed, reading) or name
+    reading.check_shape(*tensors.shape(name))
+
+    static = name in _STATIC_NAMES
+    reading.format = f"{'model2vec' if static else 'token table'} ({tokenizer.kind})"
+    steps: list[str] = []
+    parts: dict[str, Any] = {}
+    if static:
+        if choice is None:
+            steps, parts = models.read_static_steps(repository, reading.name)
         for part in ("mapping", "weights"):
-            if static and part in tensors.file_of:
+            if part in tensors.file_of:
                 parts[part] = tensors.read(part)
-        size = _count_tokens(parts, tensors.shape(name)[0], needed)
-        listed = _with_rows(tokenizer.words, size, reading)
-        ids, words = np.array(list(listed), np.int64), list(listed.values())
-        ids, words = ids[: reading.wanted], words[: reading.wanted]
-        whole = len(words) == len(listed) or "mapping" in parts
-        table = tensors.read(name, None if whole else int(ids.max()) + 1)
-        if tokenizer.spec:
-            head = None if whole else head_hash(table, len(table))
-            reading.attachments.update(pooling(tokenizer, size, static, steps, head), **parts)
-            reading.attachments.update({"tokens": table} if whole else {})
-        step = reading.block_rows(table.shape[1])
-        for start in range(0, len(words), step):
-            rows = token_rows({**parts, "tokens": table}, ids[start : start + step])
-            yield words[start : start + step], finished(rows, steps, parts)
+    elif choice is None:
+        is_sentence_model = repository.has("modules.json")
+        reading.attachments[_KIND] = _SENTENCE_MODEL if is_sentence_model else b"transformer"
+
+    size = _count_tokens(parts, tensors.shape(name)[0], needed)
+    word_of = _with_rows(tokenizer.words, size, reading)
+    ids = np.array(list(word_of)[: reading.wanted], np.int64)
+    words = list(word_of.values())[: reading.wanted]
+    is_whole = len(words) == len(word_of) or "mapping" in parts
+    table = tensors.read(name, None if is_whole else int(ids.max()) + 1)
+    if tokenizer.attachments:
+        head = None if is_whole else head_hash(table, len(table))
+        reading.attachments.update(composer_settings(tokenizer, size, static, steps, head), **parts)
+        if is_whole:
+            reading.attachments["tokens"] = table
+
+    step = reading.block_rows(table.shape[1])
+    for start in range(0, len(words), step):
+        rows = token_rows({**parts, "tokens": table}, ids[start : start + step])
+        yield words[start : start + step], finished(rows, steps, parts)
 
 
 def named(vectors: Vectors, source: str, asked: bool) -> Vectors:
@@ -88,38 +98,6 @@ def named(vectors: Vectors, source: str, asked: bool) -> Vectors:
     return amended(vectors, name=name, bare_model=bare_model)
 
 
-def pooling(
-    tokenizer: Tokenizer, size: int, static: bool, steps: Sequence[str], head: object = None
-) -> Attachments:
-    """What a `TokenComposer` needs besides the table."""
-    settings = {
-        "unknown": tokenizer.unknown,
-        "size": size,
-        "static": static,
-        "steps": steps,
-        "head": head,
-    }
-    return {"tokenizer": tokenizer.spec or b"", "pooling": json.dumps(settings).encode()}
-
-
-@contextmanager
-def explained(reading: Reading) -> Iterator[None]:
-    try:
-        yield
-    except MALFORMED as error:
-        raise FileError(
-            f"{reading.name}: the model's files are damaged or do not belong together ({error}). "
-            "Download them again."
-        ) from error
-
-
-def _steps(repository: Repository, reading: Reading) -> tuple[list[str], dict[str, Any]]:
-    steps, parts = static_models.read_steps(repository, reading.name)
-    if _setting(repository, "normalize", False) and NORMALISE not in steps:
-        steps.append(NORMALISE)
-    return steps, parts
-
-
 def _with_rows(words: dict[int, str], size: int, reading: Reading) -> dict[int, str]:
     if lost := [word for index, word in words.items() if index >= size]:
         reading.note(
@@ -131,8 +109,9 @@ def _with_rows(words: dict[int, str], size: int, reading: Reading) -> dict[int, 
     return {index: word for index, word in words.items() if index < size}
 
 
-def _possible_tables(tensors: Tensors, reading: Reading, choices: Sequence[str]) -> list[str]:
-    if choices and (name := choices[0].removeprefix("tensor=")) != choices[0]:
+def _possible_tables(tensors: Tensors, reading: Reading, choice: str | None) -> list[str]:
+    if choice and choice.startswith("tensor="):
+        name = choice.removeprefix("tensor=")
         if name not in tensors.file_of or len(tensors.shape(name)) != 2:
             advice = suggestion(name, list(tensors.file_of)) or " Check the name."
             raise FileError(f"{reading.name} has no matrix {name!r}.{advice}")
@@ -169,7 +148,7 @@ def _unembedding(
     """The unembedding matrix; None, with a warning, if the token table has to serve as it."""
     if names := [n for n in _matrices(tensors, _UNEMBEDDING) if tensors.shape(n)[0] >= needed]:
         return _choose(tensors, names, needed, reading)
-    if not _setting(repository, "tie_word_embeddings", True):
+    if not models.read_setting(repository, "tie_word_embeddings", True):
         raise FileError(
             f"{reading.name} does not tie its unembedding matrix to its token table, and has none "
             "under the usual names. Use a release with the language-model head, or ::tensor=NAME."
@@ -180,13 +159,6 @@ def _unembedding(
         "token table or the model predicts no tokens. These vectors are the token table's.",
     )
     return None
-
-
-def _setting(repository: Repository, key: str, default: bool) -> bool:
-    for name in ("config.json", "config_sentence_transformers.json"):
-        if repository.has(name):
-            return bool(read_json(repository, name).get(key, default))
-    return default
 
 
 def _count_tokens(parts: dict[str, Any], rows: int, needed: int) -> int:

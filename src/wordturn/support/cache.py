@@ -49,7 +49,7 @@ def remove_leftovers() -> None:
                     if path.lstat().st_mtime < time.time() - _ABANDONED_AFTER:
                         remove(path)
     with suppress(OSError):
-        for path in shelf("encodings").glob("*@*/v[0-9]*-*.npy"):
+        for path in shelf("encodings").glob("*@*/v[0-9]*-*.*"):
             if not path.name.startswith(f"v{__version__}-"):
                 path.unlink(missing_ok=True)
 

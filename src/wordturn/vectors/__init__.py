@@ -12,7 +12,14 @@ from wordturn.vectors.lookup import (
     rows_if_composed,
 )
 from wordturn.vectors.naming import refuse_bare_model, short_name, token_table_name
-from wordturn.vectors.origin import Attachments, BareModel, Composer, MappedMatrix, Origin
+from wordturn.vectors.origin import (
+    Attachments,
+    BareModel,
+    Composer,
+    MappedMatrix,
+    OptionalComposer,
+    Origin,
+)
 from wordturn.vectors.table import (
     Vectors,
     adopted,
@@ -22,6 +29,7 @@ from wordturn.vectors.table import (
     head,
     is_held,
     lazy,
+    stored_rows,
     subset,
     trusted,
 )
@@ -31,6 +39,7 @@ __all__ = [
     "BareModel",
     "Composer",
     "MappedMatrix",
+    "OptionalComposer",
     "Origin",
     "Vectors",
     "adopted",
@@ -51,6 +60,7 @@ __all__ = [
     "require_rows",
     "rows_if_composed",
     "short_name",
+    "stored_rows",
     "subset",
     "token_table_name",
     "trusted",

@@ -11,7 +11,7 @@ from wordturn.errors import UndefinedError
 from wordturn.support.arrays import Ints, has_direction, lengths
 from wordturn.support.wording import counted, quoted, some, suggestion
 from wordturn.vectors.origin import OptionalComposer
-from wordturn.vectors.table import Vectors, unknown_word
+from wordturn.vectors.table import Vectors, encoding_advice, unknown_word
 
 
 def find_variants(vectors: Vectors, words: Iterable[str], case: Case) -> dict[str, list[int]]:
@@ -35,22 +35,40 @@ def find_respelled(vectors: Vectors, words: Iterable[str], case: Case) -> dict[s
 
 
 def _find(vectors: Vectors, words: Iterable[str], case: Case) -> dict[str, tuple[int, str]]:
-    wanted, matches = set(words), vectors.lexicon.matches
-    exact = {} if case in ("upper", "ascii-upper") else matches(wanted, None)
-    found = {word: (row_of[word], word) for word, row_of in exact.items()}
-    for word, row_of in matches(wanted - found.keys(), case).items():
-        steps = {key: kinship(word, key) if case == "fold" else 0 for key in row_of}
-        found[word] = min((steps[key], row, key) for key, row in row_of.items())[1:]
+    """For each word that has one, its row and the key that led there."""
+    wanted = set(words)
+    found = {}
+    if case not in ("upper", "ascii-upper"):
+        for word, row_of in vectors.lexicon.matches(wanted, None).items():
+            found[word] = row_of[word], word
+    for word, row_of in vectors.lexicon.matches(wanted - found.keys(), case).items():
+        distance = {key: kinship(word, key) if case == "fold" else 0 for key in row_of}
+        _, row, key = min((distance[key], row, key) for key, row in row_of.items())
+        found[word] = row, key
     return found
 
 
 def describe_respelled(vectors: Vectors) -> str:
-    """A phrase on the words of a task that took another spelling, or "" if none did."""
+    """A phrase on the words of a task that took another spelling, or "" if none did.
+
+    Vectors with no capitals match every word in lower case, which is not worth a mention.
+    """
     respelled = vectors.origin.respelled
+    if respelled and not _has_capitals(vectors):
+        respelled = {word: key for word, key in respelled.items() if key != word.lower()}
+    if not respelled:
+        return ""
     shown = [f"{quoted(key)} for {quoted(word)}" for word, key in islice(respelled.items(), 2)]
-    count = counted(len(respelled), "word")
-    examples = f"{'such as ' * (len(respelled) > len(shown))}{' and '.join(shown)}"
-    return f"{count} took another spelling, {examples}" if respelled else ""
+    examples = " and ".join(shown)
+    if len(respelled) > len(shown):
+        examples = f"such as {examples}"
+    return f"{counted(len(respelled), 'word')} took another spelling, {examples}"
+
+
+def _has_capitals(vectors: Vectors) -> bool:
+    stored = islice(vectors.words, len(vectors) - len(vectors.origin.composed))
+    text = "".join(stored)
+    return text != text.lower()
 
 
 def find_phrases(vectors: Vectors, words: Iterable[str], case: Case) -> dict[str, list[int]]:
@@ -66,7 +84,8 @@ def find_phrases(vectors: Vectors, words: Iterable[str], case: Case) -> dict[str
 
 def composable(vectors: Vectors, words: Iterable[str], case: Case = "fold") -> set[str]:
     """Those of the words that have no row, and would get one with `compose=True`."""
-    wanted, composer = set(words), vectors.origin.composer
+    wanted = set(words)
+    composer = vectors.origin.composer
     missing = list(wanted - find_rows(vectors, wanted, case).keys())
     if composer is None or not missing:
         return set(find_phrases(vectors, missing, case))
@@ -89,10 +108,10 @@ def describe_missing(vectors: Vectors, missing: Sequence[str]) -> str:
     """Sentences that name some missing words, and what the vectors have that is like the first."""
     if not missing:
         return ""
-    offer = suggestion(missing[0], vectors.words)
-    return f"{vectors.name} lacks {some(missing)}." + (
-        offer and f" For {quoted(missing[0])}:{offer}"
-    )
+    message = f"{vectors.name} lacks {some(missing)}."
+    if offer := suggestion(missing[0], vectors.words):
+        message += f" For {quoted(missing[0])}:{offer}"
+    return message + encoding_advice(vectors, missing)
 
 
 def require_rows(vectors: Vectors, words: Sequence[str], case: Case = "fold") -> Ints:

@@ -101,3 +101,5 @@ class Origin:
     skipped_lines: int = 0
     space: Space | None = field(default=None, repr=False)
     bare_model: BareModel | None = None
+    pooling: str | None = None
+    """How a sentence model makes one vector from a text's tokens."""

@@ -12,9 +12,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wordturn.dialect import option
-from wordturn.errors import ArgumentError, UnknownWordError, warn
+from wordturn.errors import ArgumentError, KeepsWarnings, UnknownWordError, warn, warnings_kept_by
 from wordturn.limits import MAX_DIMENSIONS, check_count
 from wordturn.support.arrays import Floats, Ints, read_only, unit
+from wordturn.support.stacked import blocks_of
 from wordturn.support.wording import counted, quoted, some, suggestion
 from wordturn.vectors.index import Lexicon
 from wordturn.vectors.origin import Origin
@@ -28,7 +29,7 @@ _lexicons: dict[int, Lexicon] = {}
 """The words that other libraries' objects had when they were last adopted, by the objects' ids."""
 
 
-class Vectors:
+class Vectors(KeepsWarnings):
     """Distinct words, and a matrix with one row for each, as stored (not normalised).
 
     Parameters
@@ -64,15 +65,21 @@ class Vectors:
         array = _as_matrix(matrix, listed)
         repeated: list[str] = []
         if len(set(listed)) < len(listed):
-            first: dict[str, int] = {}
-            repeated = [w for row, w in enumerate(listed) if first.setdefault(w, row) != row]
-            warn(describe_duplicates(name, repeated))
-            listed, array = list(first), array[list(first.values())]
+            first_row: dict[str, int] = {}
+            for row, word in enumerate(listed):
+                if first_row.setdefault(word, row) != row:
+                    repeated.append(word)
+            with warnings_kept_by(self):
+                warn(describe_duplicates(name, repeated))
+            listed = list(first_row)
+            array = array[list(first_row.values())]
         self._adopt(listed, array, name, Origin(duplicates=len(repeated)))
 
     def _adopt(self, words: list[str], matrix: Floats, name: str, origin: Origin) -> None:
         # `origin` and `lexicon` serve the rest of the package, and are not public.
-        self._words, self._name, self.origin = words, name, origin
+        self._words = words
+        self._name = name
+        self.origin = origin
         self._matrix = read_only(matrix) if isinstance(matrix, np.ndarray) else matrix
         self.lexicon = Lexicon(words, origin.aliases)
 
@@ -86,8 +93,8 @@ class Vectors:
         """The read-only matrix, which may be memory-mapped. An encoder computes it on first use."""
         if self._compute is not None:
             made = self._compute(self._words)
-            stored: dict[str, Any] = {"mapped": made.origin.mapped, "digest": made.origin.digest}
-            self._matrix, self.origin = made.matrix, replace(self.origin, **stored)
+            self._matrix = made.matrix
+            self.origin = replace(self.origin, mapped=made.origin.mapped, digest=made.origin.digest)
             self._compute = None
         return self._matrix
 
@@ -122,10 +129,13 @@ class Vectors:
         return f"<Vectors {self._name!r}: {len(self):,} words × {self.dimensions}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return trusted, (self._words, self._matrix, self._name, self.origin, self._compute)
+        arguments = (self._words, self._matrix, self._name, self.origin, self._compute)
+        return trusted, arguments, {"_warnings": self._warnings}
 
     def _row(self, word: Any) -> int | None:
-        return self._rows.get(word, self._rows.get((self.origin.aliases or {}).get(word, word)))
+        if word not in self._rows and self.origin.aliases:
+            word = self.origin.aliases.get(word)
+        return self._rows.get(word)
 
     def _known_row(self, word: str) -> int:
         if (row := self._row(word)) is None:
@@ -193,7 +203,8 @@ def head(vectors: Vectors, limit: int | None) -> Vectors:
     check_count("limit", limit)
     if limit is None or limit >= len(vectors):
         return vectors
-    words, origin = vectors.words[:limit], replace(vectors.origin, digest=None)
+    words = vectors.words[:limit]
+    origin = replace(vectors.origin, digest=None)
     return trusted(words, vectors._matrix[:limit], vectors.name, origin, vectors._compute)
 
 
@@ -209,6 +220,16 @@ def subset(vectors: Vectors, rows: Ints) -> Vectors:
     origin = replace(vectors.origin, mapped=mapped, digest=None, composed=composed)
     matrix = vectors._matrix if vectors._compute else vectors._matrix[rows]
     return trusted(words, matrix, vectors.name, origin, vectors._compute)
+
+
+def stored_rows(vectors: Vectors) -> int:
+    """How many of the first rows are a store's, and so can be mapped again and never change."""
+    mapped = vectors.origin.mapped
+    if mapped is None:
+        return 0
+    available = mapped.shape[0] if mapped.rows is None else len(mapped.rows)
+    _, first_block = blocks_of(vectors.matrix)[0]
+    return min(len(first_block), available)
 
 
 def describe_duplicates(name: str, repeated: Sequence[str]) -> str:

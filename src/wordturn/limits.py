@@ -9,6 +9,9 @@ MAX_LINE_BYTES = 4 * 2**20
 MAX_QUESTIONS = 10_000_000
 MAX_TEXT_BYTES = 512 * 2**20
 """For the files that are read whole: questions, word lists, dictionaries and tokenizers."""
+MAX_WORKBOOK_BYTES = 128 * 2**20
+"""Unpacked. openpyxl needs about ten times as much memory to write a workbook again."""
+MAX_CELLS = 10_000_000
 MAX_TOP = 10_000
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wordturn.dialect import option
-from wordturn.errors import ArgumentError, FileError
+from wordturn.errors import ArgumentError, FileError, KeepsWarnings
 from wordturn.limits import MAX_QUESTIONS
 from wordturn.support.arrays import Ints
 
@@ -25,12 +25,12 @@ class Pair(NamedTuple):
     targets: tuple[str, ...]
 
 
-Entry = tuple[str, tuple[str, str, str, str] | tuple[str, tuple[str, ...]]]
+Listed = tuple[str, tuple[str, str, str, str] | tuple[str, tuple[str, ...]]]
 """What a file lists: a category's name, which may be empty, and a question or a pair."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Dataset:
+class Dataset(KeepsWarnings):
     """Named categories of questions a : b :: c : d.
 
     Get one from `load_dataset`, or build one with `from_questions`. Its length is the number of

@@ -142,8 +142,8 @@ def test_a_folder_of_mixed_files(tmp_path):
             "two/pairs": [("ee", "ff", "gg", "hh")],
         }
         assert dataset.groups == {"a": ("pairs",), "b": ("b/pairs",), "two": ("x", "two/pairs")}
-    write(tmp_path / "set/more.xlsx", "")
-    with pytest.warns(wt.WordturnWarning, match="passed over 'more.xlsx'"):
+    write(tmp_path / "set/more.ods", "")
+    with pytest.warns(wt.WordturnWarning, match="passed over 'more.ods'"):
         wt.load_dataset(tmp_path / "set")
 
 

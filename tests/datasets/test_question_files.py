@@ -84,9 +84,6 @@ def test_questions_as_people_save_them(file, way):
 def test_guesses_come_with_a_warning(file):
     with pytest.warns(wt.WordturnWarning, match="line 4: .*Windows-1252"):
         assert spelled_out(wt.load_dataset(file(CLEAN.encode("cp1252")))) == EXPECTED
-    mixed = CLEAN.encode().replace("thé ".encode(), b"th\xe9 ")
-    with pytest.warns(wt.WordturnWarning, match="line 4: .*Windows-1252"):
-        assert spelled_out(wt.load_dataset(file(mixed))) == EXPECTED
     for title in ("Questions for the second week\n", "My own set\n\n", "Analogies\n"):
         with pytest.warns(wt.WordturnWarning, match="line 1: .* taken for a title"):
             assert spelled_out(wt.load_dataset(file(title + CLEAN))) == EXPECTED
@@ -186,7 +183,7 @@ def test_decomposed_accents_find_their_words(file):
         ('aa,bb,cc,dd\nee,"f\nf",gg,hh\n', "line 2: a word holds a line break"),
         ("2 3\nman 0.1 0.2 0.3\nboy 0.3 0.1 0.2\n", "vectors, not questions"),
         ('```json\n[{"input": "a", "output": "b"}]\n```', "not valid JSON"),
-        ("\u00a0\n\u00a0\n", "but found 0"),
+        ("\u00a0\n\u00a0\n", "has no questions"),
         ("<html>\n<body>", "HTML page"),
         ("x" * 5_000_000, "line 1: the line is over the limit"),
         ("x" * 70_000 + " b c d", "limit of 65,536"),

@@ -16,7 +16,7 @@ from safetensors.numpy import save as safetensors_bytes
 import wordturn as wt
 from wordturn.formats import text as text_format
 from wordturn.formats.text_kernel import IRREGULAR, parse_lines
-from wordturn.tabular.vectors import Layout
+from wordturn.tabular.vectors import RowLayout
 
 
 @pytest.fixture(scope="module")
@@ -87,7 +87,7 @@ def test_the_compiled_parser_agrees_with_python(word, fields, separator, place, 
         np.frombuffer(data, np.uint8), 0, place + 1, quotes, mark, mark, ord("."), rows, spans
     )
     if spans[0, 1] != IRREGULAR:
-        layout = Layout(
+        layout = RowLayout(
             size,
             range(place + 1, place + 1 + size),
             place + 1 + size,

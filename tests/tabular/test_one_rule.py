@@ -14,6 +14,7 @@ import wordturn as wt
 from wordturn.datasets import analogy_files, load_dictionary, load_ratings
 from wordturn.tabular.bad_lines import BadLines
 from wordturn.tabular.hints import Hints
+from wordturn.tabular.reader import read_content
 from wordturn.tabular.word_lists import read_words
 
 LIKE_HEADINGS = """
@@ -69,14 +70,14 @@ def pools():
 
 def analogies(path):
     bad = BadLines(str(path), skip=False)
-    entries = [words for _, words in analogy_files.read(path.read_bytes(), Hints(), bad)]
+    content = read_content(str(path), path.read_bytes(), Hints())
+    entries = [words for _, words in analogy_files.read(content, Hints(), bad)]
     bad.finish()
     return [[cell if isinstance(cell, str) else "/".join(cell) for cell in row] for row in entries]
 
 
 def answers(cell):
-    is_parted = not (" " in cell or "//" in cell or cell[0] == "/")
-    return "/".join(dict.fromkeys(cell.rstrip("/").split("/"))) if is_parted else cell
+    return cell if " " in cell else "/".join(dict.fromkeys(filter(None, cell.split("/"))))
 
 
 def ratings(path):

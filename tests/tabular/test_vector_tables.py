@@ -44,6 +44,7 @@ def as_r(separator, numbered=False, point="."):
 SAVED = {
     "words as the index": BY_WORD.to_csv(),
     "a named index": BY_WORD.to_csv(index_label="mot"),
+    "columns that count from 1": BY_WORD.set_axis(range(1, 13), axis=1).to_csv(index_label="Wort"),
     "no header": BY_WORD.to_csv(header=False),
     "a row counter": FRAME.to_csv(),
     "a row counter and no header": FRAME.to_csv(header=False),
@@ -119,8 +120,13 @@ def test_two_dimensions_under_pandas_own_names(file):
     assert_same(wt.load(file(BY_WORD[[0, 1]].to_csv(sep="\t"))), WORDS, MATRIX[:, :2])
 
 
+def test_a_row_that_counts_up_above_decimals_is_a_header(file):
+    path = file("Wort;1;2;3\nMann;0,5;0,25;1,5\nFrau;0,5;0,75;1,5\n")
+    assert wt.load(path).words == ["Mann", "Frau"]
+
+
 def test_a_first_row_that_might_be_data(file):
-    path = file("origin,0,1,2\nb,0.5,0.25,1.5\nc,0.5,0.75,1.5\n")
+    path = file("origin,0,1\nb,0.5,0.25\nc,0.5,0.75\n")
     with pytest.warns(wt.WordturnWarning, match="line 1: .* kept as data. Add ::header=1"):
         assert wt.load(path).words == ["origin", "b", "c"]
     assert wt.load(f"{path}::header=1").words == ["b", "c"]

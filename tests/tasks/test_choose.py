@@ -67,22 +67,38 @@ def test_other_kinds_of_data_are_not_taken_for_it(text, tmp_path):
     assert not is_choices(tmp_path / "other.csv")
 
 
-def test_a_title_above_the_header_is_passed_over_aloud(tmp_path):
+def test_a_title_above_the_header_is_passed_over(tmp_path):
     (tmp_path / "q.csv").write_text("My questions,,\n\n" + FILES["letters.csv"])
-    with pytest.warns(wt.WordturnWarning, match="line 1: .* down to line 3 were taken for a title"):
-        assert load_choices(tmp_path / "q.csv").questions == load_choices(QUESTIONS).questions
+    assert load_choices(tmp_path / "q.csv").questions == load_choices(QUESTIONS).questions
 
 
-def test_numbers_that_could_count_from_either_end_are_flagged(tmp_path):
-    (tmp_path / "q.csv").write_text(WORDS.format(1, 1, 2))
-    with pytest.warns(wt.WordturnWarning, match="from 0 or from 1"):
-        assert [one.answer for one in load_choices(tmp_path / "q.csv").questions] == [1, 1, 2]
+def test_numbers_that_could_count_from_either_end_need_a_choice(tmp_path):
+    (path := tmp_path / "q.csv").write_text(WORDS.format(1, 1, 2))
+    assert is_choices(path)
+    with pytest.raises(wt.FileError, match=r"from 0 or from 1.*::answers-from=0.*answers-from=1"):
+        load_choices(path)
+    for first, answers in enumerate([[1, 1, 2], [0, 0, 1]]):
+        questions = load_choices(f"{path}::answers-from={first}").questions
+        assert [one.answer for one in questions] == answers
+    with pytest.raises(wt.ArgumentError, match="only for multiple-choice"):
+        wt.load_dataset(f"{path}::answers-from=1")
+
+
+def test_json_counts_from_0_unless_many_questions_lack_that_answer(tmp_path):
+    path, line = tmp_path / "q.jsonl", json.dumps(QUESTIONS[2] | {"answer": 1}) + "\n"
+    path.write_text(line * 2)
+    assert load_choices(path).questions[0].answer == 1
+    path.write_text(line * 20)
+    with pytest.raises(wt.FileError, match="from 0 or from 1"):
+        load_choices(path)
+    path.write_text(line + json.dumps(QUESTIONS[2] | {"answer": 3}))
+    assert [one.answer for one in load_choices(path).questions] == [0, 2]
 
 
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("q.csv", WORDS.format(*"BAD"), "line 3: the answer 3 is none of the 3 choices"),
+        ("q.csv", WORDS.format(*"BAD"), "line 3: the answer 'D' is none of the 3 choices"),
         ("q.csv", WORDS.format(*"BAC").replace("tokyo", ""), "line 2: expected a pair"),
         ("q.jsonl", FILES["lines.jsonl"].replace(": 2}", ": true}"), "question 3: the answer True"),
         (

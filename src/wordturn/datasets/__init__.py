@@ -3,7 +3,6 @@
 from wordturn.datasets.dictionaries import Dictionary, DictionaryLike, load_dictionary
 from wordturn.datasets.loading import DatasetsLike, load_dataset, load_semeval
 from wordturn.datasets.several import load_datasets
-from wordturn.datasets.sheets import Sheet, read_sheet
 from wordturn.datasets.similarity import Ratings, is_ratings, load_ratings
 
 __all__ = [
@@ -11,12 +10,10 @@ __all__ = [
     "Dictionary",
     "DictionaryLike",
     "Ratings",
-    "Sheet",
     "is_ratings",
     "load_dataset",
     "load_datasets",
     "load_dictionary",
     "load_ratings",
     "load_semeval",
-    "read_sheet",
 ]

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from wordturn.errors import ArgumentError, FileError
 from wordturn.support.files import PathLike
-from wordturn.tabular import names
+from wordturn.tabular import headers
 from wordturn.tabular.bad_lines import BadLines
+from wordturn.tabular.headers import Shape
 from wordturn.tabular.hints import split_hints
-from wordturn.tabular.words import open_file, read_rows, word_columns
+from wordturn.tabular.reader import open_table
 
 
 @dataclass(frozen=True)
@@ -38,17 +39,17 @@ def load_dictionary(source: DictionaryLike, *, skip_bad_lines: bool = False) -> 
             )
         return Dictionary("dictionary", tuple((str(pair[0]), str(pair[1])) for pair in given))
     path = split_hints(source)[0]
-    table, lines = open_file(source, [2], "word pairs")
-    columns = table.chosen() or word_columns(table, [2])
+    table = open_table(source, Shape("word pairs", (2,)))
+    columns = table.schema.chosen() or table.word_columns([2])
     if len(columns) != 2:
-        example = table.of_kind("text")[:2]
-        raise table.unclear(
+        example = table.schema.of_kind("text")[:2]
+        raise table.schema.unclear(
             "expected two columns of words",
             "Name the source, then the target",
             example if len(example) == 2 else (),
         )
     bad = BadLines(str(path), skip_bad_lines)
-    pairs = tuple((row[0], row[1]) for _, row in read_rows(table, lines, columns, 2, bad))
-    if len(pairs) == 1 and names.in_order(pairs[0], plain=True):
+    pairs = tuple((row[0], row[1]) for _, row in table.rows(columns, 2, bad))
+    if len(pairs) == 1 and headers.in_order(pairs[0], plain=True):
         raise FileError(f"{path} has a header but no word pairs. Write one on each line.")
-    return Dictionary(path.name, pairs, (path,), bad.finish())
+    return Dictionary(path.name, pairs, (path,), bad.finish(), table.encoding_advice)

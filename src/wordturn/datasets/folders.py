@@ -11,17 +11,20 @@ from wordturn.support import archives
 from wordturn.support.mistakes import refuse_wrong_file
 from wordturn.support.text import read_bytes
 from wordturn.support.wording import some
+from wordturn.tabular.workbooks import is_workbook
 
-_SUFFIXES = (".txt", ".tsv", ".csv", ".json", ".jsonl", ".questions")
+_SUFFIXES = (".txt", ".tsv", ".csv", ".xlsx", ".json", ".jsonl", ".questions")
 _ABOUT = ("readme", "license", "licence", "metadata")
 
 
 def is_zip(path: Path) -> bool:
+    """Whether this is a zip of files. A workbook is a zip too, but is one table."""
     try:
         with path.open("rb") as file:
-            return path.is_file() and file.read(4) == b"PK\x03\x04"
+            is_zipped = path.is_file() and file.read(4) == b"PK\x03\x04"
     except OSError:
         return False
+    return is_zipped and not is_workbook(path.name, path)
 
 
 def read_members(path: Path, listed: Sequence[str] = ()) -> dict[PurePath, bytes]:

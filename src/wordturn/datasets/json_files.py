@@ -3,28 +3,29 @@
 from collections.abc import Iterator
 from typing import Any
 
+from wordturn.dialect import task
 from wordturn.errors import FileError
-from wordturn.questions import Entry
-from wordturn.tabular import names
+from wordturn.questions import Listed
+from wordturn.tabular import headers
 from wordturn.tabular.bad_lines import BadLines
 
 _WRAPPERS = {"samples", "data", "pairs", "questions"}
 """Keys that hold a file's only list, and name no category."""
 
 
-def entries(value: Any, bad: BadLines) -> Iterator[Entry]:
+def entries(value: Any, bad: BadLines) -> Iterator[Listed]:
     first = value[0] if isinstance(value, list) and value else value
     if isinstance(first, dict) and {"stem", "choice"} <= first.keys():
         raise FileError(
             f"{bad.name} has multiple-choice questions, not pairs. "
-            "Score vectors on it with `wordturn choose VECTORS -d FILE`."
+            f"Score vectors on it with {task('choose')}."
         )
     orders: dict[frozenset[str], list[str]] = {}
     for number, (category, item) in enumerate(_items(value), 1):
         if isinstance(item, dict):
             # JSON's keys have no order, so the first record with these keys gives one to all.
             item = {key: item[key] for key in orders.setdefault(frozenset(item), list(item))}
-            given = (str(item[key]) for key in item if names.CATEGORY.fullmatch(key))
+            given = (str(item[key]) for key in item if headers.CATEGORY.fullmatch(key))
             category, item = next(given, category), _words(item)
         match item:
             case [str(a), str(b), str(c), str(d)] if all(item):
@@ -70,10 +71,8 @@ def _lists_items(value: Any) -> bool:
 def _words(record: dict[str, Any]) -> list[Any]:
     """A record's words, in the order that its keys imply or else as they were written."""
     keys = list(record)
-    named = [keys[n] for n in names.in_order(keys)]
-    keys = [
-        key for key in keys if not (names.CATEGORY.fullmatch(key) or names.ASIDE.fullmatch(key))
-    ]
+    named = [keys[n] for n in headers.in_order(keys)]
+    keys = [key for key in keys if not headers.is_spare(key)]
     if len(named) not in (2, 4):
         named += [key for key in keys if key not in named]
     return [record[key] for key in named]

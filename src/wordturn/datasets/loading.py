@@ -1,21 +1,23 @@
 """From what a user names to a dataset."""
 
 import os
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path, PurePath
 from typing import Any
 
 from wordturn.datasets import analogy_files, catalogue, folders, memory, semeval
-from wordturn.errors import ArgumentError, FileError
+from wordturn.dialect import task
+from wordturn.errors import ArgumentError, FileError, keeps_warnings
 from wordturn.limits import MAX_QUESTIONS, check_count
-from wordturn.questions import Builder, Dataset, Entry, sample_of, too_many_questions
+from wordturn.questions import Builder, Dataset, Listed, sample_of, too_many_questions
 from wordturn.support.files import PathLike
-from wordturn.support.text import read_bytes
+from wordturn.support.text import Text, read_bytes
 from wordturn.support.wording import distinct_names, suggestion
 from wordturn.tabular.bad_lines import BadLines
 from wordturn.tabular.hints import Hints, split_hints
+from wordturn.tabular.reader import Content, read_content
 
 Rows = Iterable[Sequence[Any]]
 DatasetLike = PathLike | Dataset | Rows | Mapping[str, Rows]
@@ -25,6 +27,7 @@ _GOOGLE_CATEGORIES = 14
 _GOOGLE_SEMANTIC = 5
 
 
+@keeps_warnings
 def load_dataset(
     source: DatasetLike, *, sample: int | None = None, skip_bad_lines: bool = False
 ) -> Dataset:
@@ -33,11 +36,12 @@ def load_dataset(
     Parameters
     ----------
     source : str, path, Dataset, list, mapping or data frame
-        `google`, `google-phrases`, `msr`, `bats`, `ca8` or `german`; a file of questions or of
-        pairs, or a folder or zip of such files; a list of (a, b, c, d) tuples, or of pairs; a
-        mapping from categories to such lists; or a data frame, which may have a `category` column.
-        `file.csv::columns=2-5,1` names the columns of words, and then that
-        of the category. `file.csv::header=1` says that line 1 is a header, and `0` that none is.
+        `google`, `google-phrases`, `msr`, `bats`, `ca8` or `german`; a table or workbook of
+        questions or of pairs, or a folder or zip of such files; a list of (a, b, c, d) tuples, or
+        of pairs; a mapping from categories to such lists; or a data frame, which may have a
+        `category` column. `file.csv::columns=2-5,1` names the columns of words, and then that of
+        the category. `file.csv::header=1` says that line 1 is a header, and `0` that none is.
+        `::encoding=NAME` gives a text file's encoding, and `::sheet=NAME` a workbook's sheet.
     sample : int, optional
         Keep at most this many questions of each category. Every run keeps the same ones.
     skip_bad_lines : bool
@@ -82,7 +86,7 @@ def load_semeval(folder: PathLike | None, split: str) -> list[semeval.Relation]:
 def _named(name: str, skip_bad_lines: bool = False) -> Dataset:
     entry = catalogue.CATALOGUE[name]
     if entry.kind != "analogies":
-        raise ArgumentError(f"{name} has ratings, not analogies. Use `wordturn {entry.kind}`.")
+        raise ArgumentError(f"{name} has ratings, not analogies. Use {task(entry.kind)}.")
     # A copy of the dataset's repository may hold other files too.
     listed = [file.removeprefix(f"{entry.path}/") for file in catalogue.checksums(entry.path)]
     dataset = _read(catalogue.locate(name), Hints(), None, skip_bad_lines, listed)
@@ -108,26 +112,32 @@ def _read(
         return replace(builder.build(msr[0].stem, sample), files=msr)
 
     is_folder = path.is_dir() or folders.is_zip(path)
-    contents = (
-        folders.read_members(path, listed) if is_folder else {PurePath(path.name): read_bytes(path)}
-    )
-    if sample is None:
+    if is_folder:
+        members = folders.read_members(path, listed)
+    else:
+        members = {PurePath(path.name): read_bytes(path)}
+    names = {member: str(path / member if is_folder else path) for member in members}
+    contents = {member: read_content(names[member], members[member], hints) for member in members}
+    # Fewer bytes than the limit cannot hold too many rows.
+    if sample is None and sum(map(len, members.values())) > MAX_QUESTIONS:
         _count_first(path, contents.values())
     groups: dict[str, list[str]] = {}
     skipped = 0
-    for member, data in contents.items():
-        bad = BadLines(str(path / member if is_folder else path), skip_bad_lines)
-        added = _add(builder, analogy_files.read(data, hints, bad), member)
+    for member, content in contents.items():
+        bad = BadLines(names[member], skip_bad_lines)
+        added = _add(builder, analogy_files.read(content, hints, bad), member)
         skipped += bad.finish()
         if not added:
             raise FileError(f"{bad.name} has no questions. Write one on each line.")
         # A file with several categories is a group of them, and so is a subfolder.
         groups.setdefault(member.stem if len(added) > 1 else member.parent.name, []).extend(added)
+    advice = (own.encoding_advice for own in contents.values() if isinstance(own, Text))
     return replace(
         builder.build(path.absolute().name if path.is_dir() else path.stem, sample),
         groups={name: tuple(own) for name, own in groups.items() if name and len(groups) > 1},
         files=tuple(path / member for member in contents) if path.is_dir() else (path,),
         skipped_lines=skipped,
+        encoding_advice=next(filter(None, advice), ""),
     )
 
 
@@ -140,15 +150,13 @@ def _msr_files(path: Path) -> tuple[Path, Path] | None:
     return files if all(map(os.path.exists, files)) else None
 
 
-def _count_first(path: Path, contents: Collection[bytes]) -> None:
-    """Refuse too many rows before any is parsed. Fewer bytes than the limit cannot hold them."""
-    if sum(map(len, contents)) > MAX_QUESTIONS:
-        rows = sum(analogy_files.count_rows(str(path), data) for data in contents)
-        if rows > MAX_QUESTIONS:
-            raise too_many_questions(f"{path} has {rows:,} rows")
+def _count_first(path: Path, contents: Iterable[Content]) -> None:
+    """Refuse too many rows before any is parsed."""
+    if (rows := sum(map(analogy_files.count_rows, contents))) > MAX_QUESTIONS:
+        raise too_many_questions(f"{path} has {rows:,} rows")
 
 
-def _add(builder: Builder, entries: Iterable[Entry], file: PurePath) -> list[str]:
+def _add(builder: Builder, entries: Iterable[Listed], file: PurePath) -> list[str]:
     """Add one file's entries, and return their categories. None joins another file's category."""
     names: dict[tuple[str, int], str] = {}
     for title, words in entries:

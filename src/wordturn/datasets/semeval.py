@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from wordturn.errors import ArgumentError, FileError
 from wordturn.support.text import lines_of, read_bytes
-from wordturn.tabular.cells import split as split_cells
-from wordturn.tabular.words import COMMENT, open_file
+from wordturn.tabular.headers import Shape
+from wordturn.tabular.reader import COMMENT, open_table
 
 WordPair = tuple[str, str]
 
@@ -98,18 +98,20 @@ def _parse_paradigms(
 
 def _read_answers(path: Path) -> tuple[MaxDiff, ...]:
     questions: dict[tuple[WordPair, ...], MaxDiff] = {}
-    table, lines = open_file(path, (6, 7), "answers")
-    for number, text in (line for line in lines if not COMMENT.match(line[1])):
-        fields = split_cells(text, table.separator)
-        pairs = [(left, right) for left, _, right in (field.partition(":") for field in fields[:6])]
+    table = open_table(path, Shape("answers", (6, 7)))
+    for record in table.records():
+        if record.line < table.schema.start or COMMENT.match(record.text):
+            continue
+        parted = (cell.partition(":") for cell in record.cells[:6])
+        pairs = [(left, right) for left, _, right in parted]
         if (
             len(pairs) < 6
             or not all(map(all, pairs[:4]))
             or set(pairs[4:]) - {*pairs[:4], NO_CHOICE}
         ):
             raise FileError(
-                f"{path}, line {number:,}: expected four word:word pairs, then the least and the "
-                "most illustrative of them. Restore the file from the official package."
+                f"{path}, line {record.line:,}: expected four word:word pairs, then the least "
+                "and the most illustrative of them. Restore the file from the official package."
             )
         shown = tuple(pairs[:4])
         question = questions.setdefault(shown, MaxDiff(shown, Counter(), Counter()))

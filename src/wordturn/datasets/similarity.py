@@ -3,33 +3,42 @@
 import math
 import os
 import re
-import warnings
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from numbers import Real
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 
 from wordturn.datasets import catalogue
-from wordturn.errors import ArgumentError, FileError, WordturnWarning, warn
+from wordturn.errors import (
+    ArgumentError,
+    FileError,
+    KeepsWarnings,
+    WordturnError,
+    keeps_warnings,
+    muted,
+    warn,
+)
 from wordturn.support.arrays import Floats
 from wordturn.support.files import PathLike
-from wordturn.support.text import Line
 from wordturn.support.wording import quoted, suggestion
-from wordturn.tabular import names
-from wordturn.tabular.bad_lines import BadLines
-from wordturn.tabular.cells import NUMBER
+from wordturn.tabular import headers
+from wordturn.tabular.bad_lines import BadLineError, BadLines
+from wordturn.tabular.cells import as_number
+from wordturn.tabular.headers import Shape
 from wordturn.tabular.hints import split_hints
-from wordturn.tabular.table import Table
-from wordturn.tabular.words import open_file, read_rows, word_columns
+from wordturn.tabular.reader import TableFile, open_table
 
+_SHAPE = Shape("rated pairs", (2, 3))
+_NO_RATING = ("", "NA")
 _TAG = re.compile(r"(?<=.)-[a-z]$")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Ratings:
+class Ratings(KeepsWarnings):
     """Pairs of words, and how similar people found each pair."""
 
     name: str
@@ -49,6 +58,7 @@ class Ratings:
 RatingsLike = PathLike | Ratings | Iterable[tuple[str, str, float]]
 
 
+@keeps_warnings
 def load_ratings(source: RatingsLike, *, skip_bad_lines: bool = False) -> Ratings:
     """Read a word-similarity set.
 
@@ -56,7 +66,8 @@ def load_ratings(source: RatingsLike, *, skip_bad_lines: bool = False) -> Rating
     ----------
     source : str, path or iterable
         `wordsim353`, `simlex999`, `men`, `rare-words` or `simverb`; a table with two words and a
-        rating in each row; or (word, word, rating) tuples.
+        rating in each row; or (word, word, rating) tuples. `file.csv::columns=2,3,5-17` names the
+        two words and several raters, whose mean is the rating.
     skip_bad_lines : bool
         Pass over the lines that cannot be read, with a warning, instead of refusing the file.
 
@@ -83,22 +94,31 @@ def load_ratings(source: RatingsLike, *, skip_bad_lines: bool = False) -> Rating
             f"There is no file or similarity set {os.fspath(source)!r}."
             f"{suggestion(str(source), known)} Give a path, or one of {', '.join(known)}."
         )
-    table, lines = _open(source)
-    columns = table.chosen() or rating_columns(table)
-    if len(columns) != 3:
+    table = open_table(source, _SHAPE)
+    columns = table.schema.chosen() or _only_rating_columns(table)
+    if len(columns) < 3:
         cause = "expected two columns of words and one of ratings"
-        raise table.unclear(cause, "Name those three", rating_columns(table)[:3])
-    bad, pairs, values = BadLines(str(path), skip_bad_lines), [], []
-    for number, (first, second, cell) in read_rows(table, lines, columns, 3, bad):
-        if math.isfinite(value := _number(cell)):
+        raise table.schema.unclear(cause, "Name those three", rating_columns(table)[:3])
+    bad = BadLines(str(path), skip_bad_lines)
+    pairs, values = [], []
+    # Of several raters, any may have skipped a pair.
+    for record, (first, second, *cells) in table.rows(columns, 3 if len(columns) == 3 else 2, bad):
+        try:
+            values.append(_mean_rating(cells))
             pairs.append((first, second))
-            values.append(value)
-        else:
-            bad.add(number, f"the rating {quoted(cell)} is not a number")
+        except BadLineError as error:
+            bad.add(record.line, error)
     skipped = bad.finish()
     if not pairs:
         raise FileError(f"{path} has no rated pairs. Write two words and a number on each line.")
-    return Ratings(path.stem, tuple(pairs), np.array(values), None, (path,), skipped)
+    return Ratings(
+        path.stem,
+        tuple(pairs),
+        np.array(values),
+        files=(path,),
+        skipped_lines=skipped,
+        encoding_advice=table.encoding_advice,
+    )
 
 
 def is_ratings(source: object) -> bool:
@@ -108,10 +128,10 @@ def is_ratings(source: object) -> bool:
     if source in catalogue.CATALOGUE:
         return catalogue.CATALOGUE[str(source)].kind == "similarity"
     # Whichever loader then reads the file gives its warnings and errors.
-    with suppress(FileError), warnings.catch_warnings(action="ignore", category=WordturnWarning):
-        table = _open(source)[0]
-        columns = table.chosen() or rating_columns(table)
-        return len(columns) >= 3 and table.kinds[columns[2]] in ("whole", "decimal")
+    with suppress(WordturnError), muted():
+        table = open_table(source, _SHAPE)
+        columns = table.schema.chosen() or rating_columns(table)
+        return len(columns) >= 3 and table.schema.kinds[columns[2]] in ("whole", "decimal")
     return False
 
 
@@ -132,23 +152,46 @@ def without_unknown_tags(data: Ratings, vocabulary: Container[str]) -> Ratings:
     return replace(data, pairs=pairs)
 
 
-def rating_columns(table: Table) -> list[int]:
+def rating_columns(table: TableFile) -> list[int]:
     """The two columns of words, then those that could be the rating. Empty for other tables."""
-    words, text = word_columns(table, [2]), table.of_kind("text")
-    if len(text) < 2 or not table.numbers or (len(words) != 2 and text[3:4] == [text[0] + 3]):
-        return []  # Four words in a row are a question.
+    schema, words = table.schema, table.word_columns([2])
+    text = schema.of_kind("text")
+    is_question = len(words) != 2 and len(text) > 3 and text[3] == text[0] + 3
+    if len(text) < 2 or not schema.numbers or is_question:
+        return []
     if len(words) != 2:  # Words vary more than labels do, such as SimVerb's parts of speech.
-        words = sorted(sorted(text, key=lambda n: -len(set(table.columns[n])))[:2])
-    named = [n for n in table.named(names.RATING) if n in table.numbers]
-    return [*words, *(named[:1] or table.of_kind("decimal") or table.numbers)]
+        words = sorted(sorted(text, key=lambda n: -len(set(schema.columns[n])))[:2])
+    if named := [n for n in schema.named(headers.RATING) if n in schema.numbers]:
+        return [*words, named[0]]
+    # A mean has decimals where votes have none. Names such as `rater3` show that none is a mean.
+    numbered = [n for n in schema.numbers if schema.header[n][-1:].isdigit()]
+    decimals = schema.of_kind("decimal")
+    if len(decimals) == 1 and decimals[0] not in numbered:
+        return [*words, *decimals]
+    if len(numbered) > 1:
+        return [*words, *numbered]
+    return [*words, *([n for n in schema.numbers if n > min(words)] or schema.numbers)]
 
 
-def _open(source: PathLike) -> tuple[Table, Iterator[Line]]:
-    return open_file(source, [2, 3], "rated pairs")
+def _only_rating_columns(table: TableFile) -> list[int]:
+    columns = rating_columns(table)
+    if len(columns) > 3:
+        raise table.schema.unclear(
+            "several columns could be the rating",
+            "Name the two words and then the rating. If each rater has a column, name them all "
+            "to take their mean",
+            columns,
+            words=2,
+        )
+    return columns
 
 
-def _number(cell: str) -> float:
-    return float(cell.replace(",", ".").replace("−", "-")) if NUMBER.fullmatch(cell) else math.nan
+def _mean_rating(cells: list[str]) -> float:
+    given = [cell for cell in cells if cell not in _NO_RATING] or cells[:1]
+    for cell in given:
+        if not math.isfinite(as_number(cell)):
+            raise BadLineError(f"the rating {quoted(cell)} is not a number")
+    return fmean(map(as_number, given))
 
 
 def _from_tuples(rows: Iterable[tuple[str, str, float]]) -> Ratings:

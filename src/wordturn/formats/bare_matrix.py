@@ -10,9 +10,10 @@ from pathlib import Path
 from wordturn.errors import FileError
 from wordturn.formats.reading import Block, Reading
 from wordturn.formats.source import Source, owner_of
-from wordturn.support.text import lines_of, read_bytes
+from wordturn.support.text import read_bytes
 from wordturn.support.wording import counted
-from wordturn.tabular.word_lists import read_words
+from wordturn.tabular.hints import is_hint
+from wordturn.tabular.word_lists import Matrix, read_words
 
 _LIST_NAMES = ("metadata", "meta", "vocab", "words", "labels", "dict")
 _LIST_SUFFIXES = (".txt", ".tsv", ".csv", ".json", "")
@@ -22,15 +23,18 @@ def name_rows(
     source: Source, reading: Reading, choices: list[str], blocks: Iterator[Block], rows: int = 0
 ) -> Iterator[Block]:
     """Name the rows of `blocks`. If their number is not given, they are counted only at need."""
-    path, done = reading.uses(_locate(source, choices)), 0
+    path = reading.uses(_locate(source, choices))
+    done = 0
     read_ahead: list[Block] = []
 
     @cache
     def count() -> int:
-        read_ahead.extend(() if rows else blocks)
-        return rows or done + sum(len(block) for _, block in read_ahead)
+        if rows:
+            return rows
+        read_ahead.extend(blocks)
+        return done + sum(len(block) for _, block in read_ahead)
 
-    if words := [] if choices else _dumped_words(path, count):
+    if words := [] if choices else _dumped_words(path, reading, count):
         if spare := count() - len(words):
             reading.note(
                 "n-grams",
@@ -38,12 +42,15 @@ def name_rows(
                 "fastText adds them to a word's own row, so load the .bin for its vectors.",
             )
         for _, block in chain(read_ahead, blocks):
-            own, done = words[done : done + len(block)], done + len(block)
+            own = words[done : done + len(block)]
+            done += len(block)
             yield own, block[: len(own)]
             if spare and done >= len(words):
                 break
         return
-    words = read_words("::".join([str(path), *choices]), count, of=source.name)
+    if reading.encoding:
+        choices.append(f"encoding={reading.encoding}")
+    words = read_words("::".join([str(path), *choices]), Matrix(source.name, count, reading.decode))
     choices.clear()
     for _, block in chain(read_ahead, blocks) if rows in (0, len(words)) else ():
         done += len(block)
@@ -59,22 +66,25 @@ def name_rows(
         )
 
 
-def _dumped_words(path: Path, count: Callable[[], int]) -> list[str]:
+def _dumped_words(path: Path, reading: Reading, count: Callable[[], int]) -> list[str]:
     """The words of a matrix, if the list is from `fasttext dump MODEL dict` and can name it."""
     if not re.match(rb"\d+\s+\S+ \d+ (word|label)\s", data := read_bytes(path)):
         return []
-    top, *lines = (text for _, text in lines_of(str(path), data) if text)
-    entries = [re.fullmatch(r"(.+) \d+ (word|label)", text) for text in lines]
-    if top != str(len(entries)) or not all(entries):
+    top, *lines = filter(None, data.splitlines())
+    entries = [re.fullmatch(rb"(.+) \d+ (word|label)", line) for line in lines]
+    if top != b"%d" % len(entries) or not all(entries):
         return []
     # A classifier's output matrix has a row for each label, and every other one for each word.
-    words, labels = ([x[1] for x in entries if x and x[2] == kind] for kind in ("word", "label"))
-    return words if count() >= len(words) else labels * (count() == len(labels))
+    words = reading.decode([entry[1] for entry in entries if entry and entry[2] == b"word"])
+    labels = reading.decode([entry[1] for entry in entries if entry and entry[2] == b"label"])
+    if count() >= len(words):
+        return words
+    return labels if count() == len(labels) else []
 
 
 def _locate(source: Source, choices: list[str]) -> Path:
     folder = source.path.parent
-    if choices:
+    if choices and not is_hint(choices[0]):
         chosen = Path(choices.pop(0)).expanduser()
         return folder / chosen if not chosen.exists() and (folder / chosen).exists() else chosen
     if model := owner_of(source.path.name, [x.name for x in folder.iterdir() if x.is_file()]):

@@ -20,6 +20,7 @@ from wordturn.formats.repositories import Folder
 from wordturn.formats.safetensors import is_safetensors
 from wordturn.formats.source import Source, open_source
 from wordturn.support import progress
+from wordturn.tabular.hints import is_hint, take_encoding
 
 
 def read_path(path: Path, choices: list[str], reading: Reading) -> Iterator[Block]:
@@ -52,6 +53,7 @@ def _read(source: Source, reading: Reading, choices: list[str]) -> Iterator[Bloc
     if head.startswith(npy.MAGIC):
         return npy.read(source, reading, choices)
     if fasttext.recognises(head):
+        reading.encoding = take_encoding(choices)
         return fasttext.read(source, reading)
     if is_safetensors(head) and source.is_plain:
         chosen, choices[:] = list(choices), []
@@ -61,6 +63,7 @@ def _read(source: Source, reading: Reading, choices: list[str]) -> Iterator[Bloc
         raise source.fail("this format is read in place, so it cannot be compressed. Unpack it.")
     if gensim_pickle.recognises(head):
         return gensim_pickle.read(source, reading)
+    reading.encoding = take_encoding(choices)
     if header := text.HEADER.match(head):
         rows, dimensions = map(int, header.groups())
         reading.check_shape(rows, dimensions)
@@ -70,6 +73,10 @@ def _read(source: Source, reading: Reading, choices: list[str]) -> Iterator[Bloc
 
 
 def _refuse_unused(name: str, choices: list[str]) -> None:
+    if choices and is_hint(choices[0]):
+        raise FileError(
+            f"{name} has a format to which '::{choices[0]}' does not apply. Leave it out."
+        )
     if choices:
         raise FileError(
             f"{name} is neither a zip with a member {choices[0]!r} nor a bare matrix that needs a "

@@ -1,5 +1,6 @@
 """What all readers share: the blocks they yield, and the checks that every row passes."""
 
+import json
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -9,13 +10,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from wordturn.dialect import option
 from wordturn.errors import FileError
 from wordturn.limits import MAX_DIMENSIONS, MAX_WORD_BYTES, MAX_WORDS
 from wordturn.support.arrays import Floats
 from wordturn.support.files import unreadable
-from wordturn.support.text import decode_lines, not_utf8
+from wordturn.support.text import name_the_encoding
 from wordturn.support.wording import counted, quoted, some
 from wordturn.vectors import describe_duplicates, describe_extreme
+from wordturn.vectors.table import NOT_UTF8
 
 Block = tuple[list[str], NDArray[Any]]
 """Consecutive words and their rows."""
@@ -45,6 +48,9 @@ class Reading:
     """What a store keeps beside the words and rows, such as a tokenizer."""
     skip_bad_lines: bool = False
     skipped_lines: int = 0
+    encoding: str = ""
+    """The words' encoding, if the user named one."""
+    _not_utf8: set[str] = field(default_factory=set)
     _notes: dict[str, str] = field(default_factory=dict)
 
     @property
@@ -57,7 +63,8 @@ class Reading:
 
     def skipped(self, lines: int, message: str) -> None:
         """Record how many bad lines have been passed over so far."""
-        self.skipped_lines, self._notes["bad lines"] = lines, message
+        self.skipped_lines = lines
+        self._notes["bad lines"] = message
 
     def uses(self, path: Path) -> Path:
         """Record a file before it is read, so that any later change to it is noticed."""
@@ -79,22 +86,48 @@ class Reading:
             )
 
     def check_count(self, declared: int, found: int) -> None:
-        if declared != found:
-            cause = "It may be truncated" if found < declared else "All of them were read"
-            self.note(
-                "count",
-                f"{self.name}: the header declares {counted(declared, 'row')}, "
-                f"but the file has {found:,}. {cause}.",
+        """Refuse a file that lacks over a twentieth of its rows. Some writers miscount by a few."""
+        if declared == found or not found:
+            return
+        finding = (
+            f"{self.name}: the header declares {counted(declared, 'row')}, "
+            f"but the file has {found:,}."
+        )
+        if declared - found > max(2, declared / 20) and not self.skip_bad_lines:
+            raise FileError(
+                f"{finding} It is probably truncated: download or save it again. If it was cut "
+                f"on purpose, correct the header or go on with {option('skip_bad_lines')}."
             )
+        cause = "It may be truncated" if found < declared else "All of them were read"
+        self.note("count", f"{finding} {cause}.")
 
-    def decode(self, words: Sequence[bytes]) -> list[str]:
-        """The words as text, with a note of the first that is not UTF-8."""
+    def decode(self, words: Sequence[bytes], encoding: str = "") -> list[str]:
+        """Each word alone as text, so that one that was cut inside a character spoils no other."""
         if max(map(len, words), default=0) > MAX_WORD_BYTES:
             raise self.word_too_long(max(words, key=len))
-        texts, odd = decode_lines(words)
-        if odd is not None:
-            self.note("encoding", not_utf8(self.name, texts[odd]))
+        encoding = encoding or self.encoding or "utf-8"
+        texts = []
+        for word in words:
+            try:
+                texts.append(word.decode(encoding))
+            except UnicodeError:
+                texts.append(self._as_windows_1252(word))
         return texts
+
+    def _as_windows_1252(self, word: bytes) -> str:
+        """This codec has a character for every byte, so the word can be written back as it was."""
+        import ftfy.bad_codecs  # noqa: F401
+
+        text = word.decode("sloppy-windows-1252")
+        if not self._not_utf8:
+            self.note(
+                "encoding",
+                f"{self.name}: {quoted(text)} is not {self.encoding or 'UTF-8'}, so it was read as "
+                "Windows-1252. It was cut inside a character, or the file has that encoding. "
+                f"{name_the_encoding('the')}",
+            )
+        self._not_utf8.add(text)
+        return text
 
     def word_too_long(self, word: bytes) -> FileError:
         return FileError(
@@ -145,6 +178,9 @@ class Reading:
 
     def _note_faults(self, repeated: list[str], broken: list[str], has_empty_word: bool) -> None:
         self.duplicates = len(repeated)
+        # A word that came in two encodings was understood in one of them.
+        if misread := self._not_utf8.difference(repeated):
+            self.attachments[NOT_UTF8] = json.dumps(sorted(misread)).encode()
         if repeated:
             self.note("duplicates", describe_duplicates(self.name, repeated))
         if broken:

@@ -1,4 +1,4 @@
-"""Compiled parsing of ordinary text rows. Any other line is left to `Layout.parse`."""
+"""Compiled parsing of ordinary text rows. Any other line is left to `RowLayout.parse`."""
 
 import numpy as np
 

@@ -8,34 +8,31 @@ import numpy as np
 
 from wordturn.formats.reading import Block, Reading
 from wordturn.support.arrays import Floats, Ints
-from wordturn.support.text import Line
 from wordturn.support.wording import quoted
 from wordturn.tabular.bad_lines import BadLineError, BadLines
-from wordturn.tabular.cells import BLANK, CLOSES_CELL, OPEN_CELL
-from wordturn.tabular.vectors import Layout
+from wordturn.tabular.records import BLANK, MOST_LINES_IN_A_RECORD
+from wordturn.tabular.vectors import RowLayout
 
-MOST_LINES_IN_A_CELL = 2000
-"""pandas writes an array in a cell as NumPy prints it, a few numbers to a line."""
+_OPENS_CELL = re.compile(r'(?:^|[,;\t])"(?![,;\t ])(?:[^"]|"")*+\Z')
+"""A quoted cell that goes on in the next line. A quotation mark alone in its cell is a word."""
+_CLOSES_CELL = re.compile(r'(?:[^"]|"")*+"(?:[,;\t]|\Z)')
 
 _MOST_BAD_LINES = 10_000
 """A file that will be refused is not read further just to count more than these."""
 
 
-def as_text(line: bytes) -> str:
-    """A line with its bytes kept, so that its word can be decoded like any other."""
-    return line.rstrip(b"\r\n").decode("utf-8", "surrogateescape")
-
-
 class Rows:
-    """The compiled parser takes the ordinary lines, and `Layout.parse` the others."""
+    """The compiled parser takes the ordinary lines, and `RowLayout.parse` the others."""
 
     def __init__(
-        self, name: str, reading: Reading, layout: Layout, lines_above: int, compiled: bool
+        self, name: str, reading: Reading, layout: RowLayout, lines_above: int, compiled: bool
     ) -> None:
-        self._name, self._reading, self._layout = name, reading, layout
+        self._name = name
+        self._reading = reading
+        self._layout = layout
         self._settings = _kernel_settings(layout) if compiled else None
         self._line = lines_above
-        self._open: list[Line] = []
+        self._open: list[tuple[int, str]] = []
         """The lines so far of a row that has a line break inside a quoted cell."""
         self.bad = BadLines(name, None if layout.word is None else reading.skip_bad_lines)
         self.count = 0
@@ -76,7 +73,8 @@ class Rows:
         while start < len(data) and count < len(rows):
             end = data.index(b"\n", start)
             spans[count] = start, -1, end
-            start, count = end + 1, count + 1
+            start = end + 1
+            count += 1
         return spans[:count]
 
     def _finish(self, data: bytes, rows: Floats, spans: Ints) -> Block:
@@ -85,7 +83,9 @@ class Rows:
         keep = np.ones(len(words), bool)
         for index in np.flatnonzero(spans[:, 1] < 0).tolist():
             start, _, end = spans[index]
-            row = self._parse(as_text(data[start:end]), self._line + index + 1)
+            # The line keeps its bytes, so that its word is decoded like any other.
+            text = data[start:end].rstrip(b"\r").decode("utf-8", "surrogateescape")
+            row = self._parse(text, self._line + index + 1)
             keep[index] = row is not None
             if row is not None:
                 with np.errstate(over="ignore"):
@@ -96,15 +96,15 @@ class Rows:
         if not keep.all():
             words, rows = [words[index] for index in np.flatnonzero(keep)], rows[keep]
         self.count += len(words)
-        return self._reading.decode(words), rows
+        return self._reading.decode(words, "utf-8"), rows
 
     def _parse(self, text: str, number: int) -> tuple[bytes, list[float]] | None:
         """The row that ends on this line, if one does."""
         if self._open and (
-            number > self._open[-1][0] + 1 or len(self._open) > MOST_LINES_IN_A_CELL
+            number > self._open[-1][0] + 1 or len(self._open) > MOST_LINES_IN_A_RECORD
         ):
             self._give_up_open_cell()
-        closing = CLOSES_CELL.match(text) if self._open else None
+        closing = _CLOSES_CELL.match(text) if self._open else None
         if closing and closing[0].endswith(('"', self._layout.separator)):
             with suppress(BadLineError):
                 row = self._row("\n".join([*(part for _, part in self._open), text]), number)
@@ -113,7 +113,7 @@ class Rows:
         try:
             return self._row(text, number)
         except BadLineError as error:
-            if self._open or (self._layout.quotes and OPEN_CELL.search(text)):
+            if self._open or (self._layout.quotes and _OPENS_CELL.search(text)):
                 self._open.append((number, text))
             elif not BLANK.match(text):
                 self.bad.add(number, error)
@@ -148,7 +148,7 @@ class Rows:
             )
 
 
-def _kernel_settings(layout: Layout) -> tuple[int, bool, int, int, int] | None:
+def _kernel_settings(layout: RowLayout) -> tuple[int, bool, int, int, int] | None:
     """What the compiled parser needs to know, if the rows end in their numbers, in order."""
     leading = 0 if layout.word is None else layout.word + 1
     is_listed = len(layout.values) < layout.dimensions

@@ -1,6 +1,7 @@
 """Writing vectors as word2vec text, word2vec binary, or a store."""
 
 import gzip
+import json
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,7 +14,7 @@ import numpy as np
 
 from wordturn.dialect import option
 from wordturn.errors import ArgumentError, FileError, warn
-from wordturn.formats import aliases, attachments, store
+from wordturn.formats import aliases, attachments, integrity, store
 from wordturn.formats.reading import Reading
 from wordturn.limits import MAX_WORD_BYTES
 from wordturn.support import progress
@@ -21,6 +22,7 @@ from wordturn.support.arrays import Floats
 from wordturn.support.files import PathLike, atomic_write, check_destination
 from wordturn.support.wording import counted, some
 from wordturn.vectors import Vectors, trusted
+from wordturn.vectors.table import NOT_UTF8, words_not_utf8
 
 Format = Literal["text", "binary", "store"]
 
@@ -48,6 +50,8 @@ def choose_format(path: PathLike, given: str | None = None) -> Format:
 
 def write(path: PathLike, parts: Sequence[Vectors], form: Format) -> None:
     """Write the parts, whose words must all differ, one after another in one file."""
+    for part in parts:
+        integrity.verify_source(part)
     check_destination(path, [file for part in parts for file in part.origin.files])
     words = [word for part in parts for word in part.words]
     reading = Reading(Path(path).name, format=parts[0].origin.format)
@@ -62,12 +66,14 @@ def write(path: PathLike, parts: Sequence[Vectors], form: Format) -> None:
             store.write(path, blocks, reading)
             return
         zipped = str(path).lower().endswith(".gz")
-        encode = _binary_rows if form == "binary" else _text_rows
+        write_rows = _binary_rows if form == "binary" else _text_rows
+        misread = set().union(*map(words_not_utf8, parts))
         with atomic_write(path) as raw:
             with gzip.GzipFile("", "wb", 6, raw, mtime=0) if zipped else nullcontext(raw) as file:
                 file.write(b"%d %d\n" % (len(words), parts[0].dimensions))
-                for block in blocks:
-                    file.write(b"".join(encode(*block)))
+                for block_words, rows in blocks:
+                    spelled = [_as_bytes(word, misread) for word in block_words]
+                    file.write(b"".join(write_rows(spelled, rows)))
             # The aliases are written first, so that a failure leaves no vectors without them.
             if os.path.isfile(raw.name):
                 aliases.write_beside(path, raw.tell(), shared)
@@ -90,9 +96,11 @@ def with_underscores(vectors: Vectors) -> Vectors:
         )
     origin = vectors.origin
     shared = {key: _BLANK.sub("_", word) for key, word in (origin.aliases or {}).items()}
-    return trusted(
-        words, vectors.matrix, vectors.name, replace(origin, digest=None, aliases=shared)
-    )
+    origin = replace(origin, digest=None, aliases=shared)
+    if misread := [_BLANK.sub("_", word) for word in words_not_utf8(vectors)]:
+        listed = {NOT_UTF8: json.dumps(misread).encode()}
+        origin = replace(origin, attachments={**origin.attachments, **listed})
+    return trusted(words, vectors.matrix, vectors.name, origin)
 
 
 def _aliases_of(parts: Sequence[Vectors], words: list[str]) -> dict[str, str]:
@@ -121,12 +129,21 @@ def _blocks(
             advance(len(words))
 
 
-def _binary_rows(words: list[str], rows: Floats) -> Iterator[bytes]:
+def _as_bytes(word: str, misread: set[str]) -> bytes:
+    """A word that was not UTF-8 gets the very bytes that it came in, whatever they meant."""
+    if word not in misread:
+        return word.encode()
+    import ftfy.bad_codecs  # noqa: F401
+
+    return word.encode("sloppy-windows-1252")
+
+
+def _binary_rows(words: list[bytes], rows: Floats) -> Iterator[bytes]:
     for word, row in zip(words, rows, strict=True):
-        yield b"%b %b\n" % (word.encode(), row.tobytes())
+        yield b"%b %b\n" % (word, row.tobytes())
 
 
-def _text_rows(words: list[str], rows: Floats) -> Iterator[bytes]:
+def _text_rows(words: list[bytes], rows: Floats) -> Iterator[bytes]:
     layout = b"%b" + b" %.9g" * rows.shape[1] + b"\n"  # Nine digits give back any float32.
     for word, row in zip(words, rows.tolist(), strict=True):
-        yield layout % (word.encode(), *row)
+        yield layout % (word, *row)

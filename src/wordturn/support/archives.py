@@ -25,6 +25,6 @@ def members(name: str, archive: zipfile.ZipFile) -> list[str]:
 
 
 def is_clutter(member: str) -> bool:
-    """Whether this is what macOS, editors or git leave beside real files."""
+    """Whether this is what macOS, Excel, editors or git leave beside real files."""
     parts = PurePosixPath(member).parts
-    return any(part.startswith((".", "__MACOSX")) and part != ".." for part in parts)
+    return any(part.startswith((".", "~$", "__MACOSX")) and part != ".." for part in parts)

@@ -1,93 +1,110 @@
-"""Bytes to lines of text, in any common encoding and line ending."""
+"""Bytes to text, and text to lines."""
 
 import codecs
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
-from io import BytesIO
-from itertools import chain
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from wordturn.errors import FileError, warn
-from wordturn.limits import MAX_LINE_BYTES, MAX_TEXT_BYTES
+from wordturn.limits import MAX_TEXT_BYTES
 from wordturn.support.files import unreadable
 from wordturn.support.mistakes import refuse_wrong_file
 from wordturn.support.wording import quoted
 
-Line = tuple[int, str]
-"""A line's number, counted from 1, and its text."""
+LINE = re.compile(r"(?!\Z)([^\r\n]*)(?:\r\r\n|\r\n?|\n|\Z)")
+"""Lines end only at LF, CRLF or CR: U+0085 and its kin are words in real vocabularies."""
 
-_BETWEEN_WORDS = re.compile(rb"([\0- ,;|/]+)")
+BYTE_ORDER_MARK = "\ufeff"
 
-
-def decode_lines(lines: Sequence[bytes]) -> tuple[list[str], int | None]:
-    """Lines or words as text, and the index of the first that is not UTF-8, if there is one."""
-    texts = [line.decode(errors="replace") for line in lines]
-    odd = [n for n, text in enumerate(texts) if "\ufffd" in text and text.encode() != lines[n]]
-    for n in odd:
-        import ftfy  # It is slow to import, and most files never need it.
-
-        # ftfy gets one word at a time, so that no word affects the spelling of another.
-        # The newline keeps a word's first bytes from being taken for a byte-order mark.
-        words = _BETWEEN_WORDS.split(lines[n])
-        texts[n] = "".join(ftfy.guess_bytes(b"\n" + word)[0][1:] for word in words)
-    return texts, odd[0] if odd else None
+_GUESSES = {"sloppy-windows-1252": "Windows-1252", "macroman": "Mac OS Roman"}
 
 
-def not_utf8(place: str, text: str) -> str:
-    return (
-        f"{place}: {quoted(text)} is not UTF-8, so it was read as Windows-1252. Either it was cut "
-        "inside a character, or the file has another encoding: if it looks wrong, save it as UTF-8."
+class Text(NamedTuple):
+    """A file's text, without its byte-order mark."""
+
+    name: str
+    content: str
+    encoding: str
+    guess: str = ""
+    """What the encoding is called, if it was only assumed because the bytes are not UTF-8."""
+
+    @property
+    def encoding_advice(self) -> str:
+        """What to add to a message about missing words."""
+        if not self.guess:
+            return ""
+        return (
+            f"The cause may be the encoding: {self.name} is not UTF-8, and was read as "
+            f"{self.guess}. {name_the_encoding('its')}"
+        )
+
+    def warn_if_guessed(self) -> None:
+        if self.guess:
+            number, line = next(line for line in self.lines() if not line[1].isascii())
+            warn(
+                f"{self.name}, line {number:,}: the file is not UTF-8, so it was read as "
+                f"{self.guess}, which gives {quoted(line)}. {name_the_encoding('the')}"
+            )
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Each line with its number, counted from 1."""
+        return enumerate((line[1] for line in LINE.finditer(self.content)), 1)
+
+
+def name_the_encoding(whose: str) -> str:
+    return f"If it has another, add ::encoding=NAME to {whose} path, as in ::encoding=cp1251."
+
+
+def decode(name: str, data: bytes, encoding: str = "", errors: str = "strict") -> Text:
+    """Read bytes in the given encoding, or else as UTF-8, UTF-16, UTF-32 or Windows-1252."""
+    import ftfy
+
+    # ftfy knows neither UTF-32 nor UTF-16 without a byte-order mark.
+    codec = encoding or json.detect_encoding(data)
+    try:
+        if encoding or codec != "utf-8":
+            content = data.decode(codec, errors)
+        else:
+            content, codec = ftfy.guess_bytes(data)
+    except UnicodeError as error:
+        raise not_valid(name, codec) from error
+    text = Text(name, content.removeprefix(BYTE_ORDER_MARK), codec)
+    if "\0" in content:
+        number = next(number for number, line in text.lines() if "\0" in line)
+        raise FileError(
+            f"{name} is not a text file: line {number:,} has a NUL. "
+            "If it is a spreadsheet, save it as CSV or .xlsx; if it is compressed, unpack it."
+        )
+    return text if encoding else text._replace(guess=_GUESSES.get(codec, ""))
+
+
+def not_valid(name: str, encoding: str) -> FileError:
+    return FileError(
+        f"{name} is not valid {encoding} text. Name its encoding with ::encoding=NAME, "
+        "or save it as UTF-8."
     )
 
 
-def whole_lines(
-    name: str, read: Callable[[int], bytes], longest: int = MAX_LINE_BYTES
-) -> Iterator[bytes]:
-    """A stream in blocks of whole lines, with UTF-16 and UTF-32 turned into UTF-8."""
-    head = read(MAX_LINE_BYTES // 4)
-    chunks: Iterator[bytes] = chain([head], iter(lambda: read(MAX_LINE_BYTES), b""))
-    if (encoding := json.detect_encoding(head)) != "utf-8":
-        texts = codecs.iterdecode(chunks, encoding, "surrogateescape")
-        chunks = (text.encode("utf-8", "surrogateescape") for text in texts)
-    rest, number, old_mac = b"", 1, b"\n" not in head
-    try:
-        for chunk in chunks:
-            data = rest + chunk
-            if old_mac:
-                data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-            if not 0 <= data.find(b"\n") <= longest and len(data) > longest:
-                raise FileError(
-                    f"{name}, line {number:,}: the line is over the limit of "
-                    f"{longest >> 20} MiB. The file is damaged, or of another kind."
-                )
-            # A short file stays in one block, so that its last line is seen with the others.
-            cut = data.rfind(b"\n") + 1 if len(data) > MAX_LINE_BYTES // 16 else 0
-            rest, number = data[cut:], number + data.count(b"\n", 0, cut)
-            if cut:
-                yield data[:cut]
-    except UnicodeError as error:
-        raise FileError(f"{name} is not valid {encoding} text. Save it as UTF-8.") from error
-    yield rest
+def encode_like(data: bytes, text: Text, content: str) -> bytes:
+    """New content, with the encoding and byte-order mark of the `data` that `text` came from."""
+    codec = codecs.lookup(text.encoding).name.removesuffix("-sig")
+    # Python writes UTF-16 and UTF-32 in the machine's own byte order, unless one is named.
+    for order in ("-le", "-be") if codec in ("utf-16", "utf-32") else ("",):
+        for mark in ("", BYTE_ORDER_MARK):
+            if (mark + text.content).encode(codec + order, "replace") == data:
+                return (mark + content).encode(codec + order)
+    raise FileError(
+        f"{text.name} cannot be written back byte for byte as {codec}. Save it as UTF-8 first."
+    )
 
 
-def lines_of(name: str, data: bytes, longest: int = MAX_LINE_BYTES) -> Iterator[Line]:
-    """Lines end only at LF, CRLF or CR: U+0085 and its kin are words in real vocabularies."""
-    number, warned = 0, False
-    for block in whole_lines(name, BytesIO(data).read, longest):
-        if b"\0" in block:
-            line = number + block.count(b"\n", 0, block.index(b"\0")) + 1
-            raise FileError(
-                f"{name} is not a text file: line {line:,} has a NUL. "
-                "If it is a spreadsheet, save it as CSV; if it is compressed, unpack it."
-            )
-        lines = block.removesuffix(b"\x1a").replace(b"\r\r\n", b"\n").splitlines()
-        texts, odd = decode_lines(lines)
-        if odd is not None and not warned:
-            warned = True
-            warn(not_utf8(f"{name}, line {number + odd + 1:,}", texts[odd]))
-        yield from enumerate(texts, number + 1)
-        number += len(lines)
+def lines_of(name: str, data: bytes) -> Iterator[tuple[int, str]]:
+    """The numbered lines of a text file that is no table."""
+    text = decode(name, data)
+    text.warn_if_guessed()
+    return text.lines()
 
 
 def read_bytes(path: Path) -> bytes:

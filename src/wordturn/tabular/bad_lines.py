@@ -21,7 +21,8 @@ class BadLines:
     first: list[str] = field(default_factory=list)
 
     def add(self, number: int, cause: object) -> None:
-        self.count, self.last = self.count + 1, number
+        self.count += 1
+        self.last = number
         if self.count <= 3:
             self.first.append(f"{self.unit} {number:,}: {cause}")
 

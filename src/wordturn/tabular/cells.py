@@ -1,65 +1,18 @@
-"""Splitting lines into cells, and telling numbers from text."""
+"""Telling what a cell or a column holds: text, numbers, or a list of numbers."""
 
-import csv
+import math
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from typing import Literal
-
-from wordturn.support.text import Line
 
 Row = list[str]
 Kind = Literal["empty", "text", "whole", "decimal", "list"]
 
 NUMBER = re.compile(r"(?ai)[-+−]?(?:(?:\d++[.,]?\d*+|[.,]\d++)(?:e[-+−]?\d++)?|nan|inf|infinity)")
-_EMPTY_ROW = r'[ \t\x1a]*+(,*+|;*+) *$|(""[,;\t])+""$'
-BLANK = re.compile(_EMPTY_ROW + r'|"?sep=.{1,2}$|```\w*$|\|[ :]*---[-|: ]*$')
-"""A line with no content: an empty row, Excel's `sep=`, or Markdown's fence or rule."""
-OPEN_CELL = re.compile(r'(?:^|[,;\t])"(?![,;\t ])(?:[^"]|"")*+\Z')
-"""A quoted cell that goes on in the next line. A quotation mark alone in its cell is a word."""
-CLOSES_CELL = re.compile(r'(?:[^"]|"")*+"(?:[,;\t]|\Z)')
 
 _DAMAGED_NUMBER = re.compile(r"\W*+\d++\.\d++(e[-+]\d++)?\W*+")
-_CURLY_QUOTES = re.compile(r"(?<![^ ])“([^“” ]+ [^“”]+)”(?![^ ])")
-_QUOTED_CELL = re.compile(r'(?<![^\t,;| ])"((?:[^"\t]|"")++)"(?![^\t,;| ])')
-_PADDING = " \t\u00a0\u200b\ufeff"
 _LIST_SYNTAX = re.compile(r"dtype=[\w.]*|(?<![\w.])[a-z][\w.]*+\(|[][(){},;]")
-
-
-def join_open_cells(lines: Iterable[Line], most: int) -> Iterator[Line]:
-    """Join the lines of a quoted cell, if its closing mark comes within `most` lines."""
-    held: list[Line] = []
-    for number, text in lines:
-        if held and CLOSES_CELL.match(text):
-            number, text = held[0][0], "\n".join([*(part for _, part in held), text])
-            held = []
-        elif held and (len(held) == most or '"' in text.replace('""', "")):
-            yield from held
-            held = []
-        if held or ('"' in text and OPEN_CELL.search(text)):
-            held.append((number, text))
-        else:
-            yield number, text
-    yield from held
-
-
-def split(text: str, separator: str, quotes: bool = True) -> Row:
-    """A line's cells. A space stands for any run of blanks, and a colon for any run of colons."""
-    if separator == " ":
-        text = text.replace("\t", " ").strip(" ")
-        text = _CURLY_QUOTES.sub(r'"\1"', text) if quotes and "“" in text else text
-    cells = text.split(separator)
-    for escape in (None, "\\") if quotes and '"' in text else ():  # R escapes with a backslash.
-        with suppress(csv.Error):  # Quotation marks that `csv` cannot read are words themselves.
-            [read] = csv.reader(
-                [text], delimiter=separator, escapechar=escape, skipinitialspace=True, strict=True
-            )
-            cells = read if separator != " " or all(cell.strip(" ") for cell in read) else cells
-            break
-    if separator == " ":
-        return list(filter(None, cells))
-    return [cell.strip(_PADDING) or cell.strip(" \t") for cell in cells if cell or separator != ":"]
 
 
 def items(cell: str) -> list[str]:
@@ -69,9 +22,15 @@ def items(cell: str) -> list[str]:
 
 def count_numbers(cell: str) -> int:
     """One for a number, the length of a list of numbers, and zero for text."""
-    if (is_number := bool(NUMBER.fullmatch(cell))) or len(listed := items(cell)) < 2:
-        return int(is_number)
-    return len(listed) if all(map(NUMBER.fullmatch, listed)) else 0
+    if NUMBER.fullmatch(cell):
+        return 1
+    listed = items(cell)
+    return len(listed) if len(listed) > 1 and all(map(NUMBER.fullmatch, listed)) else 0
+
+
+def as_number(cell: str) -> float:
+    """A cell's value, with a decimal point or comma. It is NaN for text."""
+    return float(cell.replace(",", ".").replace("−", "-")) if NUMBER.fullmatch(cell) else math.nan
 
 
 def is_sequence(cells: Sequence[str]) -> bool:
@@ -102,25 +61,3 @@ def kind_of(column: Sequence[str]) -> Kind:
         return "list"
     numbers = (cell.lstrip("-+") for cell, count in zip(cells, counts, strict=True) if count)
     return "whole" if all(map(str.isdigit, numbers)) else "decimal"
-
-
-def choose_separator(texts: Sequence[str], widths: Collection[int]) -> str:
-    """The separator that suits the most lines, of rows with `widths` words or else of vectors."""
-    separators = "\t;,| :" if widths else "\t;,| "
-
-    def merit(text: str, separator: str) -> tuple[int, ...]:
-        cells = list(filter(None, split(text, separator)))
-        counts = [0, *map(count_numbers, cells)]
-        longest_vector = (0, 0) if widths else (max(counts.count(1), *counts), max(counts) < 2)
-        # Bars, spaces and colons are common inside words, so they need the exact width.
-        fit = (separator in ";,", len(cells) in widths, counts.count(1) * (len(cells) in widths))
-        return len(cells) > 1, longest_vector[0], separator == "\t", longest_vector[1], *fit
-
-    def vote(text: str) -> str:
-        text = _QUOTED_CELL.sub(lambda cell: cell[0] if count_numbers(cell[1]) else "x", text)
-        if widths and re.search("[ ;|]", text):  # Nothing separates within 1,000, 7,5 or 12:30.
-            text = re.sub(r"(?<=\d)[,:](?=\d)", "", text)
-        present = filter(text.__contains__, separators)
-        return max(present, key=lambda separator: merit(text, separator), default="")
-
-    return max(separators, key=Counter(map(vote, texts)).__getitem__)

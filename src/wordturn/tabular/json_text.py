@@ -2,34 +2,34 @@
 
 import json
 import re
-from io import BytesIO
 from statistics import mode
 from typing import Any
 
 from wordturn.errors import FileError
-from wordturn.limits import MAX_TEXT_BYTES
-from wordturn.support.text import lines_of, whole_lines
+from wordturn.support.text import Text
 
 # A bracket alone is not enough, since `[CLS]` and `{` are words.
 _OPENING = re.compile(
-    rb"""(?x) \s*+ (```\w*\s | //.*\s)? \s*+
+    r"""(?x) \s*+ (```\w*\s | //.*\s)? \s*+
     ( [\[{] [\s\[{]*+ "(\\.|[^"\\\n])*+" \s*+ [:,\]] | (\[\] | \{\}) \s*+\Z )"""
 )
 
 
-def is_json(name: str, data: bytes) -> bool:
-    return bool(_OPENING.match(next(whole_lines(name, BytesIO(data).read, MAX_TEXT_BYTES))))
+def is_json(content: str) -> bool:
+    return bool(_OPENING.match(content))
 
 
-def read_json(name: str, data: bytes) -> Any:
+def read_json(text: Text) -> Any:
     """A JSON value, or a list of the values in JSON Lines."""
-    text = "\n".join(line for _, line in lines_of(name, data, longest=MAX_TEXT_BYTES))
+    text.warn_if_guessed()
     # Within one value, a comma would come between these brackets.
-    text, joints = re.subn(r"(?<=[]}])(?=[ \t]*+\n\s*+[\[{])", ",", text)
+    content, joints = re.subn(r"(?<=[]}])(?=[ \t]*+[\r\n]\s*+[\[{])", ",", text.content)
     try:
-        return json.loads(f"[{text}]" if joints else text, object_pairs_hook=_without_repeats)
+        return json.loads(f"[{content}]" if joints else content, object_pairs_hook=_without_repeats)
     except (ValueError, RecursionError) as error:
-        raise FileError(f"{name} is not valid JSON: {error}. Mend it or save it again.") from error
+        raise FileError(
+            f"{text.name} is not valid JSON: {error}. Mend it or save it again."
+        ) from error
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

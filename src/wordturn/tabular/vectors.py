@@ -7,10 +7,11 @@ from statistics import mode
 
 from wordturn.errors import FileError
 from wordturn.support.wording import counted, quoted
-from wordturn.tabular import names
+from wordturn.tabular import headers
 from wordturn.tabular.bad_lines import BadLineError
-from wordturn.tabular.cells import NUMBER, count_numbers, is_sequence, items, split
-from wordturn.tabular.table import Table
+from wordturn.tabular.cells import NUMBER, count_numbers, is_sequence, items
+from wordturn.tabular.records import Dialect, split
+from wordturn.tabular.schema import Schema
 
 _QUOTED_PHRASE = re.compile(r'"[^ ]++ .*[^ ]" ')
 _MEASUREMENT = re.compile(r"(?i)[-+]?\d*[.,]\d{3,}(e[-+]?\d+)?|[-+]?[\d.]+e[-+]\d+")
@@ -18,7 +19,7 @@ _MEASUREMENT = re.compile(r"(?i)[-+]?\d*[.,]\d{3,}(e[-+]?\d+)?|[-+]?[\d.]+e[-+]\
 
 
 @dataclass(frozen=True)
-class Layout:
+class RowLayout:
     """Where a row's word and numbers are. The defaults are those of word2vec and GloVe."""
 
     dimensions: int
@@ -46,9 +47,9 @@ class Layout:
         return "" if self.word is None else cells[word], numbers, extra > 0
 
     def _cells(self, line: str) -> list[str]:
-        cells = split(line, self.separator, self.quotes)
+        cells = split(line, Dialect(self.separator, self.quotes))
         if len(cells) < self.width and self.separator == "\t":
-            cells = split(line, " ", self.quotes)
+            cells = split(line, Dialect(" ", self.quotes))
         if len(cells) < self.width and line.startswith((" ", "\t")):
             cells.insert(0, "")  # Only a leading blank says that the word is empty.
         while len(cells) > self.width and not cells[-1]:
@@ -74,80 +75,85 @@ def trailing_numbers(cells: Sequence[str]) -> int:
     return next((n for n, cell in enumerate(cells[::-1]) if not NUMBER.fullmatch(cell)), len(cells))
 
 
-def find_layout(table: Table, has_word_list: bool, note: Callable[[str], None]) -> Layout:
+def find_layout(schema: Schema, has_word_list: bool, note: Callable[[str], None]) -> RowLayout:
     """Decide what each column is. `note` receives the guesses that the user should check."""
-    text, chosen, point = table.of_kind("text"), table.chosen(), "."
+    text, chosen = schema.of_kind("text"), schema.chosen()
+    lines = [record.text for record in schema.sample]
     # Quotation marks are part of GloVe's words. Only R and pandas quote between spaces.
-    is_quoted = all('"' in x for x in table.texts) or any(map(_QUOTED_PHRASE.match, table.texts))
-    quotes = table.separator != " " or any(table.header) or is_quoted
+    is_quoted = all('"' in line for line in lines) or any(map(_QUOTED_PHRASE.match, lines))
+    quotes = schema.separator != " " or any(schema.header) or is_quoted
     # Between spaces, several cells of text are one phrase, which a layout counts as one column.
     is_phrase = text and not quotes and not chosen and text[-1] - text[0] < len(text)
     phrase = len(text) - 1 if is_phrase else 0
-    is_rated = len(table.numbers) == 1 or names.in_order(table.header, plain=True)
+    is_rated = len(schema.numbers) == 1 or headers.in_order(schema.header, plain=True)
     if chosen:
         word, values = (None, chosen) if has_word_list else (chosen[0], chosen[1:])
-    elif text[1:] and "list" not in table.kinds and is_rated:
+    elif text[1:] and "list" not in schema.kinds and is_rated:
         advice = "Score vectors on it with `wordturn similarity VECTORS -d FILE`"
-        raise FileError(f"{table.name} is a word-similarity set, not vectors. {advice}.")
+        raise FileError(f"{schema.name} is a word-similarity set, not vectors. {advice}.")
     else:
-        word = text[0] if phrase else _word_column(table, has_word_list, note)
-        values = _value_columns(table, text if phrase else [] if word is None else [word], note)
+        word = text[0] if phrase else _word_column(schema, has_word_list, note)
+        word_columns = [] if word is None else [word]
+        values = _value_columns(schema, text if phrase else word_columns, note)
     if not values:
-        raise FileError(f"{table.name} has no numbers beside its words, so it holds no vectors.")
-    if (dimensions := len(values)) == 1 and table.kinds[values[0]] == "list":
-        dimensions = mode(n for n in map(count_numbers, table.columns[values[0]]) if n > 1)
+        raise FileError(f"{schema.name} has no numbers beside its words, so it holds no vectors.")
+    dimensions, point = len(values), "."
+    if dimensions == 1 and schema.kinds[values[0]] == "list":
+        dimensions = mode(n for n in map(count_numbers, schema.columns[values[0]]) if n > 1)
     else:
-        point = max(".,", key="".join(cell for n in values for cell in table.columns[n]).count)
-    width = max(*table.filled, *values, word or 0) + 1 - phrase
-    values = [n - phrase * (n > (word or 0)) for n in values]
-    return Layout(dimensions, values, width, word, table.separator, point, quotes)
+        point = max(".,", key="".join(cell for n in values for cell in schema.columns[n]).count)
+    width = max(*schema.filled, *values, word or 0) + 1 - phrase
+    values = [n - phrase if n > (word or 0) else n for n in values]
+    return RowLayout(dimensions, values, width, word, schema.separator, point, quotes)
 
 
-def _word_column(table: Table, has_word_list: bool, note: Callable[[str], None]) -> int | None:
+def _word_column(schema: Schema, has_word_list: bool, note: Callable[[str], None]) -> int | None:
     """The column of words, or None for a bare matrix."""
-    text, first = table.of_kind("text"), table.columns[0]
+    text, first = schema.of_kind("text"), schema.columns[0]
     # Words differ from row to row, and labels such as a part of speech do not.
-    varied = [n for n in text if len(set(table.columns[n]) - {""}) == len(first)]
-    if found := [own for own in (table.named(names.WORD), text, varied) if len(own) == 1]:
+    varied = [n for n in text if len(set(schema.columns[n]) - {""}) == len(first)]
+    if found := [own for own in (schema.named(headers.WORD), text, varied) if len(own) == 1]:
         return found[0][0]
     if text:
-        example = [text[0], *(table.of_kind("list")[:1] or table.numbers)]
-        raise table.unclear("several columns hold text", "Name the word, then the numbers", example)
+        example = [text[0], *(schema.of_kind("list")[:1] or schema.numbers)]
+        raise schema.unclear(
+            "several columns hold text", "Name the word, then the numbers", example
+        )
     # Graph embeddings have whole numbers for words.
-    are_values = table.kinds[0] in ("decimal", "list") and all(map(count_numbers, first))
-    if has_word_list or are_values or len(table.kinds) == 1:
+    are_values = schema.kinds[0] in ("decimal", "list") and all(map(count_numbers, first))
+    if has_word_list or are_values or len(schema.kinds) == 1:
         return None
-    if any(table.header) and is_sequence(first):
-        advice = f"If the words are in another file, name it like this: {table.name}::words.txt"
-        note(f"{table.name} has no text, so its row numbers were taken for the words. {advice}")
+    if any(schema.header) and is_sequence(first):
+        advice = f"If the words are in another file, name it like this: {schema.name}::words.txt"
+        note(f"{schema.name} has no text, so its row numbers were taken for the words. {advice}")
     return 0
 
 
-def _value_columns(table: Table, own: list[int], note: Callable[[str], None]) -> list[int]:
+def _value_columns(schema: Schema, own: list[int], note: Callable[[str], None]) -> list[int]:
     """The columns of numbers beside the word's `own`."""
-    if (lists := [n for n in table.of_kind("list") if n not in own])[1:]:
-        raise table.unclear("several columns hold vectors", "Name one", own + lists[:1])
+    if (lists := [n for n in schema.of_kind("list") if n not in own])[1:]:
+        raise schema.unclear("several columns hold vectors", "Name one", own + lists[:1])
     # In a headless table of whole numbers, a dimension could run 0, 1, 2 by chance.
-    may_count_rows = "decimal" in table.kinds or any(table.header)
-    found = table.numbers if may_count_rows else table.of_kind("whole")
+    may_count_rows = "decimal" in schema.kinds or any(schema.header)
+    found = schema.numbers if may_count_rows else schema.of_kind("whole")
     # A whole number before the word is an index, even if the rows were shuffled.
     first = own[0] if own and found and found[-1] > own[0] else 0
-    columns = [n for n in found if n not in own and (n >= first or table.kinds[n] != "whole")]
-    left = [n for n in columns[:1] + columns[-1:] if not lists and _is_odd(table, columns, n)]
-    if message := table.left_out(own + (lists or columns), left):
+    columns = [n for n in found if n not in own and (n >= first or schema.kinds[n] != "whole")]
+    left = [n for n in columns[:1] + columns[-1:] if not lists and _is_odd(schema, columns, n)]
+    if message := schema.left_out(own + (lists or columns), left):
         note(message)
     # An empty column with a name such as `d2` is kept, so that its rows are reported.
-    gaps = [n for n in table.of_kind("empty") if table.header[n][-1:].isdigit()]
+    gaps = [n for n in schema.of_kind("empty") if schema.header[n][-1:].isdigit()]
     return lists or sorted({*columns, *gaps} - {*left})
 
 
-def _is_odd(table: Table, columns: list[int], n: int) -> bool:
+def _is_odd(schema: Schema, columns: list[int], n: int) -> bool:
     """Whether a column differs from the inner ones as counts do: by its name's form or its type."""
-    cells, others = table.columns[n], columns[1:-1]
-    if all(table.header[other][-1:].isdigit() for other in others):
-        return bool(others) and not table.header[n][-1:].isdigit()
+    cells, others = schema.columns[n], columns[1:-1]
+    if all(schema.header[other][-1:].isdigit() for other in others):
+        return bool(others) and not schema.header[n][-1:].isdigit()
     # In a few rows, small whole numbers can be chance. Among sparse values, so can many.
     is_large = len(cells) > 2 and 2 * sum(len(cell.lstrip("-+")) > 1 for cell in cells) > len(cells)
-    is_dense = not any(cell.isdigit() for other in others[:3] for cell in table.columns[other])
-    is_alone = [other for other in columns if table.kinds[other] == "whole"] == [n]
+    is_dense = not any(cell.isdigit() for other in others[:3] for cell in schema.columns[other])
+    is_alone = [other for other in columns if schema.kinds[other] == "whole"] == [n]
     return is_alone and (is_large or (is_dense and len(cells) >= 10 and len(set(cells)) > 1))

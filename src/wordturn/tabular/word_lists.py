@@ -1,88 +1,224 @@
 """A list of words: one on each line, a column of a table, or JSON."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
 
 from wordturn.errors import FileError, warn
 from wordturn.support.files import PathLike
-from wordturn.support.text import Line, lines_of, read_bytes
-from wordturn.tabular import names
-from wordturn.tabular.cells import BLANK, NUMBER, is_sequence, join_open_cells, split
-from wordturn.tabular.hints import Hints, about_header, split_hints
+from wordturn.support.text import Text, decode, read_bytes
+from wordturn.tabular import headers
+from wordturn.tabular.cells import NUMBER, is_sequence
+from wordturn.tabular.headers import Shape, about_header
+from wordturn.tabular.hints import Hints, split_hints
 from wordturn.tabular.json_text import is_json, read_json
-from wordturn.tabular.table import Table
+from wordturn.tabular.reader import Content, read_content, require_values, warn_of_guesses
+from wordturn.tabular.records import (
+    BLANK,
+    Dialect,
+    Record,
+    choose_dialect,
+    merit_as_words,
+    read_records,
+    split,
+)
+from wordturn.tabular.schema import Schema
+from wordturn.tabular.workbooks import Worksheet
 
-_CLUTTER = (r"[ \t,;]*", r"[ \t]*", r'"?#+ \D.*|sep=.|```\w*')
+_SHAPE = Shape("words", (1, 2), has_titles=False)
+_SAMPLE = 100
+_EMPTY_ROW = re.compile(r"[ \t,;]*")
+_EMPTY_LINE = re.compile(r"[ \t]*")
+_REMARK = re.compile(r'"?#+ \D.*|sep=.|```\w*')
 
 
-def read_words(source: PathLike, count: Callable[[], int] | None = None, of: str = "") -> list[str]:
-    """Read a word list. For that `of` a matrix, `count` settles whether an odd line is a word."""
+class Matrix(NamedTuple):
+    """The matrix whose rows a list names."""
+
+    name: str
+    count_rows: Callable[[], int]
+    """The number of rows settles whether an odd line is a word."""
+    decode: Callable[[Sequence[bytes]], list[str]]
+    """Decodes each word alone, so that one that was cut inside a character spoils no other."""
+
+
+def read_words(source: PathLike, matrix: Matrix | None = None) -> list[str]:
     path, hints = split_hints(source)
-    hints = hints._replace(path=of and f"{of}::{path}")
-    name, data, is_csv = str(path), read_bytes(path), path.suffix.lower() == ".csv"
-    with suppress(FileError):  # A list of words, or a mapping from each word to its row.
-        value = read_json(name, data) if is_json(name, data) else []
+    name, data = str(path), read_bytes(path)
+    content = read_content(name, data, hints)
+    if isinstance(content, Text) and (words := _from_json(content)):
+        return words
+    if matrix is None:
+        warn_of_guesses(name, content, hints)
+        words = list(filter(None, _WordList(name, content, hints, None).words()))
+        if not words:
+            raise FileError(f"{name} has no words. Write one on each line.")
+        return words
+    hints = hints._replace(path=f"{matrix.name}::{path}")
+    if isinstance(content, Worksheet) or not content.guess:
+        return _WordList(name, content, hints, matrix.count_rows).words()
+    undecoded = decode(name, data, "utf-8", "surrogateescape")
+    words = _WordList(name, undecoded, hints, matrix.count_rows).words()
+    return matrix.decode([word.encode(errors="surrogateescape") for word in words])
+
+
+def _from_json(text: Text) -> list[str]:
+    """The words of a JSON list, or of a mapping from each word to its row. Otherwise nothing."""
+    with suppress(FileError):
+        value = read_json(text) if is_json(text.content) else []
         if isinstance(value, dict):
             by_row = {row: word for word, row in value.items() if isinstance(row, int)}
             value = [by_row.get(row) for row in range(len(value))]
-        if value and all(isinstance(word, str) for word in value):
+        if all(isinstance(word, str) for word in value):
             return list(value)
-    lines = list(join_open_cells(lines_of(name, data), 5) if is_csv else lines_of(name, data))
-    for clutter in map(re.compile, _CLUTTER if count else _CLUTTER[1:]):
-        fewer = [line for line in lines if not clutter.fullmatch(line[1])]
-        if len(fewer) < len(lines) and (count is None or len(fewer) >= count()):
-            lines = fewer
-    words, is_labelled = _from_lines(name, lines, hints, is_csv)
-    if hints.header is None and len(words) == len(lines) > 1:
-        # pandas calls a lone column 0, and R calls it x. TensorBoard heads any labelled list.
-        is_role = bool(names.WORD.fullmatch(words[0]))
-        is_named = is_role or (words[0] in ("0", "x") and (is_csv or bool(count)))
-        is_header = is_role and (is_labelled or is_csv)
-        if count:
-            is_header = (is_named or is_labelled) and len(words) == count() + 1
-        if is_header != is_named and (is_header or not count):
-            warn(f"{name}, {about_header(lines[0], lines[0][0], kept=not is_header)}")
-        words = words[is_header:]
-    if not (count or any(words)):
-        raise FileError(f"{name} has no words. Write one on each line.")
-    return words if count else list(filter(None, words))
+    return []
 
 
-def _from_lines(name: str, lines: list[Line], hints: Hints, is_csv: bool) -> tuple[list[str], bool]:
-    """The words, and whether the first could head a table with several columns of text."""
-    sample = [line for line in lines[:100] if not BLANK.match(line[1])]
-    quotes = is_csv or all('"' in text for _, text in sample)
-    whole = (split(x.lstrip("\t"), "\t", quotes)[0] for n, x in lines if n > (hints.header or 0))
-    # A word may hold any separator, so only one that every line has makes a table.
-    marks = [mark for mark in "\t,; " if all(mark in text.strip(" ") for _, text in sample[1:])]
-    table = Table(name, sample, [1, 2], hints, titles=False) if sample and marks else None
-    if not table or (mark := table.separator) not in marks or len(table.kinds) < 2:
-        return list(whole), False
-    has_counts = "whole" in table.kinds and all(re.search(r"\d", text) for _, text in sample[1:])
-    has_phrases = mark == " " and not (has_counts or hints.columns)
-    if has_phrases or table.chosen()[1:] or not (mark in sample[0][1] or any(table.header)):
-        return list(whole), False
-    top = table.header if (has_header := any(table.header)) else [x[0] for x in table.columns]
-    named = [n for n, cell in enumerate(top) if names.WORD.fullmatch(cell)]
-    column = [*table.chosen(), *named, *table.of_kind("text"), *table.numbers, 0][0]
-    if has_header and table.doubt and not hints.path:  # A matrix's rows would show a mistake.
-        warn(table.doubt)
-    is_surely_a_table = len(sample) > 1 and (mark == "\t" or (is_csv and mark != " "))
-    if not (has_header or hints.columns or is_surely_a_table):
-        # `apollo 11` and `Paris, France` are phrases, but a vocabulary has falling counts or ids.
-        counts = [-float(cell) for cell in table.columns[-1] if cell.isdecimal()]
-        is_cut = (counts[1:] and counts == sorted(counts)) or any(map(is_sequence, table.columns))
+class _WordList:
+    """A word may hold any separator, so only one that every line has makes the list a table."""
+
+    def __init__(
+        self, name: str, content: Content, hints: Hints, count_rows: Callable[[], int] | None
+    ) -> None:
+        self._name = name
+        self._content = content
+        self._hints = hints
+        self._count_rows = count_rows
+        self._is_csv = name.lower().endswith(".csv") or isinstance(content, Worksheet)
+        self._quotes = self._is_csv
+        if isinstance(content, Worksheet):
+            self._separator = "\t"
+            self._records = content.records
+            return
+        lines = (text for _, text in islice(content.lines(), _SAMPLE))
+        self._quotes |= all('"' in text for text in lines if not BLANK.match(text))
+        self._separator = choose_dialect(content.content, "\t;, ", self._merit).separator
+        self._records = self._read(self._separator)
+
+    def words(self) -> list[str]:
+        schema = self._schema()
+        words = self._from_table(schema) if schema else None
+        if words is None:
+            schema, words = None, self._whole_lines()
+        if self._hints.header is None and len(words) == len(self._records) > 1:
+            return words[1:] if self._starts_with_a_heading(words, schema) else words
+        return words
+
+    def _merit(self, dialect: Dialect) -> tuple[float, ...]:
+        sample = _sample(self._read(dialect.separator, _SAMPLE))
+        return _all_have(sample[1:], dialect.separator), *merit_as_words(sample, dialect, (1, 2))
+
+    def _read(self, separator: str, most: int | None = None) -> list[Record]:
+        """The records, less the lines that are no words unless the matrix needs them to be."""
+        assert isinstance(self._content, Text)
+        dialect = Dialect(separator, self._quotes)
+        records = list(islice(read_records(self._content.content, dialect), most))
+        count_rows = None if most else self._count_rows
+        for clutter in [_EMPTY_ROW, _EMPTY_LINE, _REMARK] if count_rows else [_EMPTY_LINE, _REMARK]:
+            fewer = [record for record in records if not clutter.fullmatch(record.text)]
+            if len(fewer) < len(records) and (count_rows is None or len(fewer) >= count_rows()):
+                records = fewer
+        return records
+
+    def _whole_lines(self) -> list[str]:
+        last_above = self._hints.header or 0
+        if isinstance(self._content, Worksheet):
+            require_values(self._name, self._content)
+            return [record.text for record in self._records if record.line > last_above]
+        if self._separator != "\t":
+            self._records = self._read("\t")
+        dialect = Dialect("\t", self._quotes)
+        return [
+            split(record.text.lstrip("\t"), dialect)[0]
+            for record in self._records
+            if record.line > last_above
+        ]
+
+    def _schema(self) -> Schema | None:
+        """The columns, if the list is a table and the user did not ask for whole lines."""
+        sample, separator = _sample(self._records), self._separator
+        is_workbook = isinstance(self._content, Worksheet)
+        if not sample or not (is_workbook or _all_have(sample[1:], separator)):
+            return None
+        sample = [record._replace(cells=self._cells(record, quotes=True)) for record in sample]
+        schema = Schema(self._name, sample, separator, _SHAPE, self._hints)
+        if len(schema.kinds) < 2 or len(schema.chosen()) > 1:
+            return None
+        has_counts = "whole" in schema.kinds and all(re.search(r"\d", x.text) for x in sample[1:])
+        if separator == " " and not (has_counts or self._hints.columns):
+            return None
+        return schema if is_workbook or separator in sample[0].text or any(schema.header) else None
+
+    def _from_table(self, schema: Schema) -> list[str] | None:
+        """The column of words, or None if the lines are phrases after all."""
+        has_header, separator = any(schema.header), self._separator
+        top = schema.header if has_header else [cells[0] for cells in schema.columns]
+        named = [n for n, cell in enumerate(top) if headers.WORD.fullmatch(cell)]
+        column = [*schema.chosen(), *named, *schema.of_kind("text"), *schema.numbers, 0][0]
+        require_values(self._name, self._content, [column])
+        if has_header and schema.doubt and not self._count_rows:
+            warn(schema.doubt)  # With a matrix, its number of rows would show a mistake.
+        is_delimited = separator == "\t" or (self._is_csv and separator != " ")
+        is_surely_a_table = (
+            has_header or self._hints.columns or (is_delimited and schema.sample[1:])
+        )
+        if not is_surely_a_table and not self._is_vocabulary(schema, column):
+            return None
+        words, after = [], len(schema.kinds) - column - 1
+        for record in self._records:
+            if record.line < schema.start and has_header:
+                continue
+            row = self._cells(record, self._quotes or has_header or separator in ",;")
+            stop = column + 1
+            if separator == " ":  # A row with extra cells has a phrase for its word.
+                has_numbers = any(map(NUMBER.fullmatch, row[1:]))
+                stop = max(stop, len(row) - after if has_numbers else len(row))
+            words.append(" ".join(row[column:stop]))
+        return words
+
+    def _is_vocabulary(self, schema: Schema, column: int) -> bool:
+        """`apollo 11` and `Paris, France` are phrases. A vocabulary has falling counts or ids."""
+        counts = [float(cell) for cell in schema.columns[-1] if cell.isdecimal()]
+        has_counts = len(counts) > 1 and counts == sorted(counts, reverse=True)
+        is_cut = has_counts or any(map(is_sequence, schema.columns))
         how = f"cut to column {column + 1}" if is_cut else "kept whole"
-        choice = f"For one column, write {table.naming([column])} or else {table.naming([0, 1])}"
-        warn(f"{name}: line {table.start} and those below were {how}. {choice} for whole lines.")
-        if not is_cut:
-            return list(whole), False
-    words, spare = [], len(table.kinds) - column - 1
-    for line in (line for number, line in lines if number >= table.start or not has_header):
-        row = split(line, mark, quotes or has_header or mark in ",;")
-        # Between spaces, a row with extra cells has a phrase for its word.
-        stop = len(row) - spare * any(map(NUMBER.fullmatch, row[1:])) if mark == " " else 0
-        words.append(" ".join(row[column : max(stop, column + 1)]))
-    is_unique = not any(cells[0] in cells[1:] for cells in table.columns)
-    return words, is_unique and len(table.of_kind("text")) > 1
+        warn(
+            f"{self._name}: line {schema.start} and those below were {how}. For one column, "
+            f"write {schema.naming([column])} or else {schema.naming([0, 1])} for whole lines."
+        )
+        return is_cut
+
+    def _cells(self, record: Record, quotes: bool) -> list[str]:
+        if isinstance(self._content, Worksheet):
+            return record.cells
+        return split(record.text, Dialect(self._separator, quotes)) or [""]
+
+    def _starts_with_a_heading(self, words: list[str], schema: Schema | None) -> bool:
+        """pandas calls a lone column 0, and R calls it x. TensorBoard heads any labelled list."""
+        is_labelled = (
+            schema is not None
+            and len(schema.of_kind("text")) > 1
+            and not any(cells[0] in cells[1:] for cells in schema.columns)
+        )
+        is_role = bool(headers.WORD.fullmatch(words[0]))
+        is_named = is_role or (words[0] in ("0", "x") and (self._is_csv or bool(self._count_rows)))
+        if self._count_rows:
+            is_heading = (is_named or is_labelled) and len(words) == self._count_rows() + 1
+            is_doubtful = is_heading and not is_named
+        else:
+            is_heading = is_role and (is_labelled or self._is_csv)
+            is_doubtful = is_named and not is_heading
+        if is_doubtful:
+            first = self._records[0]
+            warn(f"{self._name}, {about_header(first, first.line, kept=not is_heading)}")
+        return is_heading
+
+
+def _sample(records: Sequence[Record]) -> list[Record]:
+    return [record for record in records[:_SAMPLE] if not BLANK.match(record.text)]
+
+
+def _all_have(records: Sequence[Record], separator: str) -> bool:
+    return all(separator in record.text.strip(" ") for record in records)

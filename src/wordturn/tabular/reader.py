@@ -1,0 +1,277 @@
+"""A table of words in a text file or a workbook: its records, its schema and its checked rows."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from io import BytesIO
+from itertools import islice
+
+from wordturn.errors import ArgumentError, FileError, warn
+from wordturn.limits import MAX_LINE_BYTES, MAX_WORD_BYTES
+from wordturn.support.files import PathLike
+from wordturn.support.text import Text, decode, read_bytes
+from wordturn.support.wording import counted, quoted, some
+from wordturn.tabular import headers
+from wordturn.tabular.bad_lines import BadLineError, BadLines
+from wordturn.tabular.cells import Row, count_numbers
+from wordturn.tabular.headers import Shape
+from wordturn.tabular.hints import Hints, split_hints
+from wordturn.tabular.json_text import is_json
+from wordturn.tabular.records import (
+    BLANK,
+    Dialect,
+    Record,
+    choose_dialect,
+    merit_as_words,
+    read_records,
+    split,
+)
+from wordturn.tabular.schema import Schema
+from wordturn.tabular.workbooks import Worksheet, is_workbook, read_worksheet
+
+COMMENT = re.compile(r'\s*+(#+( (?!#$)|[,;]*$)|"#+( ([^"]|"")*+)?"([,;\t]("")?)*+$)')
+"""`# #` is a pair, `#metoo` is a word, and a quoted `#` with other cells beside it is a row."""
+
+Content = Text | Worksheet
+
+_TRAILING_COMMENT = re.compile(r'\s#\s[^"]*+("[^"]*+"[^"]*+)*+$')  # Not within a quoted cell.
+_SAMPLE = 100
+_NO_BREAK_SPACE = "\u00a0"
+
+
+def read_content(name: str, data: bytes, hints: Hints) -> Content:
+    """A file's text, or the sheet of a workbook. A hint that does not apply to it is refused."""
+    if hints.answers_from is not None:
+        raise ArgumentError(f"{name}: ::answers-from= is only for multiple-choice questions.")
+    if data.startswith(b"PK\x03\x04") and is_workbook(name, BytesIO(data)):
+        if hints.encoding:
+            raise ArgumentError(f"{name} is a workbook, which needs no ::encoding=. Leave it out.")
+        return read_worksheet(name, data, hints.sheet)
+    if hints.sheet:
+        raise ArgumentError(
+            f"{name} is no Excel workbook, so it has no sheets. Leave out ::sheet=."
+        )
+    return decode(name, data, hints.encoding)
+
+
+def open_table(source: PathLike, shape: Shape) -> "TableFile":
+    path, hints = split_hints(source)
+    return TableFile(str(path), read_content(str(path), read_bytes(path), hints), hints, shape)
+
+
+def warn_of_guesses(name: str, content: Content, hints: Hints) -> None:
+    """Say which encoding or which sheet was read, if the user named none and it could be wrong."""
+    if isinstance(content, Text):
+        content.warn_if_guessed()
+    elif content.others and not hints.sheet:
+        warn(
+            f"{name}: the sheet {content.title!r} was read, and not {some(content.others, 3)}. "
+            "Add ::sheet=NAME to the path to choose."
+        )
+
+
+def require_values(name: str, content: Content, columns: Collection[int] = ()) -> None:
+    """Refuse formulas with no saved value, in these columns or with none given in any."""
+    for line, column in content.uncomputed if isinstance(content, Worksheet) else ():
+        if column in columns or not columns:
+            raise FileError(
+                f"{name}, row {line:,}, column {column + 1}: a formula has no saved value. "
+                "Open the workbook in Excel or LibreOffice, and save it again."
+            )
+
+
+class TableFile:
+    """One table. Its dialect is chosen once, and its schema comes from its first records."""
+
+    def __init__(self, name: str, content: Content, hints: Hints, shape: Shape) -> None:
+        self.name = name
+        self.content = content
+        self._shape = shape
+        self._last_above = hints.header or 0
+        if isinstance(content, Worksheet):
+            self.dialect = Dialect("\t")
+            sample = self._sample(content.records, self.dialect)
+        elif is_json(content.content):
+            raise FileError(
+                f"{name} is JSON, but a table of {shape.noun} is needed. Save it as CSV."
+            )
+        else:
+            # Text that was pasted from a page may have no-break spaces between its words.
+            spaced = content.content
+            if not shape.is_ragged:
+                spaced = spaced.replace(_NO_BREAK_SPACE, " ")
+            self.dialect = choose_dialect(
+                spaced,
+                "\t;,| " if shape.is_ragged else "\t;,| :",
+                lambda dialect: self._merit(spaced, dialect),
+            )
+            sample = self._sample(read_records(spaced, self.dialect), self.dialect)
+        if not sample:
+            raise FileError(f"{name} has no {shape.noun}. Write one on each line.")
+        if shape.is_section:
+            # Below a section's name, a line that does not fit is a faulty row rather than a title.
+            first = next(record for record in self.records() if not COMMENT.match(record.text))
+            shape = shape._replace(has_titles=not shape.is_section(first.text))
+        self.schema = Schema(name, sample, self.dialect.separator, shape, hints)
+        if not shape.is_ragged:
+            require_values(name, content, self.schema.chosen())
+
+    @property
+    def encoding_advice(self) -> str:
+        return self.content.encoding_advice if isinstance(self.content, Text) else ""
+
+    def records(self) -> Iterator[Record]:
+        """Every record that is not blank, from the top of the file."""
+        if isinstance(self.content, Worksheet):
+            return iter(self.content.records)
+        records = read_records(self.content.content, self.dialect)
+        return (record for record in records if not BLANK.match(record.text))
+
+    def word_columns(self, widths: Collection[int]) -> list[int]:
+        """The columns of words, in their order. The caller checks that there are enough."""
+        schema = self.schema
+        spare = schema.named(headers.CATEGORY) + schema.named(headers.ASIDE)
+        text = [n for n in schema.of_kind("text") if n not in spare]
+        named = headers.in_order(schema.header)
+        if len(named) == 2 and len(text) >= 4 and 4 in widths:
+            raise schema.unclear(
+                f"{len(text)} columns hold words, but the header gives a role to only two",
+                "Name a question's four words in order, or a pair's two, and then any category,",
+            )
+        if len(named) in widths:
+            return named
+        if len(text) < 2:  # A word and then decimals are a vector.
+            spare += schema.of_kind("decimal", "list")
+        filled = [n for n in schema.filled if n not in spare]
+        # Numerals are words in `1 one 2 two`. A row counter, and numbers after the text, are not.
+        text_first = schema.is_counter(0) or filled[: len(text)] == text
+        options = [text, filled] if text_first else [filled, text]
+        columns = next((columns for columns in options if len(columns) in widths), text)
+        in_turn = (n for n in named if n in columns)
+        return [next(in_turn) if n in named else n for n in columns]
+
+    def rows(
+        self, columns: Sequence[int], required: int, bad: BadLines
+    ) -> Iterator[tuple[Record, Row]]:
+        """Each good record and its cells in `columns`, of which the first `required` are filled.
+
+        A line that names a section comes with no cells.
+        """
+        schema, is_section = self.schema, self._shape.is_section
+        warn_of_guesses(self.name, self.content, schema.hints)
+        for message in filter(None, [schema.doubt, schema.left_out(columns)]):
+            warn(message)
+        remarks: dict[str, list[int]] = {}
+        has_role_names = bool(headers.in_order(schema.header))
+        first_word = 1 if schema.is_counter(0) else 0
+        last_needed = max(columns[:required], default=0)
+        # A comment above the data may be its first row, unless it is prose between spaces.
+        checks_top = schema.separator != " " and schema.hints.header is None
+        for record in self.records():
+            is_comment = COMMENT.match(record.text)
+            if is_section and is_section(record.text):
+                yield record, []
+                continue
+            if record.line < schema.start and not (is_comment and checks_top):
+                continue
+            try:
+                cells, remark = self._fitted(record, last_needed)
+                row = [cells[n] for n in columns]
+                # Files that were joined repeat their header, and pandas numbers its empty rows.
+                if (has_role_names and cells == schema.header) or not any(row + cells[first_word:]):
+                    continue
+                _check_words(row, required)
+                if not is_comment:
+                    yield record, row
+                elif remark or headers.in_order(cells):
+                    remark = ""
+                else:
+                    remark = "taken for a comment, though it fits"
+            except BadLineError as error:
+                remark = "taken for a comment" if re.match(r"#+[^# ]", record.text) else ""
+                if not remark and not is_comment:
+                    bad.add(record.line, f"{error} in {quoted(record.text)}")
+            if remark:
+                remarks.setdefault(remark, []).append(record.line)
+        for remark, lines in remarks.items():
+            more = f", as were {len(lines) - 1:,} more" if len(lines) > 1 else ""
+            warn(f"{self.name}, line {lines[0]:,}: {remark}{more}.")
+
+    def _merit(self, content: str, dialect: Dialect) -> tuple[float, ...]:
+        """A header of role names settles the dialect. Failing that, the rows' shape does."""
+        sample = self._sample(read_records(content, dialect), dialect)
+        is_header = self._shape.is_header or (lambda row: headers.in_order(row, plain=True))
+        has_header = dialect.separator in "\t;,|" and any(is_header(x.cells) for x in sample[:5])
+        data = [record for record in sample if record.line > self._last_above]
+        merit = merit_as_words(data, dialect, self._shape.widths)
+        if self._shape.is_ragged and dialect.separator == " ":
+            # Most rows may be a lone phrase, so spaces are better only than no separator at all.
+            return False, min(merit[0], 0.5)
+        return has_header, *merit
+
+    def _sample(self, records: Iterable[Record], dialect: Dialect) -> list[Record]:
+        """The first rows. In a ragged table they may show too little, so all are taken."""
+        is_section = self._shape.is_section
+        rows = (
+            record
+            for record in records
+            if not (BLANK.match(record.text) or COMMENT.match(record.text))
+            and not (is_section and is_section(record.text))
+        )
+        sample = list(islice(rows, None if self._shape.is_ragged else _SAMPLE))
+        for record in sample:
+            if len(record.text) > MAX_LINE_BYTES:
+                raise line_too_long(self.name, record.line)
+        if dialect.separator == " ":
+            sample = list(map(_without_comment, sample))
+        return [record._replace(cells=record.cells or [""]) for record in sample]
+
+    def _fitted(self, record: Record, last_needed: int) -> tuple[Row, str]:
+        """A cell for each column, and what to say if the line had to be split in another way."""
+        schema, cells = self.schema, record.cells
+        separator, width = schema.separator, len(schema.kinds)
+        if len(cells) == width:
+            return cells, ""
+        if len(record.text) > MAX_LINE_BYTES:
+            raise line_too_long(self.name, record.line)
+        if separator == " " and len(cells) > width:
+            cells = _without_comment(record).cells
+        has_all_needed = separator != " " and last_needed < len(cells) and not any(cells[width:])
+        if len(cells) == width or has_all_needed:
+            return (cells + [""] * width)[:width], ""
+        # Each rater's own score may follow a rating, and their number varies.
+        has_spare_numbers = last_needed < min(len(cells), width) - 1 and schema.kinds[-1] != "text"
+        text_at = [n for n, cell in enumerate(cells) if cell and not count_numbers(cell)]
+        if has_spare_numbers and text_at == schema.of_kind("text"):
+            return cells + [""] * width, ""
+        at_spaces = split(record.text.replace(_NO_BREAK_SPACE, " "), Dialect(" "))
+        for loose in (list(filter(None, cells)), at_spaces):
+            if separator in "\t " and len(loose) == len(schema.filled):
+                cells = [loose.pop(0) if n in schema.filled else "" for n in range(width)]
+                if separator == " ":
+                    return cells, ""
+                return cells, "split at spaces or runs of tabs, unlike the rest"
+        advice = " (put a phrase in double quotes)" if separator == " " and cells[width:] else ""
+        raise BadLineError(f"expected {counted(width, 'field')} but found {len(cells)}{advice}")
+
+
+def line_too_long(name: str, line: int) -> FileError:
+    return FileError(
+        f"{name}, line {line:,}: the line is over the limit of {MAX_LINE_BYTES >> 20} MiB. "
+        "The file is damaged, or of another kind."
+    )
+
+
+def _without_comment(record: Record) -> Record:
+    """A record of words between spaces, less a comment at its end."""
+    text = _TRAILING_COMMENT.sub("", record.text)
+    return record._replace(cells=split(text, Dialect(" ")), text=text)
+
+
+def _check_words(row: Row, required: int) -> None:
+    if not all(row[:required]):
+        raise BadLineError("a cell is empty")
+    words = "".join(row[:required])
+    if "\n" in words or "\r" in words:
+        raise BadLineError("a word holds a line break")
+    if max(map(len, row)) > MAX_WORD_BYTES:
+        raise BadLineError(f"a word is over the limit of {MAX_WORD_BYTES:,} characters")

@@ -20,6 +20,7 @@ from wordturn.support.files import PARTIAL_SUFFIX
 from wordturn.vectors import (
     Composer,
     MappedMatrix,
+    OptionalComposer,
     Origin,
     Vectors,
     amended,
@@ -28,7 +29,6 @@ from wordturn.vectors import (
     subset,
     trusted,
 )
-from wordturn.vectors.origin import OptionalComposer
 
 _BLOCK_VALUES = 2**18
 

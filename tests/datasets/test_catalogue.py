@@ -1,7 +1,7 @@
 import shutil
 
 import pytest
-from loopback import server_fixture, waits_fixture  # noqa: F401
+from loopback import server_fixture  # noqa: F401
 
 import wordturn as wt
 from wordturn.datasets.catalogue import CATALOGUE, checksums, locate

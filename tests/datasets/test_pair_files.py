@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import shlex
 import shutil
 import tracemalloc
 from collections import Counter
@@ -14,6 +15,7 @@ from samples import spelled_out, write
 
 import wordturn as wt
 from wordturn.datasets import catalogue, is_ratings, load_dictionary, load_ratings
+from wordturn.datasets.similarity import without_unknown_tags
 from wordturn.questions import fingerprint, words_of
 
 PAIRS = [("man", "woman"), ("new york", "usa"), ("café", "cafés"), ("7", "seven")]
@@ -272,6 +274,73 @@ def test_doubtful_ratings(tmp_path):
     with pytest.warns(wt.WordturnWarning, match="skipped 3"):
         rated = load_ratings(path, skip_bad_lines=True)
     assert (rated.ratings.tolist(), rated.skipped_lines) == ([1.5, 2, 3], 3)
-    with pytest.raises(wt.FileError, match="::columns=1,2,3"):
+    with pytest.raises(wt.FileError, match="several columns could be the rating"):
         load_ratings(write(path, "aa,bb,1.5,0.5\ncc,dd,2.5,0.25\n"))
     assert load_ratings(f"{path}::columns=1,2,4").ratings.tolist() == [0.5, 0.25]
+
+
+def advised_path(read, path, cause):
+    with pytest.raises(wt.FileError, match=cause) as refusal:
+        read(path)
+    return shlex.split(str(refusal.value).rpartition(": ")[2])[0]
+
+
+def test_the_advice_for_a_column_for_each_rater_takes_their_mean(tmp_path):
+    header = "id,word1,word2,POS,r1,r2,r3\n"
+    path = write(tmp_path / "r.csv", header + "1,old,new,A,1,2.5,1\n2,big,huge,A,9,,8\n")
+    advised = advised_path(load_ratings, path, "take their mean")
+    assert advised.endswith("::columns=2,3,5-7")
+    assert load_ratings(advised).ratings.tolist() == [1.5, 8.5]
+    assert is_ratings(advised)
+
+
+def test_two_rows_of_headings_above_ratings(tmp_path):
+    path = write(tmp_path / "r.csv", "Pair,,Values\n" + RATED.to_csv(index=False))
+    with pytest.warns(wt.WordturnWarning, match="down to line 2 were taken for a title"):
+        assert load_ratings(path).ratings.tolist() == RATED.score.tolist()
+
+
+def test_tags_are_dropped_only_for_vectors_that_lack_them(tmp_path):
+    rated = load_ratings(write(tmp_path / "men", "sun-n sunlight-n 50\nred-j walk-v 3\n"))
+    with pytest.warns(wt.WordturnWarning, match="tags were dropped"):
+        plain = without_unknown_tags(rated, {"sun", "sunlight", "red"})
+    assert plain.pairs == (("sun", "sunlight"), ("red", "walk"))
+    assert without_unknown_tags(rated, {"sun-n", "red-j", "sun"}) is rated
+    assert without_unknown_tags(plain, set()) is plain
+
+
+def test_the_advice_for_whole_paradigms_keeps_the_files_order(tmp_path):
+    forms = ["geh\tging\tV;PST", "geh\tgeht\tV;3", "geh\tgeh\tV;IMP", "tu\ttat\tV;PST"]
+    path = write(tmp_path / "unimorph", "\n".join(forms))
+    assert advised_path(wt.load_dataset, path, "found 3").endswith("::columns=1,2,3")
+
+
+def test_empty_alternatives_are_ignored_but_an_address_stays_whole(tmp_path):
+    rows = ["man\twoman//lady", "boy\t/girl/lass", "/m/01\t/m/02", "site\thttp://a.b/c"]
+    pairs = wt.load_dataset(write(tmp_path / "p", "\n".join(rows))).pairs
+    answers = [("woman", "lady"), ("girl", "lass"), ("/m/02",), ("http://a.b/c",)]
+    assert [pair.targets for pair in pairs] == answers
+
+
+def test_role_names_on_two_of_many_columns_of_words_need_a_choice(tmp_path):
+    rows = "atom,solar system,nucleus,sun,,science\natom,solar system,electron,planet,x,science\n"
+    path = write(tmp_path / "s.csv", "target,source,targ_word,src_word,others,kind\n" + rows)
+    with pytest.raises(wt.FileError, match="::columns="):
+        wt.load_dataset(path)
+    asked = spelled_out(wt.load_dataset(f"{path}::columns=2,1,4,3,6"))["science"]
+    assert asked[0] == ("solar system", "atom", "sun", "nucleus")
+
+
+def test_scan_has_its_451_questions(data):
+    assert len(wt.load_dataset(f"{data / 'SCAN_dataset.csv'}::columns=2,1,4,3,6")) == 451
+
+
+def test_a_header_that_lacks_its_last_cell_moves_no_column(tmp_path):
+    path = write(tmp_path / "d.csv", "source,target\ndog,cane,ok\nice,ghiaccio,new\n")
+    with pytest.warns(wt.WordturnWarning, match="column 3 'ok' was left out"):
+        assert load_dictionary(path).pairs == DICTIONARY[:2]
+
+
+def test_a_declared_separator_is_obeyed(tmp_path):
+    path = write(tmp_path / "d.csv", "sep=,\ndog;hound,cane;segugio\nice;frost,ghiaccio;gelo\n")
+    assert load_dictionary(path).pairs[0] == ("dog;hound", "cane;segugio")

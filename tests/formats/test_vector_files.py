@@ -212,3 +212,13 @@ def test_a_pickle_is_never_run(tmp_path):
     with pytest.raises(wt.FileError, match="never runs a pickle"):
         wt.load(tmp_path / "trap.kv")
     assert not (tmp_path / "sprung").exists()
+
+
+@pytest.mark.parametrize("content", [text(["100 5", *rows()]), binary(count=100)])
+def test_a_file_with_far_fewer_rows_than_it_declares(file, content):
+    with pytest.raises(
+        wt.FileError, match=r"declares 100 rows, but the file has 8.*skip_bad_lines"
+    ):
+        wt.load(file(content))
+    with pytest.warns(wt.WordturnWarning, match="may be truncated"):
+        assert_same(wt.load(file(content), skip_bad_lines=True))

@@ -4,7 +4,7 @@ import pytest
 from samples import write
 
 from wordturn import WordturnWarning
-from wordturn.tabular.word_lists import Matrix, read_words
+from wordturn.tabular.word_lists import UnnamedMatrix, read_words
 
 
 @pytest.mark.parametrize(
@@ -59,5 +59,5 @@ def test_a_column_can_be_chosen(tmp_path):
 
 @pytest.mark.parametrize(("count", "words"), [(2, ["a", "b"]), (3, ["word", "a", "b"])])
 def test_the_count_settles_whether_a_first_line_is_a_heading(tmp_path, count, words):
-    matrix = Matrix("m.npy", lambda: count, decode=None)
+    matrix = UnnamedMatrix("m.npy", lambda: count, decode=None)
     assert read_words(write(tmp_path / "w.txt", "word\na\nb\n"), matrix) == words

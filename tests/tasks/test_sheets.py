@@ -412,10 +412,11 @@ def test_a_word_whose_formula_has_no_saved_value_is_refused(tmp_path):
         fill_workbook(book, tmp_path)
 
 
-def test_the_wrong_sheet_of_a_workbook_is_named(tmp_path):
-    workbook().save(tmp_path / "in.xlsx")
+def test_a_workbooks_cover_is_passed_over_and_the_sheet_that_was_read_is_named(tmp_path):
+    workbook().save(path := tmp_path / "in.xlsx")
+    assert "The sheet 'Capitals' was read" in read_sheet(path).notes[0]
     with pytest.raises(wt.FileError, match=r"no example.*'About'.*'Capitals'.*::sheet="):
-        read_sheet(tmp_path / "in.xlsx")
+        read_sheet(f"{path}::sheet=About")
 
 
 @pytest.mark.parametrize("dtype", [object, "string", "category", pd.SparseDtype(object)])

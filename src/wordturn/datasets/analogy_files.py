@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from wordturn.casing import nfc
-from wordturn.datasets import json_files
 from wordturn.datasets.similarity import rating_columns
 from wordturn.dialect import task
 from wordturn.errors import FileError, warn
@@ -25,6 +25,8 @@ _WIDTHS = (4, 2)
 _SECTION = re.compile(r'(?:[ \t]*|[,;]*)"?:')
 _SMILEY = re.compile(r'"?:(\w|[^\s,;|"]*[^\w\s,;|"])"?[ \t,;|]+"?[^\s,;|"]')
 """A row whose first word is `:)` or `:D`."""
+_WRAPPERS = {"samples", "data", "pairs", "questions"}
+"""Keys that hold a JSON file's only list, and name no category."""
 _LINE_WITHOUT_A_ROW = re.compile(r'\n[ \t,;"\r]*+(?![^:#\n])')
 
 
@@ -32,7 +34,7 @@ def read(content: Content, hints: Hints, bad: BadLines) -> Iterator[Listed]:
     """The questions or pairs of a file, whose name is `bad.name`."""
     if isinstance(content, Text) and is_json(content.content) and not hints.columns:
         bad.unit = "item"
-        return json_files.entries(read_json(content), bad)
+        return _from_json(read_json(content), bad)
     shape = Shape("questions", _WIDTHS, is_section=_is_section)
     return _from_table(TableFile(bad.name, content, hints, shape), bad)
 
@@ -138,3 +140,68 @@ def _unclear(schema: Schema, cause: str) -> FileError:
         text.append(text.pop(0))
     example = text[:4] if len(text) > 5 else text
     return schema.unclear(cause, remedy, example if len(text) > 1 else (), words=4)
+
+
+def _from_json(value: Any, bad: BadLines) -> Iterator[Listed]:
+    first = value[0] if isinstance(value, list) and value else value
+    if isinstance(first, dict) and {"stem", "choice"} <= first.keys():
+        raise FileError(
+            f"{bad.name} has multiple-choice questions, not pairs. "
+            f"Score vectors on it with {task('choose')}."
+        )
+    orders: dict[frozenset[str], list[str]] = {}
+    for number, (category, item) in enumerate(_json_items(value), 1):
+        if isinstance(item, dict):
+            # JSON's keys have no order, so the first record with these keys gives one to all.
+            item = {key: item[key] for key in orders.setdefault(frozenset(item), list(item))}
+            given = (str(item[key]) for key in item if headers.CATEGORY.fullmatch(key))
+            category, item = next(given, category), _json_words(item)
+        match item:
+            case [str(a), str(b), str(c), str(d)] if all(item):
+                yield category, (a, b, c, d)
+            case [str(a), str(b)] if all(item):
+                yield category, (a, (b,))
+            case [str(a), list(answers)] if all(item) and all(isinstance(b, str) for b in answers):
+                yield category, (a, tuple(answers))
+            case _:
+                bad.add(number, f"expected 2 words or 4, but found {repr(item)[:60]}")
+
+
+def _json_items(value: Any) -> Iterator[tuple[str, Any]]:
+    """Each question or pair, with the category that it is listed under."""
+    if isinstance(value, list):
+        return (("", item) for item in value)
+    if value and all(isinstance(column, dict) for column in value.values()):
+        rows = next(iter(value.values()))
+        if all(map(str.isdigit, rows)):  # pandas maps each column to {row number: cell}.
+            return (("", {key: own.get(row) for key, own in value.items()}) for row in rows)
+        if all(map(str.isdigit, value)):
+            return (("", record) for record in value.values())
+        return ((key, list(pair)) for key, own in value.items() for pair in own.items())
+    lists = {key: own for key, own in value.items() if _lists_items(own)}
+    if not lists:
+        return (("", list(pair)) for pair in value.items())
+    if "columns" in value and list(lists) == ["data"] and isinstance(value["columns"], list):
+        keys = list(map(str, value["columns"]))  # pandas' "split" form.
+        return (("", dict(zip(keys, row, strict=False))) for row in lists["data"])
+    if len(lists) == 1 and lists.keys() <= _WRAPPERS:
+        return (("", item) for own in lists.values() for item in own)
+    # A list of anything else may be a category that is written wrongly, so it is reported.
+    listed = ((key, own) for key, own in value.items() if isinstance(own, list))
+    return ((key, item) for key, own in listed for item in own)
+
+
+def _lists_items(value: Any) -> bool:
+    return (
+        isinstance(value, list) and bool(value) and all(isinstance(x, list | dict) for x in value)
+    )
+
+
+def _json_words(record: dict[str, Any]) -> list[Any]:
+    """A record's words, in the order that its keys imply or else as they were written."""
+    keys = list(record)
+    named = [keys[n] for n in headers.in_order(keys)]
+    keys = [key for key in keys if not headers.is_spare(key)]
+    if len(named) not in (2, 4):
+        named += [key for key in keys if key not in named]
+    return [record[key] for key in named]

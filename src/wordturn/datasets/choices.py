@@ -17,7 +17,7 @@ from wordturn.support.files import PathLike
 from wordturn.support.text import Text, read_bytes
 from wordturn.tabular import headers
 from wordturn.tabular.bad_lines import BadLineError, BadLines
-from wordturn.tabular.cells import Row
+from wordturn.tabular.cells import Cells
 from wordturn.tabular.headers import Shape
 from wordturn.tabular.hints import Hints, split_hints
 from wordturn.tabular.json_text import is_json, read_json
@@ -126,7 +126,7 @@ def _read(path: Path, hints: Hints) -> _File:
     return _File(items, False, table.encoding_advice)
 
 
-def _is_header(row: Row) -> bool:
+def _is_header(row: Cells) -> bool:
     """`answer` may be a word of a question, but a question ends in a letter or number."""
     names, last = [cell.lower() for cell in row], _trimmed(row)[-1]
     is_labelled = _LETTER.fullmatch(last) or _NUMBER.fullmatch(last)

@@ -19,8 +19,8 @@ from wordturn.tabular.bad_lines import BadLines
 from wordturn.tabular.hints import Hints, split_hints
 from wordturn.tabular.reader import Content, read_content
 
-Rows = Iterable[Sequence[Any]]
-DatasetLike = PathLike | Dataset | Rows | Mapping[str, Rows]
+WordTuples = Iterable[Sequence[Any]]
+DatasetLike = PathLike | Dataset | WordTuples | Mapping[str, WordTuples]
 DatasetsLike = DatasetLike | Iterable[DatasetLike]
 
 _GOOGLE_CATEGORIES = 14

@@ -13,7 +13,7 @@ from wordturn.formats.source import Source, owner_of
 from wordturn.support.text import read_bytes
 from wordturn.support.wording import counted
 from wordturn.tabular.hints import is_hint
-from wordturn.tabular.word_lists import Matrix, read_words
+from wordturn.tabular.word_lists import UnnamedMatrix, read_words
 
 _LIST_NAMES = ("metadata", "meta", "vocab", "words", "labels", "dict")
 _LIST_SUFFIXES = (".txt", ".tsv", ".csv", ".json", "")
@@ -50,7 +50,9 @@ def name_rows(
         return
     if reading.encoding:
         choices.append(f"encoding={reading.encoding}")
-    words = read_words("::".join([str(path), *choices]), Matrix(source.name, count, reading.decode))
+    words = read_words(
+        "::".join([str(path), *choices]), UnnamedMatrix(source.name, count, reading.decode)
+    )
     choices.clear()
     for _, block in chain(read_ahead, blocks) if rows in (0, len(words)) else ():
         done += len(block)

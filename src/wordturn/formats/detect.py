@@ -56,7 +56,8 @@ def _read(source: Source, reading: Reading, choices: list[str]) -> Iterator[Bloc
         reading.encoding = take_encoding(choices)
         return fasttext.read(source, reading)
     if is_safetensors(head) and source.is_plain:
-        chosen, choices[:] = list(choices), []
+        chosen = choices.copy()
+        choices.clear()
         folder = Folder(source.path.parent, reading, source.path.name)
         return token_table.read(folder, reading, chosen)
     if is_safetensors(head) or (head.startswith(store.MAGIC) and not source.is_plain):

@@ -12,7 +12,7 @@ from wordturn.errors import FileError
 from wordturn.formats import bare_matrix
 from wordturn.formats.reading import Block, Reading
 from wordturn.formats.source import Source
-from wordturn.formats.text_rows import Rows
+from wordturn.formats.text_rows import RowParser
 from wordturn.limits import MAX_LINE_BYTES
 from wordturn.support.text import not_valid
 from wordturn.tabular.bad_lines import BadLineError
@@ -77,7 +77,7 @@ def read(source: Source, reading: Reading, choices: list[str]) -> Iterator[Block
     # Text compresses to about a third, and a number takes about nine bytes.
     size = source.path.stat().st_size * (1 if source.is_plain else 3)
     is_large = min(size, 9 * layout.dimensions * reading.wanted) >= COMPILE_ABOVE
-    rows = Rows(source.name, reading, layout, start - 1, compiled=is_large)
+    rows = RowParser(source.name, reading, layout, start - 1, compiled=is_large)
     body = b"".join(first.split(b"\n", start - 1)[start - 1 :])
     blocks = rows.blocks(chain([body], chunks))
     if layout.word is None:

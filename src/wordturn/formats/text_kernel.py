@@ -136,4 +136,4 @@ def _number(data: Ints, at: np.uint64, point: int) -> tuple[np.float32, np.uint6
     # the value is a few float64 steps off, which matters only on the edge between two float32.
     exact = mantissa < 2**53 and abs(exponent) <= 22
     sure = exact or np.float32(value * (1 - 1e-15)) == np.float32(value * (1 + 1e-15))
-    return np.float32(value * (1 - 2 * negative)), at, sure
+    return np.float32(-value if negative else value), at, sure

@@ -21,7 +21,7 @@ _MOST_BAD_LINES = 10_000
 """A file that will be refused is not read further just to count more than these."""
 
 
-class Rows:
+class RowParser:
     """The compiled parser takes the ordinary lines, and `RowLayout.parse` the others."""
 
     def __init__(

@@ -7,6 +7,7 @@ words or as absurd numbers, and each record is checked for both.
 
 import re
 from collections.abc import Iterator
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -26,7 +27,7 @@ _Records = tuple[list[bytes], bytes]
 """Words, and the bytes of their vectors."""
 
 
-class _Layout(NamedTuple):
+class _RecordFormat(NamedTuple):
     dtype: str
     size: int
     """Bytes in one vector."""
@@ -51,9 +52,13 @@ def read(
 
 
 class _Parser:
-    def __init__(self, source: Source, reading: Reading, layout: _Layout) -> None:
-        self._source, self._reading, self._layout = source, reading, layout
-        self._data, self._position, self._ended = b"", 0, False
+    def __init__(self, source: Source, reading: Reading, layout: _RecordFormat) -> None:
+        self._source = source
+        self._reading = reading
+        self._layout = layout
+        self._data = b""
+        self._position = 0
+        self._ended = False
         # A buffer of this many bytes holds at least one whole record of a sound file.
         self._longest_record = MAX_WORD_BYTES + layout.size + 4096
         # The second branch swallows an incomplete last record, and gives empty groups.
@@ -64,7 +69,8 @@ class _Parser:
         if not self._ended and len(self._data) - self._position < 2 * self._longest_record:
             more = self._source.read(max(_READ_BYTES, 2 * self._longest_record))
             self._data = self._data[self._position :] + more
-            self._position, self._ended = 0, not more
+            self._position = 0
+            self._ended = not more
         words, vectors = self._ordinary_records(most) or self._careful_records(most)
         self.count += len(words)
         if not words:
@@ -162,7 +168,7 @@ class _Parser:
         )
 
 
-def _is_plausible(data: bytes, start: int, layout: _Layout) -> bool:
+def _is_plausible(data: bytes, start: int, layout: _RecordFormat) -> bool:
     if start + layout.size > len(data):
         return False
     return bool(_are_plausible(np.frombuffer(data[start : start + layout.size], layout.dtype)))
@@ -174,15 +180,15 @@ def _are_plausible(vectors: Floats) -> Bools:
         return np.asarray(((sizes == 0) | ((sizes > 1e-15) & (sizes < 1e9))).all(axis=-1))
 
 
-def _detect_layout(head: bytes, start: int, dimensions: int) -> _Layout:
+def _detect_layout(head: bytes, start: int, dimensions: int) -> _RecordFormat:
     """The layout that makes most of the first records valid. Ties go to float32 and LF."""
     layouts = [
-        _Layout(dtype, dimensions * np.dtype(dtype).itemsize, ending)
+        _RecordFormat(dtype, dimensions * np.dtype(dtype).itemsize, ending)
         for dtype in ("<f4", "<f8")
         for ending in (b"\n", b"", b"\r\n")
     ]
 
-    def sound_share(layout: _Layout) -> float:
+    def sound_share(layout: _RecordFormat) -> float:
         position = start
         verdicts: list[float] = []
         while len(verdicts) < 20 and (space := head.find(b" ", position)) >= 0:
@@ -191,8 +197,13 @@ def _detect_layout(head: bytes, start: int, dimensions: int) -> _Layout:
                 break
             ends_right = head.startswith(layout.ending, end) or end == len(head)
             possible = ends_right and not _NEVER_IN_A_WORD.search(head, position, space)
-            verdicts.append(possible * (0.99 if _CONTROL.search(head, position, space) else 1))
+            if not possible:
+                verdicts.append(0)
+            else:  # A word may hold a control character, but seldom does.
+                verdicts.append(0.99 if _CONTROL.search(head, position, space) else 1)
             position = end + len(layout.ending)
-        return sum(verdicts) / (len(verdicts) + (len(verdicts) < 20 and position < len(head)) or 1)
+        if len(verdicts) < 20 and position < len(head):
+            verdicts.append(0)  # What is left makes no whole record.
+        return fmean(verdicts or [0])
 
     return max(layouts, key=sound_share)

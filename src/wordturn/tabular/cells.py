@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
 
-Row = list[str]
-Kind = Literal["empty", "text", "whole", "decimal", "list"]
+Cells = list[str]
+ColumnKind = Literal["empty", "text", "whole", "decimal", "list"]
 
 NUMBER = re.compile(r"(?ai)[-+−]?(?:(?:\d++[.,]?\d*+|[.,]\d++)(?:e[-+−]?\d++)?|nan|inf|infinity)")
 
@@ -39,14 +39,14 @@ def is_sequence(cells: Sequence[str]) -> bool:
     return len(cells) > 1 and list(cells) in runs
 
 
-def columns_of(rows: Sequence[Row], preferred: int = 0) -> list[tuple[str, ...]]:
+def columns_of(rows: Sequence[Cells], preferred: int = 0) -> list[tuple[str, ...]]:
     """The columns of the rows of the commonest width over one. A tie goes to `preferred`."""
     counts = Counter(map(len, rows))
     usual = max(counts, key=lambda width: (width > 1, counts[width], width == preferred, width))
     return list(zip(*(row for row in rows if len(row) == usual), strict=True))
 
 
-def kind_of(column: Sequence[str]) -> Kind:
+def kind_of(column: Sequence[str]) -> ColumnKind:
     """What most of the cells are. A column of `::` or `->` only separates others, so is empty."""
     cells = list(filter(None, column))
     if len(set(cells)) < 2 and re.fullmatch(r"[-:=>→|]*", "".join(cells)):

@@ -6,7 +6,7 @@ from statistics import mode
 from typing import NamedTuple
 
 from wordturn.support.wording import quoted
-from wordturn.tabular.cells import NUMBER, Row, columns_of, count_numbers, is_sequence, kind_of
+from wordturn.tabular.cells import NUMBER, Cells, columns_of, count_numbers, is_sequence, kind_of
 from wordturn.tabular.records import Record
 
 # Each role name is matched as a whole cell.
@@ -34,16 +34,16 @@ class Shape(NamedTuple):
     """Whether a first row with few cells is a title, even if no header follows it."""
     is_ragged: bool = False
     """Whether rows may lack cells. Spaces then separate only where nothing else does."""
-    is_header: Callable[[Row], bool] | None = None
+    is_header: Callable[[Cells], bool] | None = None
     """Recognises a header by names that only this kind of table has."""
     is_section: Callable[[str], bool] | None = None
     """Recognises a line that names a section, and so is no row."""
 
 
-class Header(NamedTuple):
+class Headings(NamedTuple):
     rows_above: int
     """How many rows stand above the data, with the header itself."""
-    names: Row
+    names: Cells
     doubt: str = ""
     """What the user must be told, if these rows could be read in another way."""
 
@@ -95,7 +95,7 @@ class FirstRows:
         self._filled = [list(filter(None, row)) for row in self._rows]
         self._usual_width = mode(map(len, reversed(self._filled)))
 
-    def header(self, asked: set[str]) -> Header:
+    def header(self, asked: set[str]) -> Headings:
         """`asked` has the names of the columns that the user chose, in lower case."""
         records, is_own_header = self._records, self._shape.is_header
         candidates = range(min(len(records) - 1, _MOST_ROWS_ABOVE))
@@ -108,17 +108,25 @@ class FirstRows:
             # Anything, such as a date or an author, may stand above a blank line and a header.
             has_data_above = max(self._usual_width, 2) in map(len, self._filled[:n])
             if not has_data_above and (is_known or self._is_sure(n)):
-                return Header(n + 1, row)
+                return Headings(n + 1, row)
             if not has_data_above or is_known or self._is_apart(n - 1):
-                return Header(n + 1, row, about_header(records[0], records[n].line))
+                # Names for groups of columns may stand above those of the columns.
+                has_second_row = n + 1 in candidates and self._is_second_row_of_names(n + 1)
+                last = n + 1 if has_second_row else n
+                doubt = about_header(records[0], records[last].line)
+                return Headings(last + 1, self._rows[last], doubt)
         titles = 0
         while self._shape.has_titles and titles in candidates and self._is_title(titles):
             titles += 1
         if titles:
-            return Header(titles, [], about_header(records[0], records[titles - 1].line))
+            return Headings(titles, [], about_header(records[0], records[titles - 1].line))
         if self._could_be_a_header():
-            return Header(0, [], about_header(records[0], records[0].line, kept=True))
-        return Header(0, [])
+            return Headings(0, [], about_header(records[0], records[0].line, kept=True))
+        return Headings(0, [])
+
+    def _is_second_row_of_names(self, n: int) -> bool:
+        row = self._rows[n]
+        return bool(row[0]) and self._labels_numbers(row) and self._is_sure(n)
 
     def _is_apart(self, n: int) -> bool:
         """Whether a blank line, a comment or a section follows the row."""
@@ -135,7 +143,7 @@ class FirstRows:
             return bool(ordered) and len(ordered) + sum(map(is_spare, row)) > 2
         return bool(ordered)
 
-    def _labels_numbers(self, row: Row) -> bool:
+    def _labels_numbers(self, row: Cells) -> bool:
         """Whether a row has names, or pandas' `0,1,2`, where the other rows have numbers."""
         kinds = self._kinds
         if is_sequence(numbers := list(filter(NUMBER.fullmatch, row))):

@@ -12,7 +12,7 @@ from wordturn.support.text import Text, decode, read_bytes
 from wordturn.support.wording import counted, quoted, some
 from wordturn.tabular import headers
 from wordturn.tabular.bad_lines import BadLineError, BadLines
-from wordturn.tabular.cells import Row, count_numbers
+from wordturn.tabular.cells import Cells, count_numbers
 from wordturn.tabular.headers import Shape
 from wordturn.tabular.hints import Hints, split_hints
 from wordturn.tabular.json_text import is_json
@@ -38,14 +38,17 @@ _SAMPLE = 100
 _NO_BREAK_SPACE = "\u00a0"
 
 
-def read_content(name: str, data: bytes, hints: Hints) -> Content:
-    """A file's text, or the sheet of a workbook. A hint that does not apply to it is refused."""
+def read_content(name: str, data: bytes, hints: Hints, columns: int = 2) -> Content:
+    """A file's text, or the sheet of a workbook. A hint that does not apply to it is refused.
+
+    Unless a sheet is named, one with fewer `columns` is taken for a cover or for notes.
+    """
     if hints.answers_from is not None:
         raise ArgumentError(f"{name}: ::answers-from= is only for multiple-choice questions.")
     if data.startswith(b"PK\x03\x04") and is_workbook(name, BytesIO(data)):
         if hints.encoding:
             raise ArgumentError(f"{name} is a workbook, which needs no ::encoding=. Leave it out.")
-        return read_worksheet(name, data, hints.sheet)
+        return read_worksheet(name, data, hints.sheet, columns)
     if hints.sheet:
         raise ArgumentError(
             f"{name} is no Excel workbook, so it has no sheets. Leave out ::sheet=."
@@ -112,7 +115,8 @@ class TableFile:
             first = next(record for record in self.records() if not COMMENT.match(record.text))
             shape = shape._replace(has_titles=not shape.is_section(first.text))
         self.schema = Schema(name, sample, self.dialect.separator, shape, hints)
-        if not shape.is_ragged:
+        if not shape.is_ragged:  # Those who read a ragged table know which of its cells matter.
+            warn_of_guesses(name, content, hints)
             require_values(name, content, self.schema.chosen())
 
     @property
@@ -151,13 +155,12 @@ class TableFile:
 
     def rows(
         self, columns: Sequence[int], required: int, bad: BadLines
-    ) -> Iterator[tuple[Record, Row]]:
+    ) -> Iterator[tuple[Record, Cells]]:
         """Each good record and its cells in `columns`, of which the first `required` are filled.
 
         A line that names a section comes with no cells.
         """
         schema, is_section = self.schema, self._shape.is_section
-        warn_of_guesses(self.name, self.content, schema.hints)
         for message in filter(None, [schema.doubt, schema.left_out(columns)]):
             warn(message)
         remarks: dict[str, list[int]] = {}
@@ -225,7 +228,7 @@ class TableFile:
             sample = list(map(_without_comment, sample))
         return [record._replace(cells=record.cells or [""]) for record in sample]
 
-    def _fitted(self, record: Record, last_needed: int) -> tuple[Row, str]:
+    def _fitted(self, record: Record, last_needed: int) -> tuple[Cells, str]:
         """A cell for each column, and what to say if the line had to be split in another way."""
         schema, cells = self.schema, record.cells
         separator, width = schema.separator, len(schema.kinds)
@@ -267,7 +270,7 @@ def _without_comment(record: Record) -> Record:
     return record._replace(cells=split(text, Dialect(" ")), text=text)
 
 
-def _check_words(row: Row, required: int) -> None:
+def _check_words(row: Cells, required: int) -> None:
     if not all(row[:required]):
         raise BadLineError("a cell is empty")
     words = "".join(row[:required])

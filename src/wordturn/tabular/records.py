@@ -10,7 +10,7 @@ from statistics import median_high
 from typing import NamedTuple
 
 from wordturn.support.text import LINE
-from wordturn.tabular.cells import Row, count_numbers
+from wordturn.tabular.cells import Cells, count_numbers
 
 MOST_LINES_IN_A_RECORD = 2000
 """pandas writes an array in a cell as NumPy prints it, a few numbers to a line."""
@@ -38,7 +38,7 @@ class Record(NamedTuple):
 
     line: int
     """The number of its first line, counted from 1."""
-    cells: Row
+    cells: Cells
     text: str
     """As it is written, without its last line end."""
     start: int = 0
@@ -62,7 +62,7 @@ def read_records(content: str, dialect: Dialect) -> Iterator[Record]:
         start = lines[-1].end()
 
 
-def split(text: str, dialect: Dialect) -> Row:
+def split(text: str, dialect: Dialect) -> Cells:
     """One record's cells, without their padding."""
     cells = _padded_cells(text, dialect)
     if dialect.separator == " ":
@@ -87,7 +87,7 @@ def cell_spans(text: str, dialect: Dialect) -> list[tuple[int, int]]:
     return spans
 
 
-def _padded_cells(text: str, dialect: Dialect) -> Row:
+def _padded_cells(text: str, dialect: Dialect) -> Cells:
     separator = dialect.separator
     if separator == " ":
         text = text.replace("\t", " ").strip(" ")
@@ -103,7 +103,7 @@ def _padded_cells(text: str, dialect: Dialect) -> Row:
     return list(filter(None, text.split(" ")))
 
 
-def _parse(lines: Callable[[], Iterator[str]], separator: str) -> tuple[Row, int] | None:
+def _parse(lines: Callable[[], Iterator[str]], separator: str) -> tuple[Cells, int] | None:
     """The cells of the first record and the number of its lines, or None if it is not CSV."""
     for escape in (None, "\\"):  # R escapes a quotation mark with a backslash.
         reader = csv.reader(
@@ -183,7 +183,7 @@ def merit_as_vectors(records: Sequence[Record], dialect: Dialect) -> tuple[float
     return median_high(map(merit, records)) if records else ()  # type: ignore[type-var]
 
 
-def _true_cells(record: Record, dialect: Dialect) -> Row:
+def _true_cells(record: Record, dialect: Dialect) -> Cells:
     """A record's cells, or one cell if the separator only lies within cells."""
     if _cuts_a_quoted_cell(record, dialect):
         return [record.text]

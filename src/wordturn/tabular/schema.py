@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from wordturn.errors import FileError
 from wordturn.support.wording import counted, quoted
 from wordturn.tabular import headers
-from wordturn.tabular.cells import Kind, Row, columns_of, is_sequence, kind_of
-from wordturn.tabular.headers import FirstRows, Header, Shape
+from wordturn.tabular.cells import Cells, ColumnKind, columns_of, is_sequence, kind_of
+from wordturn.tabular.headers import FirstRows, Headings, Shape
 from wordturn.tabular.hints import Hints
 from wordturn.tabular.records import Record
 
@@ -53,7 +53,7 @@ class Schema:
         self.filled = self.of_kind("text", "whole", "decimal", "list")
         self.numbers = [n for n in self.of_kind("whole", "decimal") if not self.is_counter(n)]
 
-    def of_kind(self, *kinds: Kind) -> list[int]:
+    def of_kind(self, *kinds: ColumnKind) -> list[int]:
         return [column for column, kind in enumerate(self.kinds) if kind in kinds]
 
     def named(self, role: re.Pattern[str]) -> list[int]:
@@ -112,7 +112,7 @@ class Schema:
         has = f"{counted(len(self.kinds), 'column')}: {self._shown(range(len(self.kinds)))}"
         return FileError(f"{self.name}, line {self.start:,}: {cause}. It has {has}. {remedy}{how}")
 
-    def _find_header(self, records: Sequence[Record], shape: Shape) -> Header:
+    def _find_header(self, records: Sequence[Record], shape: Shape) -> Headings:
         last = self.hints.header
         if last is None:
             parts = self.hints.columns.lower().split(",")
@@ -121,9 +121,9 @@ class Schema:
         above = sum(record.line <= last for record in records)
         if above == len(records):
             raise FileError(f"{self.name} has no rows below line {last}. Check ::header=.")
-        return Header(above, records[above - 1].cells if above else [])
+        return Headings(above, records[above - 1].cells if above else [])
 
-    def _has_row_names(self, names: Row, rows: Sequence[Row], shape: Shape) -> bool:
+    def _has_row_names(self, names: Cells, rows: Sequence[Cells], shape: Shape) -> bool:
         """Whether the header lacks a first cell, as R leaves it above the rows' names."""
         columns = columns_of(rows, len(names))
         if not self.header_record or len(names) != len(columns) - 1 or not any(columns[-1]):
@@ -140,5 +140,5 @@ class Schema:
         return ", ".join(shown) + ("…" if len(columns) > _COLUMNS_SHOWN else "")
 
 
-def _padded(rows: Sequence[Row], width: int) -> list[Row]:
+def _padded(rows: Sequence[Cells], width: int) -> list[Cells]:
     return [row + [""] * (width - len(row)) for row in rows]

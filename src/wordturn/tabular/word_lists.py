@@ -34,7 +34,7 @@ _EMPTY_LINE = re.compile(r"[ \t]*")
 _REMARK = re.compile(r'"?#+ \D.*|sep=.|```\w*')
 
 
-class Matrix(NamedTuple):
+class UnnamedMatrix(NamedTuple):
     """The matrix whose rows a list names."""
 
     name: str
@@ -44,23 +44,23 @@ class Matrix(NamedTuple):
     """Decodes each word alone, so that one that was cut inside a character spoils no other."""
 
 
-def read_words(source: PathLike, matrix: Matrix | None = None) -> list[str]:
+def read_words(source: PathLike, matrix: UnnamedMatrix | None = None) -> list[str]:
     path, hints = split_hints(source)
     name, data = str(path), read_bytes(path)
-    content = read_content(name, data, hints)
+    content = read_content(name, data, hints, columns=1)
     if isinstance(content, Text) and (words := _from_json(content)):
         return words
     if matrix is None:
         warn_of_guesses(name, content, hints)
-        words = list(filter(None, _WordList(name, content, hints, None).words()))
+        words = list(filter(None, _ListReader(name, content, hints, None).words()))
         if not words:
             raise FileError(f"{name} has no words. Write one on each line.")
         return words
     hints = hints._replace(path=f"{matrix.name}::{path}")
     if isinstance(content, Worksheet) or not content.guess:
-        return _WordList(name, content, hints, matrix.count_rows).words()
+        return _ListReader(name, content, hints, matrix.count_rows).words()
     undecoded = decode(name, data, "utf-8", "surrogateescape")
-    words = _WordList(name, undecoded, hints, matrix.count_rows).words()
+    words = _ListReader(name, undecoded, hints, matrix.count_rows).words()
     return matrix.decode([word.encode(errors="surrogateescape") for word in words])
 
 
@@ -76,7 +76,7 @@ def _from_json(text: Text) -> list[str]:
     return []
 
 
-class _WordList:
+class _ListReader:
     """A word may hold any separator, so only one that every line has makes the list a table."""
 
     def __init__(

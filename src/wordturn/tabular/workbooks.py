@@ -55,8 +55,8 @@ def is_workbook(name: str, file: Path | IO[bytes]) -> bool:
     return name.lower().endswith((".xlsx", ".xlsm"))
 
 
-def read_worksheet(name: str, data: bytes, title: str) -> Worksheet:
-    """The sheet with this title, or with none given the first visible one that is not empty."""
+def read_worksheet(name: str, data: bytes, title: str, columns: int) -> Worksheet:
+    """The sheet with this title, or else the first visible one that has so many columns."""
     from openpyxl import load_workbook
 
     with _explained(name), warnings.catch_warnings(action="ignore"):
@@ -71,12 +71,18 @@ def read_worksheet(name: str, data: bytes, title: str) -> Worksheet:
             closing(load_workbook(BytesIO(data), read_only=True)) as formulas,
         ):
             visible = [sheet.title for sheet in values.worksheets if sheet.sheet_state == "visible"]
+            narrow: list[Worksheet] = []
             for own in [_find_title(name, values, title)] if title else visible:
                 records, uncomputed = _read_cells(name, values[own], formulas[own])
+                sheet = Worksheet(own, records, uncomputed, [x for x in visible if x != own])
+                if records and len(records[0].cells) >= columns:
+                    return sheet
                 if records:
-                    others = [other for other in visible if other != own]
-                    return Worksheet(own, records, uncomputed, others)
-    raise FileError(f"{name} has no cells{f' in the sheet {title!r}' if title else ''}. Check it.")
+                    narrow.append(sheet)
+    if not narrow:
+        where = f"{name}, sheet {title!r}," if title else name
+        raise FileError(f"{where} is empty. Check that it is the right one.")
+    return narrow[0]
 
 
 def rewritten(name: str, data: bytes, title: str, changes: Mapping[Place, str | float]) -> bytes:

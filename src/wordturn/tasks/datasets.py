@@ -3,12 +3,12 @@
 import re
 from typing import TypedDict
 
-from wordturn.datasets.catalogue import CATALOGUE, Kind
+from wordturn.datasets.catalogue import CATALOGUE, DatasetKind
 from wordturn.report.base import Report
 from wordturn.report.table import ABSENT, Column, Layout, Table, label
 from wordturn.signature import sign
 
-_KINDS: dict[Kind, tuple[str, str]] = {
+_KINDS: dict[DatasetKind, tuple[str, str]] = {
     "analogies": ("Analogies, for `evaluate` and `compare`", "questions"),
     "similarity": ("Word similarity, for `similarity` and `compare`", "pairs"),
     "semeval": ("Degrees of relational similarity, for `semeval`", "relations"),
@@ -17,7 +17,7 @@ _KINDS: dict[Kind, tuple[str, str]] = {
 
 class DatasetRow(TypedDict):
     name: str
-    kind: Kind
+    kind: DatasetKind
     size: int
     unit: str
     language: str
@@ -62,7 +62,7 @@ def list_datasets() -> Report[DatasetRow]:
     return Report(sign(), (), rows, Layout((), [_table(kind, rows) for kind in _KINDS], [note]))
 
 
-def _table(kind: Kind, rows: list[DatasetRow]) -> Table:
+def _table(kind: DatasetKind, rows: list[DatasetRow]) -> Table:
     title, unit = _KINDS[kind]
     columns = [label("Name"), Column(unit.title()), *map(label, ("Language", "Licence", "Authors"))]
     return Table(title, columns, [_cells(row) for row in rows if row["kind"] == kind])

@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import permutations
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -15,23 +14,20 @@ from wordturn.support.files import PathLike, check_destination
 from wordturn.support.text import Text, read_bytes
 from wordturn.support.wording import counted, quoted, some
 from wordturn.tabular import headers
-from wordturn.tabular.cells import Row, kind_of
+from wordturn.tabular.cells import Cells
 from wordturn.tabular.headers import Shape
 from wordturn.tabular.hints import split_hints
 from wordturn.tabular.reader import COMMENT, TableFile, read_content, require_values
 from wordturn.tabular.records import Record, cell_spans
 from wordturn.tabular.workbooks import Worksheet
-from wordturn.tasks.fill import sheet_writing
-from wordturn.tasks.fill.sheet_writing import Changes, OpenedTable
+from wordturn.tasks.fill import sheet_columns, sheet_writing
+from wordturn.tasks.fill.sheet_columns import ADDED_HEADINGS
+from wordturn.tasks.fill.sheet_writing import NewCells, OpenedTable
 
-Pair = tuple[str, str]
+WordPair = tuple[str, str]
 
-ADDED_HEADINGS = ("suggestion", "confidence")
-
-_CONFIDENCE = re.compile(r"0?[.,]\d+|[01]([.,]0*)?|\d{1,3}([.,]\d+)? ?%")
 _TOTALS = re.compile(r"(Grand [Tt]otal|Totals?|Sum|(GRAND )?TOTALS?|SUM):?")
 _MOST_TITLES = 3
-_TOP = 5
 
 
 class Guess(NamedTuple):
@@ -53,7 +49,7 @@ class _Columns(NamedTuple):
 _FIRST_COLUMNS = _Columns(0, 1, 2, 3)
 
 
-class _Entry(NamedTuple):
+class _SheetRow(NamedTuple):
     """What matters of one row."""
 
     place: int
@@ -78,7 +74,7 @@ class _Entry(NamedTuple):
 class Sheet:
     """Examples and words to fill in, with what it takes to give the answers back in their place."""
 
-    entries: Sequence[_Entry]
+    entries: Sequence[_SheetRow]
     listed: Sequence[str] | None = None
     """The words to fill in, if they were given apart from the examples."""
     labels: Any = None
@@ -94,7 +90,7 @@ class Sheet:
     encoding_advice: str = ""
 
     @property
-    def examples(self) -> list[Pair]:
+    def examples(self) -> list[WordPair]:
         return [(entry.source, entry.target) for entry in self.entries if entry.is_example]
 
     @property
@@ -103,7 +99,7 @@ class Sheet:
             return list(self.listed)
         return [entry.source for entry in self.entries if entry.is_asked]
 
-    def without_header(self, bears_out: Callable[[Pair, list[Pair]], bool]) -> Self:
+    def without_header(self, bears_out: Callable[[WordPair, list[WordPair]], bool]) -> Self:
         """Take the first example for a header, unless the others bear it out as a pair."""
         if not self.may_have_header:
             return self
@@ -165,10 +161,12 @@ class Sheet:
             return rows.set_axis(asked if self.labels is None else self.labels.take(asked))
         return rows if self.labels is None else rows.set_axis(self.labels)
 
-    def _changes(self, guesses: Sequence[Guess]) -> Changes:
+    def _changes(self, guesses: Sequence[Guess]) -> NewCells:
         """An example's suggestion and confidence are cleared, since it is no guess any more."""
         _, target, suggestion, confidence = self.columns
-        changes: Changes = {entry.place: {suggestion: "", confidence: ""} for entry in self.entries}
+        changes: NewCells = {
+            entry.place: {suggestion: "", confidence: ""} for entry in self.entries
+        }
         asked = [entry for entry in self.entries if entry.is_asked]
         for entry, guess in zip(asked, guesses, strict=True):
             cells = changes[entry.place]
@@ -236,7 +234,7 @@ def _from_pairs(given: Any) -> Sheet:
         given = list(given.items())
     if memory.is_list(given):
         given = [list(map(_word, row)) if memory.is_list(row) else row for row in given]
-    return Sheet([_Entry(position, *pair) for position, pair in enumerate(read_pairs(given))])
+    return Sheet([_SheetRow(position, *pair) for position, pair in enumerate(read_pairs(given))])
 
 
 def _from_frame(frame: Any, has_blanks: bool) -> Sheet:
@@ -245,8 +243,10 @@ def _from_frame(frame: Any, has_blanks: bool) -> Sheet:
         raise ArgumentError(f"Expected a data frame with two columns or more; got {len(names)}.")
     values = list(frame.itertuples(index=False, name=None))
     rows = [["" if _is_missing(cell) else str(cell).strip() for cell in row] for row in values]
-    added = _added_columns(names, rows)
-    readings = _named_reading(names) or _readings(names, rows, added, has_blanks)
+    added = sheet_columns.added_columns(names, rows)
+    readings = sheet_columns.named_reading(names) or sheet_columns.fitting_readings(
+        names, rows, added, has_blanks
+    )
     if len(readings) != 1:
         raise ArgumentError(
             f"It is unclear which of the columns {some(names, 8)} to read and which to fill in. "
@@ -256,8 +256,8 @@ def _from_frame(frame: Any, has_blanks: bool) -> Sheet:
     for row in values:
         _word(row[columns.source])
         _word(row[columns.target])
-    if not added and _has_unpaired_confidence(names, rows, columns.target):
-        raise ArgumentError(f"The data frame {_UNPAIRED_CONFIDENCE}")
+    if not added and sheet_columns.has_unpaired_confidence(names, rows, columns.target):
+        raise ArgumentError(f"The data frame {sheet_columns.UNPAIRED_CONFIDENCE}")
     entries = [_entry(position, row, columns) for position, row in enumerate(rows)]
     return Sheet(entries, labels=frame.index, frame=frame, columns=columns)
 
@@ -276,8 +276,8 @@ def _is_missing(cell: Any) -> bool:
     return not isinstance(cell, str) and str(cell) in ("None", "nan", "<NA>", "NaT")
 
 
-def _entry(place: int, row: Row, columns: _Columns) -> _Entry:
-    return _Entry(place, *(row[column] if column < len(row) else "" for column in columns))
+def _entry(place: int, row: Cells, columns: _Columns) -> _SheetRow:
+    return _SheetRow(place, *(row[column] if column < len(row) else "" for column in columns))
 
 
 def _from_file(source: PathLike, has_blanks: bool) -> Sheet:
@@ -290,19 +290,21 @@ def _from_file(source: PathLike, has_blanks: bool) -> Sheet:
     records = list(schema.sample)
     width = len(schema.header)
     rows = [(_cells(table, record) + [""] * width)[:width] for record in records]
+    if isinstance(content, Worksheet) and content.others and not hints.sheet:
+        notes.append(f"The sheet {content.title!r} was read. ::sheet=NAME chooses another.")
     if schema.doubt and schema.header_record:
         notes.append(schema.doubt)
     if len(rows) > 2 and _TOTALS.fullmatch(next(filter(None, rows[-1]), "")):
         notes.append(f"Line {records[-1].line:,} was taken for a row of totals, and left alone.")
         del records[-1], rows[-1]
 
-    added = _added_columns(schema.header, rows)
+    added = sheet_columns.added_columns(schema.header, rows)
     if isinstance(content, Text) and table.dialect.separator == " ":
         _refuse_unquoted_phrases(table, records, added)
-    pair = _choose_columns(table, rows, added, has_blanks)
+    pair = sheet_columns.choose_columns(table, rows, added, has_blanks)
     require_values(name, content, pair)
-    if not added and _has_unpaired_confidence(schema.header, rows, pair[1]):
-        raise FileError(f"{name} {_UNPAIRED_CONFIDENCE}")
+    if not added and sheet_columns.has_unpaired_confidence(schema.header, rows, pair[1]):
+        raise FileError(f"{name} {sheet_columns.UNPAIRED_CONFIDENCE}")
     opened = OpenedTable(table, data)
     first_free = max(opened.width, max(pair) + 1)
     columns = _Columns(*pair, *(added or (first_free, first_free + 1)))
@@ -328,12 +330,12 @@ def _from_file(source: PathLike, has_blanks: bool) -> Sheet:
     )
 
 
-def _is_header(row: Row) -> bool:
+def _is_header(row: Cells) -> bool:
     names = [cell.lower() for cell in row]
     return bool(headers.in_order(row, plain=True)) or set(ADDED_HEADINGS) <= set(names[2:])
 
 
-def _cells(table: TableFile, record: Record) -> Row:
+def _cells(table: TableFile, record: Record) -> Cells:
     """A record's cells. White space of any kind is a blank, and so is R's unquoted NA."""
     cells = [cell.strip() for cell in record.cells]
     if not isinstance(table.content, Text):
@@ -352,122 +354,7 @@ def _cells(table: TableFile, record: Record) -> Row:
     return list(map(sheet_writing.unmarked, cells))
 
 
-def _added_columns(header: Row, rows: Sequence[Row]) -> tuple[int, int] | None:
-    """The columns `suggestion` and `confidence`, if an earlier run added them."""
-
-    def holds_confidences(column: int) -> bool:
-        cells = [row[column] for row in rows if row[column]]
-        return 2 * sum(bool(_CONFIDENCE.fullmatch(cell)) for cell in cells) >= len(cells)
-
-    last_of = {name.lower(): column for column, name in enumerate(header)}
-    if set(ADDED_HEADINGS) <= last_of.keys() and holds_confidences(last_of["confidence"]):
-        return last_of["suggestion"], last_of["confidence"]
-    # A table with no header gets no headings, so there the two are known by what they hold.
-    for left in reversed(range(2, len(header) - 1)):
-        if header[left] or header[left + 1] or not holds_confidences(left + 1):
-            continue
-        has_example = any(not any(row[left : left + 2]) and _filled(row) > 1 for row in rows)
-        has_guess = any(row[left] and (row[left + 1] or row[left] in row[:left]) for row in rows)
-        if has_example and has_guess and all(row[left] for row in rows if row[left + 1]):
-            return left, left + 1
-    return None
-
-
-_UNPAIRED_CONFIDENCE = (
-    "has a column `confidence` but none `suggestion`, so earlier guesses cannot be told from "
-    "corrections. Start from the filled table with both columns. If every answer has been "
-    "checked, or the column is your own, delete or rename it."
-)
-
-
-def _has_unpaired_confidence(header: Row, rows: Sequence[Row], target: int) -> bool:
-    """Whether some answers look like ours, as in saved rows, but their suggestions are gone."""
-    if "confidence" not in header:
-        return False
-    cells = [row[header.index("confidence")] for row in rows if row[target]]
-    is_ours = "runner_up" in header or not all(cells)
-    return is_ours and any(map(_CONFIDENCE.fullmatch, cells))
-
-
-def _choose_columns(
-    table: TableFile, rows: Sequence[Row], added: tuple[int, int] | None, has_blanks: bool
-) -> tuple[int, int]:
-    """The source's column and the target's."""
-    schema = table.schema
-    if chosen := schema.chosen():
-        if len(chosen) != 2 or chosen[0] == chosen[1]:
-            raise schema.unclear("expected two columns", "Name the source, then the target")
-        return chosen[0], chosen[1]
-    if schema.header_record:
-        readings = _named_reading(schema.header)
-        readings = readings or _readings(schema.header, rows, added, has_blanks)
-    else:
-        # The fullest of the first rows may yet be a header, with titles above it.
-        top = max(range(min(_TOP, len(rows))), key=lambda n: _filled(rows[n]))
-        names = [cell or "(none)" for cell in rows[top]]
-        readings = _readings(names, rows[top + 1 :], added, has_blanks)
-        readings = readings or _readings(names, rows, added, has_blanks)
-    if len(readings) == 1:
-        return readings[0]
-    require_values(table.name, table.content)
-    if not readings:
-        return 0, 1
-    raise schema.unclear(
-        "several columns could be the words to read and the ones to fill in",
-        "Name the source, then the target",
-        readings[0],
-    )
-
-
-def _named_reading(header: Row) -> list[tuple[int, int]]:
-    named = headers.in_order(header)
-    return [(named[0], named[1])] if len(named) == 2 else []
-
-
-def _readings(
-    header: Row, rows: Sequence[Row], added: tuple[int, int] | None, has_blanks: bool
-) -> list[tuple[int, int]]:
-    """Each (source, target) that the rows allow, with the likeliest first."""
-    usable = _word_columns(header, rows, added)
-    filled = {n: {at for at, row in enumerate(rows) if row[n]} for n in usable}
-    # The answers that an earlier run gave are still to be filled in.
-    guessed = {at for at, row in enumerate(rows) if added and row[added[0]]}
-
-    def fits(source: int, target: int) -> bool:
-        has_example = not filled[source].isdisjoint(filled[target])
-        if not has_blanks:
-            return has_example and source < target
-        holds_guesses = added and any(rows[at][target] == rows[at][added[0]] for at in guessed)
-        return has_example and bool(filled[source] - filled[target] or holds_guesses)
-
-    readings = [pair for pair in permutations(usable, 2) if fits(*pair)]
-    if not readings:  # The caller says that there is no example, or nothing to fill in.
-        return [(usable[0], usable[1])] if len(usable) == 2 else []
-    # A target with no source tells against a reading, and of two equal columns the left is read.
-    complete = [(source, target) for source, target in readings if filled[target] <= filled[source]]
-    readings = complete or [pair for pair in readings if pair[0] < pair[1]] or readings
-    return sorted(readings, key=lambda pair: (pair[0] > pair[1], abs(pair[1] - pair[0]), pair))
-
-
-def _word_columns(header: Row, rows: Sequence[Row], added: tuple[int, int] | None) -> list[int]:
-    """The columns that could hold words. Notes and numbers count only if two are needed."""
-    kinds = [kind_of([row[n] for row in rows]) for n in range(len(header))]
-    columns = [n for n, kind in enumerate(kinds) if kind != "empty" and n not in (added or ())]
-    unmarked = [
-        n for n in columns if not headers.is_spare(header[n]) and header[n] not in ADDED_HEADINGS
-    ]
-    text = [n for n in columns if kinds[n] == "text"]
-    for preferred in ([n for n in unmarked if n in text], text, unmarked):
-        if len(preferred) > 1:
-            return preferred
-    return columns
-
-
-def _filled(row: Row) -> int:
-    return len(row) - row.count("")
-
-
-def _without_titles(entries: list[_Entry], records: Sequence[Record]) -> list[_Entry]:
+def _without_titles(entries: list[_SheetRow], records: Sequence[Record]) -> list[_SheetRow]:
     """Drop the first rows that are no words to fill in: they stand apart or have no separator."""
     others_have_separators = all(len(record.cells) > 1 for record in records[_MOST_TITLES:])
     titles = 0
@@ -483,7 +370,7 @@ def _without_titles(entries: list[_Entry], records: Sequence[Record]) -> list[_E
     return entries[titles:]
 
 
-def _could_start_with_a_header(entries: Sequence[_Entry]) -> bool:
+def _could_start_with_a_header(entries: Sequence[_SheetRow]) -> bool:
     """Whether the first example is not the only one, and has no more than titles above it."""
     examples = [n for n, entry in enumerate(entries) if entry.is_example]
     if len(examples) < 2 or examples[0] > _MOST_TITLES:

@@ -17,7 +17,7 @@ from wordturn.tabular.reader import TableFile, require_values
 from wordturn.tabular.records import MARKDOWN_RULE, Record, cell_spans, read_records
 from wordturn.tabular.workbooks import Worksheet
 
-Changes = dict[int, dict[int, str | float]]
+NewCells = dict[int, dict[int, str | float]]
 """The new cells, by their line and then their column."""
 
 _SEPARATORS = {".csv": ",;\t", ".tsv": "\t"}
@@ -59,7 +59,7 @@ def unmarked(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and marked(cell[1:]) == cell else cell
 
 
-def write(table: OpenedTable, changes: Changes, path: PathLike) -> None:
+def write(table: OpenedTable, changes: NewCells, path: PathLike) -> None:
     name, content = table.file.name, table.file.content
     suffix = Path(path).suffix.lower()
     if isinstance(content, Text):
@@ -91,7 +91,7 @@ def _check_name(table: TableFile, suffix: str) -> None:
         )
 
 
-def _holdable(changes: Changes, medium: str, encoding: str = "") -> Changes:
+def _holdable(changes: NewCells, medium: str, encoding: str = "") -> NewCells:
     """Leave out each answer that the file cannot hold, and suggest it with escapes instead."""
 
     def escaped(word: str) -> str:
@@ -99,7 +99,7 @@ def _holdable(changes: Changes, medium: str, encoding: str = "") -> Changes:
             return word.encode(encoding, "backslashreplace").decode(encoding)
         return word if workbooks.can_hold(word) else ascii(word)[1:-1]
 
-    kept: Changes = {}
+    kept: NewCells = {}
     unfit = []
     for line, cells in changes.items():
         kept[line] = dict(cells)
@@ -117,7 +117,7 @@ def _holdable(changes: Changes, medium: str, encoding: str = "") -> Changes:
     return kept
 
 
-def _as_text(table: OpenedTable, text: Text, changes: Changes) -> bytes:
+def _as_text(table: OpenedTable, text: Text, changes: NewCells) -> bytes:
     changes = _holdable(changes, text.guess or text.encoding, text.encoding)
     parts, position = [], 0
     for record, new in _TextRows(table, text).changed(changes):
@@ -150,7 +150,7 @@ class _TextRows:
         has_decimal_commas = self._separator != "," and any("," in cell for cell in numbers)
         self._point = "," if has_decimal_commas else "."
 
-    def changed(self, changes: Changes) -> Iterator[tuple[Record, str]]:
+    def changed(self, changes: NewCells) -> Iterator[tuple[Record, str]]:
         """Each record that changes with its new text, in the order of the file."""
         schema = self._schema
         width = max(n + 1 for cells in changes.values() for n in cells)
@@ -200,7 +200,7 @@ class _TextRows:
         return f" {cell} " if self._has_border else cell
 
 
-def _as_csv(sheet: Worksheet, changes: Changes) -> bytes:
+def _as_csv(sheet: Worksheet, changes: NewCells) -> bytes:
     """One sheet's values, row for row, with the byte-order mark that Excel needs."""
     width = max(len(sheet.records[0].cells), *(max(cells) + 1 for cells in changes.values()))
     rows: list[list[str | float]] = [[""] * width for _ in range(sheet.records[-1].line)]

@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wordturn.search import Form, Queries, Sets
-from wordturn.search.cpu import extremes, kernel, product, simd, tiles
+from wordturn.search import Form, Machine, Queries, Sets
+from wordturn.search.cpu import product, screen, simd, tiles
+from wordturn.search.cpu.exact import form_of
 from wordturn.search.cpu.layout import BLOCK, lay_out
 from wordturn.search.queries import Problem
 from wordturn.support.arrays import read_only
@@ -19,15 +20,16 @@ PRECISIONS = [np.int16, np.float32, np.float64]
 
 @compiled
 def fill_bounds(queries, sources, tile, low, high, screened):
+    known = np.int64(0)
     for index, query in enumerate(queries):
-        extremes.find(tile, sources, query.needs)
-        room = kernel.margin(query.form, query, tile)
+        screen.find_extremes(tile, sources, known, np.int64(query.needs))
+        known, room = query.needs, screen.margin(query, tile)
         for row in range(ROWS):
             block, lane = divmod(row, BLOCK)
-            below, above = kernel.bounds(query.form, query, tile, block * BLOCK)
+            below, above = screen.bounds(form_of(query), query, tile, block * BLOCK)
             low[index, row] = query.base + simd.lane(below, lane) - room
             high[index, row] = query.base + simd.lane(above, lane) + room
-            highest = simd.lane(kernel.screen(query.form, query, tile), block)
+            highest = simd.lane(screen.block_highs(form_of(query), query, tile), block)
             screened[index, row] = query.base + highest + room
 
 
@@ -83,7 +85,7 @@ def test_the_bounds_hold_the_exact_score(form, precision, seed, dimensions, crow
     queries = Queries(probes, slots, weights, np.full(COUNT, form))
 
     every_row = Sets.from_table(np.tile(np.arange(ROWS), (COUNT, 1)))
-    exact = tiles.exact_scores(queries, matrix, [every_row])[0].reshape(COUNT, ROWS)
+    exact = tiles.exact_scores(queries, matrix, every_row, Machine(1)).reshape(COUNT, ROWS)
     job, tile = job_and_tile(queries, matrix, precision)
     assert len(job.sources) - len(job.probes) == (form in (Form.LINEAR, Form.RATIO))
     low, high, screened = np.empty((3, COUNT, ROWS))

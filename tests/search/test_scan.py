@@ -17,7 +17,14 @@ from threadpoolctl import threadpool_limits
 
 import wordturn as wt
 from wordturn.search import NO_ROW, Form, Machine, Queries, Sets, rank_answers
-from wordturn.search.cpu import int16, product
+from wordturn.search.cpu import product, tiles
+
+
+@pytest.fixture(scope="module", autouse=True)
+def as_in_a_large_job():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(tiles, "_WORK_BEFORE_INT16", 0)
+        yield
 
 
 @threadpool_limits.wrap(1)  # Threads only slow the oracle's small matrices.
@@ -136,7 +143,7 @@ def random_problem():
 @pytest.mark.parametrize("precision", [np.int16, np.float32, np.float64])
 def test_answers_do_not_depend_on_the_products_precision(precision, monkeypatch):
     expected = rank_answers(*random_problem())
-    monkeypatch.setattr(product, "PRECISIONS", [precision])
+    monkeypatch.setattr(tiles, "_precisions", lambda: [precision])
     np.testing.assert_equal(vars(rank_answers(*random_problem())), vars(expected))
 
 
@@ -163,17 +170,19 @@ def test_the_product_gets_finer_where_scores_crowd_and_coarser_after(monkeypatch
     monkeypatch.setattr(product.Product, "tile", watched)
     wt.evaluate(named(matrix), {"all": oracle.random_questions(0, 400)}, "offset", threads=1)
     assert np.float64 in used
-    assert used[-1] is product.PRECISIONS[0]
+    assert used[-1] is tiles._precisions()[0]
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="these are x86 processors")
 @pytest.mark.parametrize(("processor", "features"), [("haswell", "+avx2,+fma"), ("x86-64", "")])
 def test_other_processors_give_the_same_bits(processor, features):
-    if features and not int16.IS_FASTER:
+    if features and not product.INT16_IS_FASTER:
         pytest.skip("this processor lacks AVX2")
     script = (
         "import pickle, sys\n"
         "from wordturn.search import rank_answers\n"
+        "from wordturn.search.cpu import tiles\n"
+        "tiles._WORK_BEFORE_INT16 = 0\n"
         "pickle.dump(rank_answers(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)"
     )
     target = os.environ | {"NUMBA_CPU_NAME": processor, "NUMBA_CPU_FEATURES": features}

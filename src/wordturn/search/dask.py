@@ -7,14 +7,13 @@ from typing import Any
 import numpy as np
 
 from wordturn.errors import ArgumentError, FileError, WordturnError, warn
-from wordturn.search.cpu import heaps, tiles
+from wordturn.search.cpu import tiles
 from wordturn.search.machine import Machine
 from wordturn.search.queries import Partial, Problem
-from wordturn.search.stored import stored_rows
 from wordturn.support import progress
 from wordturn.support.arrays import Floats, read_only
 from wordturn.support.stacked import Stacked
-from wordturn.vectors import MappedMatrix, Vectors
+from wordturn.vectors import MappedMatrix, Vectors, stored_rows
 
 # Several shards a thread even out slow workers, and little is redone when one dies.
 _SHARDS_PER_THREAD = 4
@@ -52,7 +51,7 @@ def scan(problem: Problem, vectors: Vectors, starts: range, client: Any) -> Part
         with progress.task("Scanning on the cluster", -(-len(starts) // step)) as advance:
             _warn_if_no_worker_comes(client)
             for shard in shards:
-                heaps.merge(found, Partial(*map(np.array, shard.result())))
+                found.merge(shard.result())
                 advance(1)
     except (distributed.KilledWorker, distributed.CancelledError, OSError, ImportError) as error:
         raise WordturnError(
@@ -83,7 +82,9 @@ def _scan_shard(pickled: bytes, stored: int, starts: range) -> Partial:
         head = np.zeros((stored, whole.shape[1]), whole.dtype)
         shard = slice(starts[0], min(starts[-1] + starts.step, stored))
         head[shard] = whole[mapped.rows[shard]]
-    return tiles.scan(problem, Stacked([head[:stored], added]), starts, Machine(1))
+    matrix = Stacked([head[:stored], added])
+    tiles.warm_up(problem.queries, matrix)
+    return tiles.scan(problem, matrix, starts, Machine(1))
 
 
 def _map(mapped: MappedMatrix) -> Floats:

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from wordturn.limits import check_count
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 no_fork = threading.RLock()
@@ -40,8 +41,8 @@ class Machine:
 
     def spread(
         self,
-        work: Callable[[Iterator[int], threading.Event], Result],
-        items: Sequence[int],
+        work: Callable[[Iterator[Item], threading.Event], Result],
+        items: Sequence[Item],
         advance: Callable[[int], None] = lambda done: None,
     ) -> list[Result]:
         """Run `work(some_items, stop)` on each thread. Threads take items as they come free.
@@ -52,7 +53,7 @@ class Machine:
         go, stop = threading.Event(), threading.Event()
         workers = min(self.workers, len(items))
 
-        def take() -> Iterator[int]:
+        def take() -> Iterator[Item]:
             # The pool cannot join a thread whose start Ctrl-C interrupted, so work waits for all.
             go.wait()
             while not stop.is_set():

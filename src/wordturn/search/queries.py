@@ -54,10 +54,14 @@ class Queries:
         probes: list[Floats] = []
         slots = []
         for part in parts:
-            equal = [np.array_equal(part.probes, earlier) for earlier in probes]
-            if not any(equal):
+            first_slot = 0
+            for earlier in probes:
+                if np.array_equal(part.probes, earlier):
+                    break
+                first_slot += len(earlier)
+            else:
                 probes.append(part.probes)
-            slots.append(part.slots + sum(map(len, probes[: [*equal, True].index(True)])))
+            slots.append(part.slots + first_slot)
         return cls(
             np.concatenate(probes),
             np.concatenate(slots),
@@ -75,6 +79,10 @@ class Queries:
     @property
     def defined(self) -> Bools:
         return np.asarray(np.isfinite(self.weights).all(axis=1))
+
+    @property
+    def are_linear(self) -> bool:
+        return bool((self.forms == Form.LINEAR).all())
 
     def __len__(self) -> int:
         return len(self.slots)
@@ -174,6 +182,31 @@ class Partial(NamedTuple):
             np.full((queries, k), -np.inf),
             np.full((queries, k), NO_ROW, np.int32),
         )
+
+    def merge(self, other: "Partial") -> None:
+        """Take in what other rows yielded."""
+        self.ahead[:] += other.ahead
+        scores = np.hstack([self.top_scores, other.top_scores])
+        rows = np.hstack([self.top_rows, other.top_rows])
+        sort_lists(scores, rows)
+        k = self.top_rows.shape[1]
+        self.top_scores[:] = scores[:, :k]
+        self.top_rows[:] = rows[:, :k]
+
+
+def sort_lists(scores: Floats, rows: Ints) -> None:
+    """Put top lists in order, in place: the best score first, and of equal ones the lower row."""
+    order = np.argsort(-scores, axis=1)
+    order += np.arange(0, scores.size, scores.shape[1])[:, None]
+    scores[:] = scores.take(order)
+    rows[:] = rows.take(order)
+    # Ties are few, and sorting everything by two keys would take several times as long.
+    equals_next = scores[:, :-1] == scores[:, 1:]
+    tied = np.pad(equals_next, [(0, 0), (0, 1)]) | np.pad(equals_next, [(0, 0), (1, 0)])
+    places = np.flatnonzero(tied & (rows != NO_ROW))
+    tied_rows = rows.take(places)
+    order = np.lexsort((tied_rows, -scores.take(places), places // scores.shape[1]))
+    rows.put(places, tied_rows[order])
 
 
 @dataclass(frozen=True)

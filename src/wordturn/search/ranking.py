@@ -1,19 +1,21 @@
 """From queries, answers and barred rows to exact ranks and top lists."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from threading import Event
 
 import numpy as np
 
 from wordturn.search.cpu import few
 from wordturn.search.machine import Machine, no_fork
-from wordturn.search.queries import NO_ROW, Found, Partial, Problem, Queries, Sets
+from wordturn.search.queries import NO_ROW, Found, Partial, Problem, Queries, Sets, sort_lists
 from wordturn.support import progress
-from wordturn.support.arrays import Floats, Ints
+from wordturn.support.arrays import Floats, Ints, read_only
 from wordturn.vectors import Vectors, subset
 
 _FEW = 16
+_ENTRIES_SORTED_AT_ONCE = 2**16
 
 
 def rank_answers(
@@ -42,10 +44,10 @@ def rank_answers(
         from wordturn.search import dask
         from wordturn.search.cpu import tiles
 
-        tiles.warm_up(matrix)
+        tiles.warm_up(queries, matrix)
     answers -= barred
-    answer_scores, barred_scores = tiles.exact_scores(queries, matrix, [answers, barred])
-    _aim_at_best(problem, answers, answer_scores)
+    _aim_at_best(problem, answers, tiles.exact_scores(queries, matrix, answers, machine))
+    barred_scores = tiles.exact_scores(queries, matrix, barred, machine)
     scanned = problem if deep_ranks else replace(problem, target_scores=np.full(count, np.inf))
     starts = tiles.tile_starts(queries, len(matrix), machine.tile)
     if machine.client is None:
@@ -53,7 +55,7 @@ def rank_answers(
             partial = tiles.scan(scanned, matrix, starts, machine, advance)
     else:
         partial = dask.scan(scanned, vectors, starts, machine.client)
-    tiles.sort_top_lists(partial, machine)
+    _sort_top_lists(partial, machine)
     ahead = partial.ahead if deep_ranks else _places(partial.top_rows, problem.target_rows)
     return _found(problem, partial, ahead - _count_ahead(problem, barred, barred_scores))
 
@@ -96,7 +98,9 @@ def paired_dots(vectors: Floats, left: Ints, right: Ints) -> Floats:
         from wordturn.search.cpu import exact
 
         dots = np.empty(len(left))
-        exact.dot_pairs(vectors, np.array(left, np.int64), np.array(right, np.int64), dots)
+        exact.dot_pairs(
+            read_only(vectors), np.array(left, np.int64), np.array(right, np.int64), dots
+        )
         return dots
 
 
@@ -104,6 +108,17 @@ def paired_dots(vectors: Floats, left: Ints, right: Ints) -> Floats:
 def _compiling() -> Iterator[None]:
     with progress.task("Preparing the scan (compiled once, then cached)"), no_fork:
         yield
+
+
+def _sort_top_lists(partial: Partial, machine: Machine) -> None:
+    step = 1 + _ENTRIES_SORTED_AT_ONCE // partial.top_rows.shape[1]
+
+    def sort(firsts: Iterable[int], stop: Event) -> None:
+        for first in firsts:
+            lists = slice(first, first + step)
+            sort_lists(partial.top_scores[lists], partial.top_rows[lists])
+
+    machine.spread(sort, range(0, len(partial.ahead), step))
 
 
 def _found(problem: Problem, partial: Partial, ahead: Ints | Floats) -> Found:

@@ -1,4 +1,4 @@
 """The scan on this machine's processor, which docs/internals/scan.md explains.
 
-`few`, `few_cosines`, `layout` and `scores` are plain NumPy. The other modules import numba.
+`few`, `layout` and `scores` are plain NumPy. The other modules import numba.
 """

@@ -3,7 +3,8 @@
 import math
 from typing import Any
 
-from numba import types
+import numpy as np
+from numba import extending, types
 
 from wordturn.search.cpu import scores, simd
 from wordturn.search.cpu.layout import Record, Records
@@ -14,7 +15,23 @@ from wordturn.support.jit import compiled, inlined
 _doubles = simd.filled(types.float64, PARTIAL_SUMS)
 _load, _load_padded = simd.loader(PARTIAL_SUMS), simd.padded_loader(PARTIAL_SUMS)
 _widen = simd.converter(types.float64)
-_from_dots = inlined(scores.exact)
+_score_from_dots = inlined(scores.exact)
+
+
+def form_of(query: Record) -> int | None:
+    """A query's score form, or None if its record has none because all the queries are linear.
+
+    Numba skips the branches that an argument of None rules out, so a scan of linear queries
+    compiles no other form. That halves the wait before a first answer.
+    """
+    raise NotImplementedError("Only compiled code can call this.")
+
+
+@extending.overload(form_of)  # type: ignore[untyped-decorator]
+def _form_of(query):  # type: ignore[no-untyped-def]
+    if "form" in query.fields:
+        return lambda query: query.form
+    return lambda query: None
 
 
 @compiled
@@ -29,9 +46,11 @@ def score_pairs(
     out: Floats,
 ) -> None:
     """Score each row under its owner, if it lies in this block, which begins at row `start`."""
-    for index, row in enumerate(rows):
+    for index in range(len(rows)):
+        row = rows[index]
         if start <= row < start + len(block):
-            out[index] = score(queries[owners[index]], probes, block, start, row, cache)
+            scale = inverse_length(block, row - start)
+            out[index] = score(queries[owners[index]], probes, block, start, row, scale, cache)
 
 
 @compiled
@@ -42,47 +61,44 @@ def dot_pairs(vectors: Floats, left: Ints, right: Ints, out: Floats) -> None:
 
 @inlined
 def score(
-    query: Record, probes: Floats, rows: Floats, start: int, row: int, cache: Records
+    query: Record, probes: Floats, rows: Floats, start: int, row: int, scale: float, cache: Records
 ) -> float:
-    """The score of one of `rows`, which begin at row `start`."""
-    key, at = row * (len(probes) + 1), row - start
+    """The score of one of `rows`, which begin at row `start`. `scale` is its inverse length."""
+    key, at = row * len(probes), row - start
     dots = (
         _cached_dot(cache, key + query.a, rows, at, probes, query.a),
         _cached_dot(cache, key + query.b, rows, at, probes, query.b),
         _cached_dot(cache, key + query.c, rows, at, probes, query.c),
     )
-    squares = _cached_dot(cache, key + len(probes), rows, at, rows, at)
     own_probes = probes[query.a], probes[query.b], probes[query.c]
     weights = query.w0, query.w1, query.w2
-    return _from_dots(query.form, weights, dots, squares, rows[at], own_probes)
+    return _score_from_dots(form_of(query), weights, dots, scale, rows[at], own_probes)
 
 
 @inlined
 def inverse_length(rows: Floats, row: int) -> float:
-    """NaN for what is no candidate: a row without a direction, or one past the end."""
-    squares = dot(rows, row, rows, row) if row < len(rows) else 0.0
+    """NaN for a row without a direction, which is no candidate."""
+    squares = dot(rows, row, rows, row)
     return 1 / math.sqrt(squares) if 0 < squares < math.inf else math.nan
 
 
 @inlined
-def _piece(matrix: Floats, row: int, column: int) -> Any:
-    """A float64 lane for each partial sum, from `column` on. Zeros follow the row's end."""
-    if column + PARTIAL_SUMS <= matrix.shape[1]:
-        return _widen(_load(matrix, row, column))
-    return _widen(_load_padded(matrix, row, column))
-
-
-@inlined
-def dot(left: Floats, i: int, right: Floats, j: int) -> float:
-    sums, whole = _doubles(0.0), left.shape[1] - left.shape[1] % PARTIAL_SUMS
-    for column in range(0, whole, PARTIAL_SUMS):
+def dot(left: Floats, i: int, right: Floats, j: int) -> Any:
+    """A float64 dot product of two rows, added in the order that `PARTIAL_SUMS` describes."""
+    sums, column = _doubles(0.0), 0
+    while column + PARTIAL_SUMS <= left.shape[1]:
         sums = sums + _widen(_load(left, i, column)) * _widen(_load(right, j, column))
-    return float(simd.total(sums + _piece(left, i, whole) * _piece(right, j, whole)))
+        column += PARTIAL_SUMS
+    last = _widen(_load_padded(left, i, column)) * _widen(_load_padded(right, j, column))
+    return simd.total(sums + last)
 
 
 @inlined
-def _cached_dot(cache: Records, key: int, left: Floats, i: int, right: Floats, j: int) -> float:
+def _cached_dot(
+    cache: Records, key: int, rows: Floats, row: int, probes: Floats, probe: int
+) -> Any:
     entry = cache[(key * 2654435761 >> 16) & (len(cache) - 1)]  # Knuth's multiplicative hash.
     if entry.key != key:
-        entry.key, entry.dot = key, dot(left, i, right, j)
-    return float(entry.dot)
+        entry.key = key
+        entry.dot = dot(rows, row, probes, np.int64(probe))
+    return entry.dot

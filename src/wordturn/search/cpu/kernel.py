@@ -5,21 +5,23 @@ query's scores, first for whole blocks (the screen), and then for each candidate
 remain. Only a candidate too near the target to tell, or that may reach the top-k threshold, is
 scored in float64. So low precision decides nothing that is close, and no answer depends on tiles,
 threads or the BLAS build.
+
+A set of blocks, of candidates in a block, or of queries in a batch is the bits of an integer.
 """
 
 from typing import Any
 
 import numpy as np
 
-from wordturn.search.cpu import exact, extremes, heaps, scores, simd
-from wordturn.search.cpu.layout import BLOCK, BLOCKS, Job, Record, Records, Tile
-from wordturn.search.cpu.scores import FEW_OPERATIONS, GRID, LINEAR, RATIO
+from wordturn.search.cpu import exact, screen, simd
+from wordturn.search.cpu.exact import form_of
+from wordturn.search.cpu.layout import BATCH, BLOCK, BLOCKS, Job, Record, Records, Tile
+from wordturn.search.cpu.scores import LINEAR, RATIO
 from wordturn.search.queries import Partial
 from wordturn.support.arrays import Floats
 from wordturn.support.jit import compiled, inlined
 
-_load_block, _load_blocks = simd.loader(BLOCK), simd.loader(BLOCKS)
-_bounds = inlined(scores.bounds)
+_load_block = simd.loader(BLOCK)
 
 # Compiled code cannot be interrupted, so it returns after about this many multiplications.
 _WORK_BETWEEN_PAUSES = 2**23
@@ -35,44 +37,37 @@ def scan_tile(
     Returns the query to go on from, and how many exact scores narrower bounds might have saved.
     """
     work = needless = 0
-    for index in range(first, len(job.queries)):
+    for batch in range(first, len(job.queries), BATCH):
+        remaining = _screen_batch(job, tile, batch)
+        work += BATCH * BLOCKS
+        while remaining and work <= _WORK_BETWEEN_PAUSES:
+            member = simd.lowest_bit(remaining)
+            remaining &= remaining - 1
+            query = job.queries[batch + member]
+            ahead, blocks = _count_by_form(form_of(query), query, tile, member)
+            while blocks:
+                column = simd.lowest_bit(blocks) * BLOCK
+                blocks &= blocks - 1
+                low, high = screen.bounds(form_of(query), query, tile, column)
+                room = screen.margin(query, tile)
+                sure, close = _classify(query, low, high, room)
+                contenders = simd.at_least(high, query.threshold - query.base - room)
+                ahead += simd.count_bits(sure & ~contenders)
+                close |= contenders
+                while close:
+                    at = column + simd.lowest_bit(close)
+                    close &= close - 1
+                    row = start + at
+                    score = exact.score(query, job.probes, rows, start, row, tile.scales[at], cache)
+                    work += rows.shape[1] + 256
+                    ahead += _beats(score, row, query.target_score, query.target_row)
+                    if score >= query.threshold:
+                        _offer(job, query, found, score, row)
+                    else:
+                        needless += 1
+            found.ahead[batch + member] += ahead
         if work > _WORK_BETWEEN_PAUSES:
-            return index, needless
-        query = job.queries[index]
-        if query.needs > tile.known[0]:
-            extremes.find(tile, job.sources, query.needs)
-        # Given a constant, the compiler makes a loop for that form alone.
-        if query.form == LINEAR:
-            ahead, blocks = _count(LINEAR, query, tile)
-        elif query.form == RATIO:
-            ahead, blocks = _count(RATIO, query, tile)
-        else:
-            ahead, blocks = _count(query.form, query, tile)
-        work += BLOCKS
-        while blocks:
-            column = simd.lowest_bit(blocks) * BLOCK
-            blocks &= blocks - 1
-            low, high = bounds(query.form, query, tile, column)
-            room = margin(query.form, query, tile)
-            sure, close = _classify(query, low, high, room)
-            contenders = simd.at_least(high, query.threshold - query.base - room)
-            ahead += simd.count_bits(sure & ~contenders)
-            close |= contenders
-            if contenders:
-                heaps.prefetch(found, query.place)
-            while close:
-                row = start + column + simd.lowest_bit(close)
-                close &= close - 1
-                score = exact.score(query, job.probes, rows, start, row, cache)
-                work += rows.shape[1] + 256
-                ahead += heaps.beats(score, row, query.target_score, query.target_row)
-                if score >= query.threshold:
-                    worst = heaps.offer(found, query.place, score, row, job.locks)
-                    # Whichever thread writes last, its value is a true lower bound.
-                    query.threshold = max(query.threshold, worst)
-                else:
-                    needless += 1
-        found.ahead[index] += ahead
+            return batch + (simd.lowest_bit(remaining) if remaining else BATCH), needless
     return len(job.queries), needless
 
 
@@ -84,36 +79,75 @@ def note_best(queries: Records, tile: Tile, best: Floats, first: int, groups: in
     two cells share a candidate, so a query's k-th highest cell is a top-k threshold. That holds
     even if another thread's write is lost.
     """
-    for index, query in enumerate(queries):
+    for index in range(len(queries)):
+        query = queries[index]
+        room = screen.margin(query, tile)
         for group in range(groups):
             cell = (first + group) * BLOCK % best.shape[1]
-            lows, room = _load_block(best, index, cell), margin(query.form, query, tile)
+            lows = _load_block(best, index, cell)
             for column in range(group * BLOCK, tile.cosines.shape[1], groups * BLOCK):
-                lows = np.maximum(lows, bounds(query.form, query, tile, column)[0] - room)
+                low, _ = screen.bounds(form_of(query), query, tile, column)
+                lows = np.maximum(lows, low - room)
             simd.store(best, index, cell, lows)
 
 
 @inlined
-def _count(form: int, query: Record, tile: Tile) -> tuple[int, int]:
+def _screen_batch(job: Job, tile: Tile, first: int) -> int:
+    """Note in `tile.passed` which blocks may reach each query's threshold, and its target.
+
+    Returns the queries that have any. No branch here depends on a score, so the processor can work
+    on several queries at once.
+    """
+    stop = first + BATCH if first + BATCH < len(job.queries) else len(job.queries)
+    needed = job.queries[stop - 1].needs
+    screen.find_extremes(tile, job.sources, tile.known[0], needed)
+    tile.known[0] = needed
+    remaining = 0
+    for member in range(stop - first):
+        query = job.queries[first + member]
+        highs = screen.block_highs(form_of(query), query, tile)
+        offset = query.base + screen.margin(query, tile)
+        for_threshold = simd.at_least(highs, query.threshold - offset)
+        for_target = simd.at_least(highs, query.target_score - offset)
+        tile.passed[member, 0] = for_threshold
+        tile.passed[member, 1] = for_target
+        remaining |= ((for_threshold | for_target) != 0) << member
+    return remaining
+
+
+@inlined
+def _count_by_form(form: int | None, query: Record, tile: Tile, member: int) -> tuple[int, int]:
+    """`_count`. Given a constant, the compiler makes a loop for that form alone."""
+    if form is None or form == LINEAR:
+        return _count(None, query, tile, member)
+    if form == RATIO:
+        return _count(np.int32(RATIO), query, tile, member)
+    return _count(form, query, tile, member)
+
+
+@inlined
+def _count(form: Any, query: Record, tile: Tile, member: int) -> tuple[int, int]:
     """Count the candidates ahead of the target, in the blocks where bounds are enough.
 
-    Also returns a mask of the other blocks.
+    Also returns the other blocks, which need exact scores.
     """
-    highs, room = screen(form, query, tile), margin(form, query, tile)
+    room = screen.margin(query, tile)
     threshold = query.threshold  # Another thread may raise it meanwhile.
-    level, ahead, unsure = threshold - query.base - room, 0, 0
-    blocks = simd.at_least(highs, level)
+    level = threshold - query.base - room
+    ahead = unsure = 0
+    blocks = tile.passed[member, 0]
     while blocks:
         block = simd.lowest_bit(blocks)
         blocks &= blocks - 1
-        unsure |= (simd.at_least(bounds(form, query, tile, block * BLOCK)[1], level) != 0) << block
+        _, high = screen.bounds(form, query, tile, block * BLOCK)
+        unsure |= (simd.at_least(high, level) != 0) << block
     if query.target_score >= threshold:
-        return 0, unsure
-    blocks = simd.at_least(highs, query.target_score - query.base - room) & ~unsure
+        return ahead, unsure
+    blocks = tile.passed[member, 1] & ~unsure
     while blocks:
         block = simd.lowest_bit(blocks)
         blocks &= blocks - 1
-        low, high = bounds(form, query, tile, block * BLOCK)
+        low, high = screen.bounds(form, query, tile, block * BLOCK)
         sure, close = _classify(query, low, high, room)
         ahead += 0 if close else simd.count_bits(sure)
         unsure |= (close != 0) << block
@@ -122,55 +156,42 @@ def _count(form: int, query: Record, tile: Tile) -> tuple[int, int]:
 
 @inlined
 def _classify(query: Record, low: Any, high: Any, room: float) -> tuple[int, int]:
-    """Masks of the candidates that are surely ahead of the target, and of those too near it."""
+    """The candidates that are surely ahead of the target, and those that are too near it."""
     ahead = simd.above(low, query.target_score - query.base + room)
     return ahead, simd.at_least(high, query.target_score - query.base - room) & ~ahead
 
 
 @inlined
-def margin(form: int, query: Record, tile: Tile) -> float:
-    """How far a score, less the query's base, may lie outside its `bounds` or above its `screen`.
+def _beats(score: float, row: int, other_score: float, other_row: int) -> bool:
+    return (score > other_score) | ((score == other_score) & (row < other_row))
 
-    A linear score has one margin for all candidates. It moves the levels that they are compared
-    with, which is cheaper than moving every score.
+
+@inlined
+def _offer(job: Job, query: Record, found: Partial, score: float, row: int) -> None:
+    """Put a candidate in the query's top list if it belongs there, and raise the threshold.
+
+    A top list is a binary heap with its worst entry first, which all threads share. It fills from
+    the end, where an entry has only a step or two to sink.
     """
-    size = abs(query.w0) + abs(query.w1) + abs(query.w2)
-    return float(GRID + (size * tile.error if form == LINEAR else 0.0))
-
-
-@inlined
-def screen(form: int, query: Record, tile: Tile) -> Any:
-    """For each block of the tile, an upper bound on all of its scores."""
-    if form == LINEAR:
-        return (
-            query.v0 * _load_blocks(tile.extremes, query.e0, 0)
-            + query.v1 * _load_blocks(tile.extremes, query.e1, 0)
-            + query.v2 * _load_blocks(tile.extremes, query.e2, 0)
-        )
-    if form == RATIO and query.v1:
-        c = _load_blocks(tile.extremes, query.e2, 0) + (1 + tile.shift + FEW_OPERATIONS)
-        return 0.5 * c * _load_blocks(tile.extremes, query.e1, 0)
-    a, error_a = _middles_and_radii(tile, query.a)
-    b, error_b = _middles_and_radii(tile, query.b)
-    c, error_c = _middles_and_radii(tile, query.c)
-    return _bounds(form, (query.w0, query.w1, query.w2), (a, b, c), (error_a, error_b, error_c))[1]
-
-
-@inlined
-def bounds(form: int, query: Record, tile: Tile, column: int) -> tuple[Any, Any]:
-    """Bounds on the score of each candidate in the block at `column`."""
-    a = _load_block(tile.cosines, query.a, column)
-    b = _load_block(tile.cosines, query.b, column)
-    c = _load_block(tile.cosines, query.c, column)
-    if form == LINEAR:
-        score = query.w0 * a + query.w1 * b + query.w2 * c
-        return score, score
-    cosines, error = (a + tile.shift, b + tile.shift, c + tile.shift), tile.error + FEW_OPERATIONS
-    return _bounds(form, (query.w0, query.w1, query.w2), cosines, (error, error, error))
-
-
-@inlined
-def _middles_and_radii(tile: Tile, probe: int) -> tuple[Any, Any]:
-    high = _load_blocks(tile.extremes, 2 * probe, 0)
-    low = _load_blocks(tile.extremes, 2 * probe + 1, 0)
-    return 0.5 * (high + low) + tile.shift, 0.5 * (high - low) + FEW_OPERATIONS
+    scores, rows = found.top_scores[query.place], found.top_rows[query.place]
+    while simd.exchange(job.locks, query.place, 1):
+        pass
+    if query.vacancies or _beats(score, row, scores[0], rows[0]):
+        if query.vacancies:
+            query.vacancies -= 1
+        # Unsigned places spare numba's test for a negative index.
+        place = query.vacancies
+        while 2 * place + 1 < len(rows):
+            left = np.uint32(2 * place + 1)
+            right = np.uint32(left + (left + 1 < len(rows)))
+            child = right if _beats(scores[left], rows[left], scores[right], rows[right]) else left
+            if not _beats(score, row, scores[child], rows[child]):
+                break
+            scores[place] = scores[child]
+            rows[place] = rows[child]
+            place = child
+        scores[place] = score
+        rows[place] = row
+        if not query.vacancies and scores[0] > query.threshold:
+            query.threshold = scores[0]
+    simd.exchange(job.locks, query.place, 0)

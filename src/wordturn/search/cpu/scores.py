@@ -1,6 +1,6 @@
 """Each score form, twice: as bounds from approximate cosines, and exactly.
 
-This is plain NumPy, which `few` runs as it stands and `kernel` compiles, so the two agree.
+This is plain NumPy, which `few` runs as it stands and the kernel compiles, so the two agree.
 """
 
 import math
@@ -41,7 +41,9 @@ FEW_OPERATIONS = float32_error(0)
 
 def bounds(form: int, weights: Three, cosines: Three, errors: Three) -> tuple[Any, Any]:
     """Float32 values below and above the exact scores, if each cosine is within its error."""
-    (w0, w1, w2), (a, b, c), (error_a, error_b, error_c) = weights, cosines, errors
+    w0, w1, w2 = weights
+    a, b, c = cosines
+    error_a, error_b, error_c = errors
     if form == LINEAR:
         score = w0 * a + w1 * b + w2 * c
         margin = abs(w0) * error_a + abs(w1) * error_b + abs(w2) * error_c + GRID
@@ -54,7 +56,8 @@ def bounds(form: int, weights: Three, cosines: Three, errors: Three) -> tuple[An
             0.5 * high / np.maximum(a + (1 - error_a + 2 * w0), TINY) + GRID,
         )
     if form == DIRECTION:
-        along, margin = (b - a - w1) * w0, (error_a + error_b) * w0
+        along = (b - a - w1) * w0
+        margin = (error_a + error_b) * w0
         least = 1.0 / np.sqrt(2.0 * (1 + error_c - c))
         most = 1.0 / np.sqrt(np.maximum(2.0 * (1 - error_c - c), TINY))
         low, high = along - margin, along + margin
@@ -66,18 +69,18 @@ def bounds(form: int, weights: Three, cosines: Three, errors: Three) -> tuple[An
 
 
 def exact(
-    form: int, weights: Three, dots: Three, squares: float, row: Floats, probes: Three
+    form: int | None, weights: Three, dots: Three, scale: float, row: Floats, probes: Three
 ) -> float:
-    """A row's score, from its float64 dot products with the probes and with itself.
+    """A row's score, from its float64 dot products with the probes and its inverse length.
 
-    It is NaN if the row has no direction. The gated form calls the system's `exp`, whose last bit
-    may differ between machines.
+    A form of None is the linear one. The gated form calls the system's `exp`, whose last bit may
+    differ between machines.
     """
-    if not 0 < squares < math.inf:
+    if math.isnan(scale):
         return math.nan
-    (w0, w1, w2), scale = weights, 1 / math.sqrt(squares)
+    w0, w1, w2 = weights
     a, b, c = dots[0] * scale, dots[1] * scale, dots[2] * scale
-    if form == LINEAR:
+    if form is None or form == LINEAR:
         score = w0 * a + w1 * b + w2 * c
     elif form == RATIO:
         # Rounding can take a cosine just below −1, and a small w0 would magnify that.

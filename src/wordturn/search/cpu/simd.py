@@ -139,6 +139,7 @@ def padded_loader(count: int) -> Callable[..., Any]:
             address = _address(context, builder, matrix, values, count)
             shape = context.make_array(matrix)(context, builder, values[0]).shape
             left = builder.sub(builder.extract_value(shape, 1), values[2])
+            left = builder.trunc(left, cgutils.int32_t)
             places = ir.VectorType(left.type, count)(list(range(count)))
             inside = builder.icmp_signed("<", places, _repeat(builder, left, count))
             zeros = ir.VectorType(context.get_value_type(matrix.dtype), count)(None)
@@ -150,13 +151,13 @@ def padded_loader(count: int) -> Callable[..., Any]:
 
 
 def converter(element: Any) -> Callable[..., Any]:
-    """Make a function that converts int32 to floats, float32 to float64, or floats to int16."""
+    """Make a function that converts integers to floats, float32 to float64, or floats to int16."""
 
     def convert(_: Any, x: Any) -> Any:
         vector = Vector(element, x.count)
 
         def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            to_floats = builder.sitofp if x.element == types.int32 else builder.fpext
+            to_floats = builder.sitofp if isinstance(x.element, types.Integer) else builder.fpext
             emit = builder.fptosi if element == types.int16 else to_floats
             return emit(values[0], context.get_value_type(vector))
 
@@ -185,6 +186,17 @@ def prefetch(_: Any, matrix: Any, row: Any, column: Any) -> Any:
         call_llvm(builder, "prefetch.p0", ir.VoidType(), operands)
 
     return types.void(matrix, types.intp, types.intp), generate
+
+
+@intrinsic
+def exchange(_: Any, array: Any, index: Any, value: Any) -> Any:
+    """Atomically set `array[index]`, an int8, and return what it was."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        data = context.make_array(array)(context, builder, values[0]).data
+        return builder.atomic_rmw("xchg", builder.gep(data, [values[1]]), values[2], "acq_rel")
+
+    return types.int8(array, types.intp, types.int8), generate
 
 
 def _address(context: Any, builder: Any, matrix: Any, values: Any, count: int) -> Any:
@@ -242,7 +254,7 @@ def _reduction(combine: Callable[..., Any]) -> Callable[..., Any]:
 
 at_least, above = _comparison(">="), _comparison(">")
 total = _reduction(ir.IRBuilder.fadd)
-highest, lowest = _reduction(_second_if("<")), _reduction(_second_if(">"))
+highest = _reduction(_second_if("<"))
 
 
 @intrinsic

@@ -109,6 +109,12 @@ def keeps_warnings(function: Callable[Arguments, Result]) -> Callable[Arguments,
     return wrapped
 
 
+def warnings_so_far() -> list[str]:
+    """Those of the call in progress, for a result that cannot keep any, such as a figure."""
+    records = _records.get()
+    return list(dict.fromkeys(records[-1])) if records else []
+
+
 @contextmanager
 def warnings_kept_by(keeper: KeepsWarnings) -> Iterator[None]:
     """Add this block's warnings to an object that goes on working, as a monitor does."""

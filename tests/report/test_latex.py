@@ -112,3 +112,10 @@ def test_straight_quotes_stay_straight(tmp_path):
     typeset(tmp_path, [written(Table("t", [label("word")], [[word] for word in words]))])
     shown = subprocess.check_output(["pdftotext", tmp_path / "main.pdf", "-"], text=True)
     assert set(words) <= set(shown.split())
+
+
+def test_a_warning_in_any_script_is_printed_and_many_tables_are_placed(tmp_path):
+    table = Table("t", [label("word")], [["row"]] * 30)
+    typeset(tmp_path, [latex.tables(Layout((), [table] * 70), ["It lacks 北 and König."], "")])
+    shown = subprocess.check_output(["pdftotext", tmp_path / "main.pdf", "-"], text=True)
+    assert "It lacks <U+5317> and K" in shown

@@ -30,7 +30,7 @@ def test_the_figures_are_those_of_the_arrows_that_are_drawn(glove_file):
         ends = np.array([[vectors[word] for word in pair] for pair in pairs], float)
         offsets = np.diff(ends / np.linalg.norm(ends, axis=2, keepdims=True), axis=1)[:, 0]
         lost = 1 - np.sum(np.diff(arrows, axis=1) ** 2) / np.sum(offsets**2)
-        assert f"\n{lost:.0%} of their offsets lies outside" in left.get_title()
+        assert f"\n{lost:.0%} of their squared length is hidden" in left.get_title()
         cosines = [1 - cosine(*two) for two in permutations(offsets, 2)]
         assert right.collections[0].get_array().compressed().tolist() == pytest.approx(cosines)
         assert right.get_title().endswith(f"Mean {np.mean(cosines):.2f}")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from wordturn.errors import ArgumentError, UndefinedError
+from wordturn.errors import ArgumentError, UndefinedError, warnings_so_far
 from wordturn.plane import Pairing, Plane, evenly, flatten
 from wordturn.report import figures
 from wordturn.support.arrays import Floats, Ints, unit
@@ -45,7 +45,9 @@ def draw(vectors: Vectors, rows: Ints, shuffled: bool, path: PathLike | None) ->
             "List each pair once, in one direction."
         )
     words = [[shortened(vectors.words[row]) for row in side] for side in drawn.T]
-    pairings = dict(zip(["The pairs", "Shuffled pairs"], plane.pairings[: 1 + shuffled]))  # noqa: B905
+    pairings = {"The pairs": plane.pairings[0]}
+    if shuffled:
+        pairings["Shuffled pairs"] = plane.pairings[1]
     side = max(3.8, _LINE * (len(drawn) + 1))
     labels = _LETTER * sum(max(map(len, own)) for own in words)
     width = 2 * (side + labels) + 2.6
@@ -58,6 +60,7 @@ def draw(vectors: Vectors, rows: Ints, shuffled: bool, path: PathLike | None) ->
             columns += _arrows(left, name, words, plane, pairing)
             _cosines(right, words, pairing)
         figure.supxlabel(note, fontsize=9, color=_GREY)
+        figures.add_warnings(figure, warnings_so_far())
         # A label's height depends on the panel's limits, which are known once it is laid out.
         with quiet_about_glyphs():
             figure.draw_without_rendering()
@@ -104,7 +107,7 @@ def _arrows(
     axes.margins(0.1, 0.04)
     axes.set_aspect("equal", adjustable="datalim")
     axes.set_axis_off()
-    title = f"{name}\n{pairing.lost:.0%} of their offsets lies outside this plane"
+    title = f"{name}\n{pairing.lost:.0%} of their squared length is hidden"
     axes.set_title(title, fontsize=11, color=_INK)
     return columns
 
@@ -141,7 +144,7 @@ def _cosines(axes: "Axes", words: Sequence[Sequence[str]], pairing: Pairing) -> 
     axes.set(xticks=[], xlabel="the same pairs, in the same order", ylim=(count, 0))
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
-    title = f"Cosines between offsets, in the whole space\nMean {_mean(pairing)}"
+    title = f"Cosines between the arrows, in every dimension\nMean {_mean(pairing)}"
     axes.set_title(title, fontsize=11, color=_INK)
 
 
@@ -149,10 +152,10 @@ def _footnote(vectors: Vectors, plane: Plane, total: int) -> str:
     count = len(plane.starts)
     which = f"{count} of {total:,} pairs, at even steps," if count < total else f"{count} pairs"
     return (
-        f"{which} in {visible(vectors.name)}. Across runs the mean offset, and up the direction in "
-        "which the words differ most besides. Such a plane flatters: even shuffled pairs, whose "
-        f"mean cosine is {_mean(plane.pairings[1])}, run to the right in it. The share outside it "
-        "is by squared length."
+        f"{which} in {visible(vectors.name)}. The arrows are a flat view of many dimensions, "
+        "chosen so that the average arrow points to the right. That makes any arrows look "
+        "parallel, so trust the cosines. With the words paired at random, their mean would be "
+        f"{_mean(plane.pairings[1])}."
     )
 
 

@@ -42,7 +42,8 @@ class Report(KeepsWarnings, Generic[RowType]):
         **extra: Any,
     ) -> None:
         """`inputs` are files that saving must not overwrite; `extra` are further JSON keys."""
-        self._signature, self._inputs = signature, inputs
+        self._signature = signature
+        self._inputs = inputs
         self._parts = rows, layout, extra
 
     # A result whose parts are costly overrides these three, to derive them when asked.
@@ -119,7 +120,8 @@ class Report(KeepsWarnings, Generic[RowType]):
         return as_text(self, details=True)
 
     def to_markdown(self) -> str:
-        layout, text = self._layout(), markup.markdown_text
+        layout = self._layout()
+        text = markup.markdown_text
         facts = "\n".join(f"- **{name}:** {text(value)}" for name, value in layout.facts)
         tables = map(markup.markdown, layout.tables)
         notes = [*layout.notes, *_warning_notes(self), f"Signature: {self.signature}"]

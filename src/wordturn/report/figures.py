@@ -54,17 +54,18 @@ def _drawing(fonts: list[str], width: float, height: float) -> Iterator["Figure"
         yield figure
 
 
-def add_warnings(figure: "Figure", warnings: Sequence[str]) -> None:
-    """Write a result's warnings in a strip that is added above its chart."""
+def add_warnings(figure: "Figure", warnings: Sequence[str]) -> float:
+    """Write warnings in a strip that is added above a figure, and give its height in inches."""
     if not warnings:
-        return
+        return 0
     width, height = figure.get_size_inches()
     lines = [
         line
         for warning in warnings
         for line in textwrap.wrap(visible(f"Warning: {warning}"), int(width / _SMALL_LETTER))
     ]
-    figure.set_size_inches(width, height + _SMALL_LINE * (len(lines) + 1))
+    strip = _SMALL_LINE * (len(lines) + 1)
+    figure.set_size_inches(width, height + strip)
     figure.suptitle(
         "\n".join(lines),
         x=0.01,
@@ -75,6 +76,7 @@ def add_warnings(figure: "Figure", warnings: Sequence[str]) -> None:
         parse_math=False,
         usetex=False,
     )
+    return strip
 
 
 def data_url(figure: "Figure") -> str:

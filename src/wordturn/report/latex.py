@@ -18,6 +18,8 @@ _FLOAT_WIDTH = 100
 """In characters. A wider table would shrink too far to be read, so it is cut between columns."""
 _LONGTABLE_WIDTH = 66
 """What an article's line holds, in characters. A longtable cannot shrink."""
+_MOST_WAITING_FLOATS = 30
+"""LaTeX stops if too many floats wait for a page."""
 _LONGEST_CELL = 24
 """A longer text is set as a paragraph."""
 _LONGEST_WORD = 16
@@ -51,20 +53,31 @@ def tables(layout: Layout, warnings: Sequence[str], signature: str) -> str:
     parts = ["\n".join([f"% Needs {PREAMBLE}", *(f"% {text(one)}" for one in comments)])]
     for number, table in enumerate(layout.tables):
         if number == 0:
-            table = replace(table, note=" ".join([table.note, *warnings]).strip())
+            note = " ".join([table.note, *map(_in_latin_letters, warnings)])
+            table = replace(table, note=note.strip())
         if len(table.rows) > _MOST_ROWS_IN_FLOAT:
-            write, width = _longtable, _LONGTABLE_WIDTH
+            write = _longtable
+            width = _LONGTABLE_WIDTH
         else:
-            write, width = _float, _FLOAT_WIDTH
-        first, *others = table.split(width, _characters, gap=2)
-        parts.append(write(first, rf"\label{{tab:{_label(table)}}}"))
-        parts += [write(piece, "") for piece in others]
+            write = _float
+            width = _FLOAT_WIDTH
+        label = rf"\label{{tab:{_label(table)}}}"
+        for piece in table.split(width, _characters, gap=2):
+            parts.append(write(piece, label))
+            label = ""
+            if len(parts) % _MOST_WAITING_FLOATS == 0:
+                parts[-1] += "\n\\clearpage"
     return "\n\n".join(parts) + "\n"
 
 
 def text(plain: str) -> str:
     # Braces part the pairs that TeX would join into a dash or a quotation mark.
     return re.sub(r"([-,])(?=\1)", r"\1{}", visible(plain).translate(_ESCAPES))
+
+
+def _in_latin_letters(warning: str) -> str:
+    """A warning may quote any word, and a letter that pdfLaTeX lacks would stop it."""
+    return re.sub(r"[^ -~À-ÏÑ-Ýß-ïñ-ý…−ρ]", lambda found: f"<U+{ord(found[0]):04X}>", warning)
 
 
 def _float(table: Table, label: str) -> str:

@@ -62,7 +62,8 @@ class Table:
 
     def split(self, width: int, measure: Measure, gap: int) -> Iterator["Table"]:
         """Pieces that each fit in `width`, cut between groups of columns where that is enough."""
-        widths, keys = self._cell_widths(measure), list(range(self.keys))
+        widths = self._cell_widths(measure)
+        keys = list(range(self.keys))
 
         def fits(columns: list[int]) -> bool:
             piece = replace(self, columns=[self.columns[n] for n in keys + columns])
@@ -93,7 +94,8 @@ class Table:
         """The widths, with each group's first column widened if its heading needs that."""
         for heading, run in self.groups():
             room = sum(widths[n] + gap for n in run) - gap
-            widths[run[0]] += max(measure(heading) - room, 0) if heading else 0
+            if heading:
+                widths[run[0]] += max(measure(heading) - room, 0)
         return widths
 
 
@@ -131,14 +133,18 @@ def signed(value: float | None) -> str:
 
 
 def p_value(value: float | None) -> str:
-    return ABSENT if value is None else "<0.001" if value < 0.001 else f"{value:.3f}"
+    return "<0.001" if value is not None and value < 0.001 else decimal(value)
 
 
 def size(vectors: Vectors) -> str:
     """The vectors that a task worked on, and what was changed or left out on the way."""
-    origin = vectors.origin
-    shape = vectors.name, len(vectors), vectors.dimensions
-    return described(*shape, describe_respelled(vectors), origin.skipped_lines)
+    return described(
+        vectors.name,
+        len(vectors),
+        vectors.dimensions,
+        describe_respelled(vectors),
+        vectors.origin.skipped_lines,
+    )
 
 
 def described(name: str, words: int, dimensions: int, respelled: str, skipped: int = 0) -> str:

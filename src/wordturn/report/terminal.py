@@ -64,7 +64,9 @@ def _starred(table: Table) -> Table:
     """A star stands for bold, and a marked column's other cells leave room for it."""
 
     def marked(cell: str) -> str:
-        return cell + ("*" if isinstance(cell, Best) else "" if cell.endswith(DAGGER) else " ")
+        if isinstance(cell, Best):
+            return f"{cell}*"
+        return cell if cell.endswith(DAGGER) else f"{cell} "
 
     rows = [
         [marked(cell) if one.marked else cell for cell, one in zip(row, table.columns, strict=True)]

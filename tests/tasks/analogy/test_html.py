@@ -311,3 +311,25 @@ def test_the_first_key_leads_to_the_search(show, results):
     page.keyboard.press("Enter")
     expect(page.locator("#search")).to_be_focused()
     expect(page.locator("#search")).to_be_in_viewport()
+
+
+class OwnOffset:
+    def fit(self, sources, targets):
+        self.step = (targets - sources).mean(axis=0)
+
+    def predict(self, sources):
+        return sources + self.step
+
+
+def test_a_users_own_method_is_shown_as_a_learned_one_is(show, glove_file):
+    results = wt.evaluate(glove_file, methods=["offset", "average", OwnOffset()], sample=40)
+    page = show(results)
+    table = page.get_by_role("table", name="one question for each pair: top-1 by category")
+    assert table.locator("th").all_inner_texts()[2:4] == ["average", "OwnOffset"]
+    average, own = (table.locator(f"td:nth-child({n})").all_inner_texts() for n in (3, 4))
+    assert own == average
+    assert "each pair: top-1 minus that of average:fraction=fit" in page.inner_text(".categories")
+    table.locator("tbody tr").last.get_by_role("link").nth(2).click()
+    assert page.input_value("#wrong") == "OwnOffset"
+    labels = [label.get_text() for label in results.plot().axes[0].get_yticklabels()]
+    assert f"OwnOffset  {own[-1]}" in labels

@@ -38,8 +38,8 @@ _OUTCOMES = {
 """The name and meaning of a right answer, of each of `KINDS`, and of a question not answered."""
 _NOT_COVERED = len(_OUTCOMES) - 1
 _BARS_NOTE = (
-    "A full bar is 100%. Click a heading to sort, and a category or a figure to see its wrong "
-    "answers."
+    "A full bar is 100%, and a micro average weighs every question alike. Click a heading to "
+    "sort, and a category or a figure to see its wrong answers."
 )
 _SHADES_NOTE = (
     "Blue is better and orange worse. A * means that the 95% interval excludes zero. Among many "

@@ -22,7 +22,7 @@ _PREVIEW = 20
 _ROWS_AT_ONCE = 4096
 
 
-class Outcome(TypedDict, total=False):
+class AnswerFields(TypedDict, total=False):
     """All of these are None for a question that is not covered."""
 
     defined: bool | None
@@ -39,7 +39,7 @@ class Outcome(TypedDict, total=False):
     error: str | None
 
 
-class QuestionRow(Outcome, total=False):
+class QuestionRow(AnswerFields, total=False):
     vectors: str
     dataset: str
     category: str
@@ -63,10 +63,15 @@ class Questions(Report[QuestionRow]):
         errors_only: bool = False,
     ) -> None:
         super().__init__(signature, inputs)
-        self._evaluations, self._errors_only = evaluations, errors_only
-        keys = ["vectors", "dataset", "category", "method", *"abcd", "covered"]
-        self._row_keys = [*keys[len(evaluations) == 1 :], *Outcome.__annotations__]
-        self._row_keys += ["examples"] * bool(evaluations[0].plan.examples)
+        self._evaluations = evaluations
+        self._errors_only = errors_only
+        keys = ["dataset", "category", "method", "a", "b", "c", "d", "covered"]
+        keys += AnswerFields.__annotations__
+        if len(evaluations) > 1:
+            keys.insert(0, "vectors")
+        if evaluations[0].plan.examples:
+            keys.append("examples")
+        self._row_keys = keys
         if any(evaluation.top_lists_cut for evaluation in evaluations):
             warn(
                 "There are too many questions to keep a top list for each, so `top` has only the "
@@ -81,13 +86,11 @@ class Questions(Report[QuestionRow]):
                 yield from (named | row for row in rows)
 
     def _layout(self, most: int | None = None) -> Layout:
-        words = [
-            *(["vectors"] if len(self._evaluations) > 1 else []),
-            "method",
-            *"abcd",
-            "prediction",
-            *(["error"] if self._errors_only else []),
-        ]
+        words = ["method", "a", "b", "c", "d", "prediction"]
+        if len(self._evaluations) > 1:
+            words.insert(0, "vectors")
+        if self._errors_only:
+            words.append("error")
         listed: Iterator[Any] = islice(self._rows(), most)
         rows = [
             [
@@ -113,8 +116,9 @@ def pair_words(lookup: Lookup) -> list[tuple[str, str, str]]:
 
 
 def _question_rows(run: Run, words: list[str], errors_only: bool) -> Iterator[QuestionRow]:
-    lookup, pairs = run.lookup, pair_words(run.lookup)
-    uncovered: Any = dict.fromkeys(Outcome.__annotations__)
+    lookup = run.lookup
+    pairs = pair_words(lookup)
+    uncovered: Any = dict.fromkeys(AnswerFields.__annotations__)
     places = lookup.covered.cumsum() - 1
     drawn = lookup.examples(run.method.examples) if run.method.examples else None
     listed = np.arange(len(places))
@@ -122,7 +126,7 @@ def _question_rows(run: Run, words: list[str], errors_only: bool) -> Iterator[Qu
         listed = listed[lookup.covered][~run.scores.right]
     for part in np.array_split(listed, len(listed) // _ROWS_AT_ONCE + 1):
         covered = lookup.covered[part]
-        outcomes = _outcomes(run, words, places[part[covered]])
+        answers = _answers(run, words, places[part[covered]])
         columns = (
             lookup.questions[part].tolist(),
             lookup.category_of[part].tolist(),
@@ -138,15 +142,16 @@ def _question_rows(run: Run, words: list[str], errors_only: bool) -> Iterator[Qu
             row["a"], row["b"] = (None, None) if example == NO_PAIR else pairs[example][:2]
             row["c"], _, row["d"] = pairs[asked]
             row["covered"] = is_covered
-            row |= next(outcomes) if is_covered else uncovered
+            row |= next(answers) if is_covered else uncovered
             if drawn is not None:
                 own = drawn[place] if is_covered else None
                 row["examples"] = None if own is None else [" : ".join(pairs[n][:2]) for n in own]
             yield row
 
 
-def _outcomes(run: Run, words: list[str], chosen: Ints) -> Iterator[Any]:
-    scores, gain = run.scores, run.closeness.gain
+def _answers(run: Run, words: list[str], chosen: Ints) -> Iterator[Any]:
+    scores = run.scores
+    gain = run.closeness.gain
     top_rows, top_scores = scores.top_rows[chosen].tolist(), scores.top_scores[chosen].tolist()
     tops = [[words[row] for row in rows if row != NO_ROW] for rows in top_rows]
     columns = [
@@ -164,7 +169,7 @@ def _outcomes(run: Run, words: list[str], chosen: Ints) -> Iterator[Any]:
         [None if kind == NO_ERROR else KINDS[kind] for kind in run.errors.kind[chosen].tolist()],
     ]
     return (
-        dict(zip(Outcome.__annotations__, values, strict=True))
+        dict(zip(AnswerFields.__annotations__, values, strict=True))
         for values in zip(*columns, strict=True)
     )
 

@@ -24,9 +24,10 @@ _PARTS = {
 
 
 def draw(evaluation: Evaluation, whole: Sequence[Row]) -> "Figure":
-    plan, names = evaluation.plan, [visible(method.name) for method in evaluation.plan.methods]
+    plan = evaluation.plan
+    names = [visible(method.name) for method in plan.methods]
     titles = [visible(f"{evaluation.name} on {data.name}") for data in plan.datasets]
-    parts = list(_PARTS)[: None if plan.protocol.unknown_wrong else -1]
+    parts = [key for key in _PARTS if key != "uncovered" or plan.protocol.unknown_wrong]
     height = 0.8 + (1 + 0.34 * len(names)) * len(titles)
     with figures.drawing([*titles, *names], 7.5, height) as figure:
         for place, (data, title) in enumerate(zip(plan.datasets, titles, strict=True)):
@@ -34,7 +35,8 @@ def draw(evaluation: Evaluation, whole: Sequence[Row]) -> "Figure":
             counts = [
                 [row.get(key, row["questions"] - row["covered"]) for row in rows] for key in parts
             ]
-            shares, lines = 100 * np.divide(counts, np.sum(counts, axis=0)), range(len(rows))
+            shares = 100 * np.divide(counts, np.sum(counts, axis=0))
+            lines = range(len(rows))
             axes = figure.add_subplot(len(titles), 1, place + 1)
             for key, share, end in zip(parts, shares, shares.cumsum(axis=0), strict=True):
                 axes.barh(
@@ -49,7 +51,7 @@ def draw(evaluation: Evaluation, whole: Sequence[Row]) -> "Figure":
             axes.set_title(title, fontsize="medium")
             axes.spines[["top", "right"]].set_visible(False)
         bars, labels = axes.get_legend_handles_labels()
-        order = [*range(1, len(bars)), 0]
+        order = [*range(1, len(bars)), 0]  # The interval goes last.
         figure.legend(
             [bars[n] for n in order],
             [labels[n] for n in order],

@@ -11,7 +11,7 @@ const LEAST_CELL_WITH_FIGURE = 27;
 
 /** What the figures say, for a reader who would otherwise believe the arrows. */
 export function judgeRelation({ pairings: [own, shuffled] }) {
-  const lost = `The flat picture leaves out ${percent(own.lost)} of these arrows.`;
+  const lost = `The flat picture hides ${percent(own.lost)} of their squared length.`;
   if (own.agreement === null || shuffled.agreement === null) return lost;
   return (
     `The mean cosine between these pairs’ arrows is ${decimal(own.agreement)}, where 1 would be ` +
@@ -88,7 +88,7 @@ function arrowPanel(name, pairs, { partners, lost }, room, { starts, ends }) {
   ];
   return {
     title: name,
-    figure: `${percent(lost)} of the arrows is left out of this view`,
+    figure: `${percent(lost)} of their squared length is hidden in this view`,
     marks,
     height,
   };

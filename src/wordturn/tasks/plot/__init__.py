@@ -79,14 +79,15 @@ def plot(
 
     words = [look_up(word) for word in asked]
     rankings = answer(table, Question([(a, b)], c), chosen, 1, settings).rankings
-    outcomes = []
+    attempts = []
     for method, ranking in zip(chosen, rankings.values(), strict=True):
         answered = [
             slide.Word(table.words[row], unit(table.matrix[row]))
             for row in (ranking.rows if ranking else [])
         ]
-        outcomes.append(slide.Outcome(method, ranking, next(iter(words[3:] or answered), None)))
-    figure = slide.draw(words, outcomes, circle)
+        starred = next(iter(words[3:] or answered), None)
+        attempts.append(slide.Attempt(method, ranking, starred))
+    figure = slide.draw(words, attempts, circle)
     if path is not None:
         figures.save(figure, path)
     return figure

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from wordturn.dialect import option
-from wordturn.errors import ArgumentError, CoverageError, warn
+from wordturn.errors import ArgumentError, CoverageError, keeps_warnings, warn
 from wordturn.formats import VectorsLike
 from wordturn.questions import Dataset, Pair
 from wordturn.report import arrows, figures
@@ -17,6 +17,7 @@ from wordturn.support.wording import some, suggestion
 from wordturn.vectors import composable, describe_missing, find_rows
 
 
+@keeps_warnings
 def plot_pairs(
     vectors: VectorsLike,
     source: PathLike,
@@ -30,7 +31,8 @@ def plot_pairs(
     settings = resolve_options(options)
     (dataset,) = settings.datasets(source)
     check_destination(path, dataset.files)
-    pairs, case = _pairs_of(dataset, category), settings.protocol.case
+    pairs = _pairs_of(dataset, category)
+    case = settings.protocol.case
     words = list(dict.fromkeys(word for pair in pairs for word in (pair.source, *pair.targets)))
     table = settings.vocabulary.for_pairs(settings.load(vectors), words)
     found = find_rows(table, words, case)
@@ -44,7 +46,8 @@ def plot_pairs(
             rows.append([found[end] for end in ends])
     if missing:
         why = describe_missing(table, list(dict.fromkeys(missing)))
-        why += f" {option('compose')} would build them." if composable(table, missing, case) else ""
+        if composable(table, missing, case):
+            why += f" {option('compose')} would build them."
         if len(rows) < 2:
             raise CoverageError(f"Too few of the {len(pairs):,} pairs are left to draw. {why}")
         warn(f"Only {len(rows):,} of the {len(pairs):,} pairs can be drawn. {why}")

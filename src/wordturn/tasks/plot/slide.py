@@ -7,17 +7,20 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
+from wordturn.errors import warnings_so_far
 from wordturn.methods.base import MethodRecord, predict
 from wordturn.report.canvas import new_figure, quiet_about_glyphs
-from wordturn.report.figures import COLOURS, font_families
+from wordturn.report.figures import COLOURS, add_warnings, font_families
 from wordturn.scoring.answers import Ranking
 from wordturn.support.arrays import Floats, lengths, unit
 from wordturn.support.wording import shortened, visible
 from wordturn.tasks.plot import camera, panel, scene
 from wordturn.tasks.plot.scene import Point, Scene
 
-_WIDTH, _HEAD, _FOOT = 40 / 3, 0.6, 0.5
-"""Inches: a 16:9 slide, and the bands for the title and the footnote."""
+# In inches: a 16:9 slide, and the bands for the title and the footnote.
+_WIDTH = 40 / 3
+_HEAD = 0.6
+_FOOT = 0.5
 _SAME = 1e-6
 """A length or an angle that is too small to draw."""
 
@@ -28,7 +31,7 @@ class Word(NamedTuple):
     """Of length 1."""
 
 
-class Outcome(NamedTuple):
+class Attempt(NamedTuple):
     """One method's result. A method that is undefined for the question has no ranking."""
 
     method: MethodRecord
@@ -37,16 +40,19 @@ class Outcome(NamedTuple):
     """The word to draw beside the prediction: d if it was given, or else the method's answer."""
 
 
-def draw(words: Sequence[Word], outcomes: Sequence[Outcome], flat: bool) -> Figure:
+def draw(words: Sequence[Word], attempts: Sequence[Attempt], flat: bool) -> Figure:
     """A slide of a, b, c and perhaps d, which are `words`."""
     names = [_shorten(word.text) for word in words]
-    scenes = _scenes(words, outcomes, flat)
+    scenes = _scenes(words, attempts, flat)
     view = camera.choose(scenes, flat)
-    captions = [_findings(outcome, words, flat) for outcome in outcomes]
+    captions = [_findings(attempt, words, flat) for attempt in attempts]
 
-    rows, columns = (len(outcomes) + 1) // 2, min(len(outcomes), 2)
+    rows = (len(attempts) + 1) // 2
+    columns = min(len(attempts), 2)
     height = 7.5 if rows <= 2 else _HEAD + _FOOT + 3.2 * rows
     figure = new_figure(_WIDTH, height)
+    strip = add_warnings(figure, warnings_so_far())
+    height += strip
     shown = [*names, *(one.method for one in scenes), *(line for c in captions for line in c)]
     font: dict[str, Any] = {
         "family": font_families(visible("".join(shown))),
@@ -56,22 +62,23 @@ def draw(words: Sequence[Word], outcomes: Sequence[Outcome], flat: bool) -> Figu
     size = 12 if rows > 1 else 13 if columns > 1 else 16
     with quiet_about_glyphs():
         for index, (one, findings) in enumerate(zip(scenes, captions, strict=True)):
-            picture, corner, room = _cell(index, rows, columns, height)
+            picture, corner, room = _cell(index, rows, columns, height, _HEAD + strip)
             colour = COLOURS[index % len(COLOURS)]
             panel.draw(figure.add_axes(picture), one, view, colour, font | {"size": size})
             lines = [one.formula, *findings]
             _caption(figure, corner, room, (one.method, lines), colour, font | {"size": size})
         font |= {"ha": "center", "va": "center"}
-        title, note = "{} : {} :: {} : {}".format(*names, "?"), _footnote(words, view)
+        title = "{} : {} :: {} : {}".format(*names, "?")
+        note = _footnote(words, view)
         bold: dict[str, Any] = font | {"size": 22, "weight": "bold", "color": panel.INK}
-        _fit(figure.text(0.5, 1 - 0.33 / height, title, **bold), 0.96)
+        _fit(figure.text(0.5, 1 - (0.33 + strip) / height, title, **bold), 0.96)
         _fit(figure.text(0.5, 0.25 / height, note, size=12, color=panel.GREY, **font), 0.96)
     return figure
 
 
-def _scenes(words: Sequence[Word], outcomes: Sequence[Outcome], flat: bool) -> list[Scene]:
+def _scenes(words: Sequence[Word], attempts: Sequence[Attempt], flat: bool) -> list[Scene]:
     inputs = np.array([word.vector for word in words[:3]])
-    misses = [_miss(outcome, inputs) for outcome in outcomes]
+    misses = [_miss(attempt, inputs) for attempt in attempts]
     if flat:
         places, scale = scene.on_circle(inputs, [miss for miss in misses if miss is not None])
     else:
@@ -80,8 +87,8 @@ def _scenes(words: Sequence[Word], outcomes: Sequence[Outcome], flat: bool) -> l
         Point(unit(place), f"{_shorten(word.text)} ({letter})", "word")
         for letter, place, word in zip("abc", places, words, strict=False)
     ]
-    scenes = [scene.compose(outcome.method, points, flat) for outcome in outcomes]
-    for one, (_, _, starred), miss in zip(scenes, outcomes, misses, strict=True):
+    scenes = [scene.compose(attempt.method, points, flat) for attempt in attempts]
+    for one, (_, _, starred), miss in zip(scenes, attempts, misses, strict=True):
         if starred is None:
             continue
         same = [bool(lengths(starred.vector - vector) < _SAME) for vector in inputs]
@@ -100,11 +107,11 @@ def _scenes(words: Sequence[Word], outcomes: Sequence[Outcome], flat: bool) -> l
     return scenes
 
 
-def _miss(outcome: Outcome, inputs: Floats) -> float | None:
+def _miss(attempt: Attempt, inputs: Floats) -> float | None:
     """The angle in the whole space from the prediction to the starred word."""
-    if outcome.ranking is None or outcome.starred is None:
+    if attempt.ranking is None or attempt.starred is None:
         return None
-    return scene.angle(predict(outcome.method, *inputs[:, None])[0], outcome.starred.vector)
+    return scene.angle(predict(attempt.method, *inputs[:, None])[0], attempt.starred.vector)
 
 
 def _projected(word: Word, words: Sequence[Word]) -> Floats:
@@ -118,11 +125,13 @@ def _outside(word: Word, words: Sequence[Word]) -> float:
 
 
 def _cell(
-    index: int, rows: int, columns: int, height: float
+    index: int, rows: int, columns: int, height: float, head: float
 ) -> tuple[tuple[float, float, float, float], tuple[float, float], float]:
     """A panel's box, and its caption's top left corner and width, as fractions of the figure."""
-    width, tall = 1 / columns, (1 - (_HEAD + _FOOT) / height) / rows
-    left, top = index % 2 * width, 1 - _HEAD / height - index // 2 * tall
+    width = 1 / columns
+    tall = (1 - (head + _FOOT) / height) / rows
+    left = index % 2 * width
+    top = 1 - head / height - index // 2 * tall
     if (rows, columns) == (1, 2):
         return (
             (left, top - 0.64 * tall, width, 0.64 * tall),
@@ -136,9 +145,9 @@ def _cell(
     )
 
 
-def _findings(outcome: Outcome, words: Sequence[Word], flat: bool) -> list[str]:
+def _findings(attempt: Attempt, words: Sequence[Word], flat: bool) -> list[str]:
     """Measured in the whole space, whatever the picture leaves out."""
-    method, ranking, starred = outcome
+    method, ranking, starred = attempt
     if ranking is None:
         return []
     lines = [f"answer: {_shorten(word)} ({score:.3f})" for word, score in ranking.best[:1]]
@@ -191,8 +200,9 @@ def _footnote(words: Sequence[Word], view: camera.View) -> str:
     sphere = "The unit sphere" if view.reach >= 1 else "A magnified patch of the unit sphere"
     exact = f"{sphere} through a, b and c: they and the predictions are drawn exactly."
     if len(words) < 4:
-        return f"{exact} Answers are projected; their share outside is by squared length."
-    lost, name = _outside(words[3], words), _shorten(words[3].text)
+        return f"{exact} An answer has more dimensions; its percentage is of its squared length."
+    lost = _outside(words[3], words)
+    name = _shorten(words[3].text)
     return f"{exact} By squared length, {lost:.0%} of {name} lies outside this picture."
 
 

@@ -49,7 +49,7 @@ export function verdict({ entries: [first], winner }, best = "nearest") {
     return [
       `The ${best} word is really `,
       strongWord(first.word),
-      ", but the words of the question are barred, so ",
+      ", but typed words are barred, so ",
       strongWord(winner.word),
       " wins.",
     ];

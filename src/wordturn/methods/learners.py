@@ -184,24 +184,15 @@ class Linear(BaseLearner):
         self._centre = sources.mean(axis=0)
         self._offset = offsets.mean(axis=0)
         residuals = offsets - self._offset
-        basis, sizes, self._axes = np.linalg.svd(sources - self._centre, full_matrices=False)
+        self._axes, spreads = _principal_axes(sources - self._centre)
+        basis = (sources - self._centre) @ self._axes / spreads
         projected = basis.T @ residuals
-        variance = sizes @ sizes / len(sources)
-        # With two pairs, one that is left out leaves nothing to regress on.
-        if len(sources) < 3 or variance < NEGLIGIBLE:
-            self._slopes = np.zeros_like(projected)
-            return self
-        penalties = variance * _PENALTIES
-        kept = sizes**2 / (sizes**2 + penalties[:, None])
-        tried = evenly(len(sources), _PAIRS_FOR_PENALTY)
-        misses = residuals[tried] - (kept[:, None] * basis[tried]) @ projected
-        leverages = 1 / len(sources) + kept @ basis[tried].T ** 2
-        errors = (np.vecdot(misses, misses) / (1 - leverages) ** 2).sum(axis=1)
-        self._slopes = (sizes / (sizes**2 + penalties[errors.argmin()]))[:, None] * projected
+        penalty = _best_penalty(basis, spreads, residuals, projected)
+        self._slopes = (spreads / (spreads**2 + penalty))[:, None] * projected
         return self
 
     def predict(self, sources: Floats) -> Floats:
-        correction = (sources - self._centre) @ self._axes.T @ self._slopes
+        correction = (sources - self._centre) @ self._axes @ self._slopes
         return np.asarray(sources + self._offset + correction)
 
 
@@ -281,6 +272,35 @@ class LRCos:
             weights=np.tile([lengths(normal)[0], self._model.intercept_[0], 0], (count, 1)),
             forms=np.full(count, Form.GATED),
         )
+
+
+def _principal_axes(centred: Floats) -> tuple[Floats, Floats]:
+    """The directions in which rows vary, as columns, and the singular value of each."""
+    is_wide = len(centred) < centred.shape[1]
+    squares, axes = np.linalg.eigh(centred @ centred.T if is_wide else centred.T @ centred)
+    varies = squares > max(squares[-1] * 1e-10, NEGLIGIBLE)
+    axes, spreads = axes[:, varies], np.sqrt(squares[varies])
+    return (centred.T @ axes / spreads if is_wide else axes), spreads
+
+
+def _best_penalty(basis: Floats, spreads: Floats, residuals: Floats, projected: Floats) -> float:
+    """The ridge penalty with the least leave-one-out error.
+
+    `basis` and `spreads` are the centred sources' left singular vectors and values, and `projected`
+    is `basis.T @ residuals`. A held-out error is the error in the fit, over 1 − the leverage.
+    """
+    count = len(residuals)
+    if count < 3 or not spreads.size:
+        return np.inf  # With one pair left out, the others give nothing to regress on.
+    penalties = _PENALTIES * (spreads @ spreads) / count
+    tried = evenly(count, _PAIRS_FOR_PENALTY)
+    basis, residuals = basis[tried], residuals[tried]
+    shrunk = basis * (spreads**2 / (spreads**2 + penalties[:, None, None]))
+    # This is |residuals − shrunk @ projected|², without an array of that size for each penalty.
+    cross_terms = shrunk @ (projected @ projected.T) - 2 * residuals @ projected.T
+    errors = np.vecdot(residuals, residuals) + np.vecdot(shrunk, cross_terms)
+    leverages = 1 / count + np.vecdot(shrunk, basis)
+    return float(penalties[(errors / (1 - leverages) ** 2).sum(axis=1).argmin()])
 
 
 def _mean_of_other_groups(values: Floats, groups: Ints) -> Floats:

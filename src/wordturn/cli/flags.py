@@ -47,14 +47,22 @@ def with_flags(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _flag(name: str, option: Option) -> inspect.Parameter:
-    flag, default, counts = option.flag, option.default, option.metavar == "N"
-    kind: Any = int if counts else str if option.metavar else bool
-    # A rule that a protocol may have set needs a flag for each way. Other switches need one.
-    if kind is bool and (flag or default is not None):
-        flag, default = flag or f"--{name.replace('_', '-')}", False
-    text = option.flag_help or option.help
+    flags = [option.flag] if option.flag else []
+    default = option.default
+    kind: Any = str
+    if option.metavar == "N":
+        kind = int
+    elif option.metavar is None:
+        kind = bool
+        # A rule that a protocol may have set needs a flag for each way. Other switches need one.
+        if flags or default is not None:
+            flags = flags or [f"--{name.replace('_', '-')}"]
+            default = False
     shown = typer.Option(
-        *filter(None, [flag]), metavar=option.metavar, help=text, min=1 if counts else None
+        *flags,
+        metavar=option.metavar,
+        help=option.flag_help or option.help,
+        min=1 if kind is int else None,
     )
     return inspect.Parameter(
         name,

@@ -80,7 +80,8 @@ def nearest(
     """
     vectors, (expression,) = a.split_vectors(_rejoined(words), (1,), '[VECTORS] "EXPRESSION"')
     outputs.check([vectors], options)
-    source, left_out = a.or_default(vectors), exclude or []
+    source = a.or_default(vectors)
+    left_out = exclude or []
     outputs.deliver(
         wt.nearest(source, expression, k, exclude=left_out, keep_inputs=keep_inputs, **options)
     )

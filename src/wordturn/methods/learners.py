@@ -264,7 +264,8 @@ class LRCos:
         return self
 
     def queries(self, sources: Floats) -> Queries:
-        normal, count = self._model.coef_, len(sources)
+        normal = self._model.coef_
+        count = len(sources)
         first = np.zeros(count, np.int64)
         return Queries(
             probes=np.concatenate([np.nan_to_num(unit(normal)), sources]),
@@ -279,7 +280,8 @@ def _principal_axes(centred: Floats) -> tuple[Floats, Floats]:
     is_wide = len(centred) < centred.shape[1]
     squares, axes = np.linalg.eigh(centred @ centred.T if is_wide else centred.T @ centred)
     varies = squares > max(squares[-1] * 1e-10, NEGLIGIBLE)
-    axes, spreads = axes[:, varies], np.sqrt(squares[varies])
+    axes = axes[:, varies]
+    spreads = np.sqrt(squares[varies])
     return (centred.T @ axes / spreads if is_wide else axes), spreads
 
 
@@ -294,7 +296,8 @@ def _best_penalty(basis: Floats, spreads: Floats, residuals: Floats, projected: 
         return np.inf  # With one pair left out, the others give nothing to regress on.
     penalties = _PENALTIES * (spreads @ spreads) / count
     tried = evenly(count, _PAIRS_FOR_PENALTY)
-    basis, residuals = basis[tried], residuals[tried]
+    basis = basis[tried]
+    residuals = residuals[tried]
     shrunk = basis * (spreads**2 / (spreads**2 + penalties[:, None, None]))
     # This is |residuals − shrunk @ projected|², without an array of that size for each penalty.
     cross_terms = shrunk @ (projected @ projected.T) - 2 * residuals @ projected.T

@@ -47,14 +47,16 @@ def match_stacks(examples: Floats, sources: Floats, targets: Floats) -> Matches:
 
     Vectors are unit, or zero as padding. Pairs that score 0 pad the result.
     """
-    a, b = source, target = examples.swapaxes(0, 1)
+    a, b = examples.swapaxes(0, 1)
     sources, targets = (np.broadcast_to(x, (len(a), *x.shape[-2:])) for x in (sources, targets))
-    cosines, line = sources @ targets.mT, np.arange(len(a))[:, None]
+    cosines = sources @ targets.mT
+    line = np.arange(len(a))[:, None]
     squared = 2 - 2 * cosines
     alike = np.maximum(np.vecdot(a, b), _LEAST_COSINE)[:, None, None]
-    scale = np.clip(cosines / alike, 0, 1) * (squared > SAME_DIRECTION)
+    scale = np.where(squared > SAME_DIRECTION, np.clip(cosines / alike, 0, 1), 0)
     scale /= np.sqrt(np.maximum(squared, SAME_DIRECTION))
     scale[np.vecdot(b - a, b - a) <= SAME_DIRECTION] = 0
+    source, target = a, b
     for _ in range(_ROUNDS):
         step = (target - source)[:, None]
         step /= np.maximum(np.sqrt(np.vecdot(step, step)), 1e-9)[..., None]
@@ -70,9 +72,10 @@ def match_stacks(examples: Floats, sources: Floats, targets: Floats) -> Matches:
 
 def _mutually_best(scores: Floats) -> tuple[Ints, Ints, Floats]:
     """The positive cells that lead both their row and their column, the highest first."""
-    line, rows = np.arange(len(scores))[:, None], np.arange(scores.shape[1])
+    line = np.arange(len(scores))[:, None]
+    rows = np.arange(scores.shape[1])
     columns = scores.argmax(axis=2)
     leads = scores.argmax(axis=1)[line, columns] == rows
-    best = np.maximum(scores[line, rows, columns], 0) * leads
+    best = np.where(leads, np.maximum(scores[line, rows, columns], 0), 0)
     order = np.argsort(-best, axis=1, kind="stable")
     return order, columns[line, order], np.minimum(best[line, order], 1)

@@ -51,13 +51,15 @@ class Neighbours(list[Neighbour], Report[AnswerRow]):
             _sign, vectors, rules, seen, vectors.matrix[np.array(seen, np.int64)]
         )
         if not is_held(vectors, source):
-            self._signature, self._sign = self._sign(), None
+            self._signature = self._sign()
+            self._sign = None
 
     @property
     def signature(self) -> str:
         """The version, vectors and rules that gave these words."""
         if self._sign:
-            self._signature, self._sign = self._sign(), None
+            self._signature = self._sign()
+            self._sign = None
         return self._signature
 
     def __getstate__(self) -> dict[str, Any]:

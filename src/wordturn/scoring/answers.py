@@ -38,28 +38,39 @@ class Answers(NamedTuple):
 
 def rankings(vectors: Vectors, found: Found, k: int, barred: Ints) -> list[Ranking]:
     """Each query's first `k` words that are not barred."""
-    words, listed = vectors.words, []
-    for query, kept in enumerate(zip(*barring.allowed(found, barred, k), strict=True)):
-        rows, scores = (values[kept[0] != NO_ROW].tolist() for values in kept)
-        best = [Neighbour(words[row], score) for row, score in zip(rows, scores, strict=True)]
-        first, score = found.top_rows[query, 0], float(found.top_scores[query, 0])
-        passed_over = None if first in [NO_ROW, *rows[:1]] else Neighbour(words[first], score)
-        listed.append(Ranking(best, rows, passed_over))
+    listed = []
+    allowed_rows, allowed_scores = barring.allowed(found, barred, k)
+    for query, (rows, scores) in enumerate(zip(allowed_rows, allowed_scores, strict=True)):
+        kept = rows != NO_ROW
+        best = [
+            Neighbour(vectors.words[row], score)
+            for row, score in zip(rows[kept].tolist(), scores[kept].tolist(), strict=True)
+        ]
+        first = found.top_rows[query, 0]
+        passed_over = None
+        if first not in (NO_ROW, rows[0]):
+            passed_over = Neighbour(vectors.words[first], float(found.top_scores[query, 0]))
+        listed.append(Ranking(best, rows[kept].tolist(), passed_over))
     return listed
 
 
 def nearest_to(vectors: Vectors, point: Floats, k: int, barred: Ints, machine: Machine) -> Ranking:
     """The `k` words with the highest cosine to a point, less some rows."""
-    barred, queries = np.unique(barred)[None], Queries.toward(unit(point[None]))
+    barred = np.unique(barred)[None]
+    queries = Queries.toward(unit(point[None]))
     found = nearest_rows(vectors, queries, min(k + barred.size, len(vectors)), machine)
     return rankings(vectors, found, k, barred)[0]
 
 
 def input_notes(vectors: Vectors, rows: Iterable[int]) -> list[str]:
     """Name the inputs that took another spelling, and those that `compose` made."""
-    composer, composed = vectors.origin.composer, vectors.origin.composed
-    made = [word for row in dict.fromkeys(rows) if (word := vectors.words[row]) in composed]
-    # An encoder makes every word, so that is no news.
-    is_news = made and not (composer and composer.always)
-    notes = [describe_respelled(vectors), f"Composed from parts: {some(made)}" if is_news else ""]
-    return [f"{note}." for note in notes if note]
+    notes = []
+    if respelled := describe_respelled(vectors):
+        notes.append(f"{respelled}.")
+    composer = vectors.origin.composer
+    # An encoder makes every word, so there is no point in naming them.
+    if not (composer and composer.always):
+        words = [vectors.words[row] for row in dict.fromkeys(rows)]
+        if composed := [word for word in words if word in vectors.origin.composed]:
+            notes.append(f"Composed from parts: {some(composed)}.")
+    return notes

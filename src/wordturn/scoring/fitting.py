@@ -15,7 +15,7 @@ from wordturn.methods.offsets import NEGLIGIBLE
 from wordturn.plane import evenly
 from wordturn.protocol import Protocol
 from wordturn.scoring import barring
-from wordturn.search import NO_ROW, Form, Machine, Queries, Sets, nearest_rows, rank_among
+from wordturn.search import NO_ROW, Machine, Queries, Sets, nearest_rows, rank_among
 from wordturn.support.arrays import Floats, Ints, has_direction, lengths, unit
 from wordturn.vectors import Vectors
 
@@ -53,6 +53,7 @@ class Fitter:
         self._machine = machine
         self._candidates = candidates
         self._rivals: dict[tuple[int, int], tuple[Ints, Floats]] = {}
+        """The rows near each pair and their lengths, which are NaN for rows that do not compete."""
 
     def fit(self, method: MethodRecord, pairs: Ints) -> Fitted:
         """Fit a learned method that predicts a vector."""
@@ -64,13 +65,13 @@ class Fitter:
         asked = self._units(words)
         if not len(pairs):
             return toward(np.full(asked.shape, np.nan))
-        if method.form is Form.GATED:
-            classifier: LRCos = method.function
-            random_words = self._random_words(pairs, classifier.seed)
-            return classifier.fit(*self._units(pairs.T), random_words).queries(asked)
-        if method.needs_fitting:
+        if method.needs_fitting and method.predicts_vector:
             return toward(self.fit(method, pairs).predict(asked))
         sources, targets = self._units(pairs.T)
+        if method.needs_fitting:
+            classifier: LRCos = method.function
+            random_words = self._random_words(pairs, classifier.seed)
+            return classifier.fit(sources, targets, random_words).queries(asked)
         if method.kind == "offset" and len(pairs) > 1:
             return toward(MeanOffset().fit(sources, targets).predict(asked))
         return _from_means(method, sources, targets, asked)
@@ -106,11 +107,11 @@ class Fitter:
         rivals = self._nearest(words)[places].reshape(len(rows), -1)
         sources = [self._vectors.words[row] for row in rows[:, 0]]
         barred = barring.barred_as_c(self._vectors, sources, self._protocol)
-        no_rivals = np.column_stack([barred, rows[:, 1], np.full(len(rows), NO_ROW)])
-        counts = (rivals[:, :, None] != no_rivals[:, None]).all(axis=2)
-        for pair, own, counted in zip(new, rivals, counts, strict=True):
+        harmless = np.column_stack([barred, rows[:, 1], np.full(len(rows), NO_ROW)])
+        competes = (rivals[:, :, None] != harmless[:, None]).all(axis=2)
+        for pair, own, own_competes in zip(new, rivals, competes, strict=True):
             own_lengths = lengths(self._vectors.matrix[own])
-            self._rivals[pair] = own, np.where(counted, own_lengths, np.nan)
+            self._rivals[pair] = own, np.where(own_competes, own_lengths, np.nan)
 
     def _fraction(self, method: MethodRecord, pairs: Ints) -> float:
         """How far to step: as told, or so that most examples are answered from the others."""
@@ -151,7 +152,8 @@ class Fitter:
         return np.asarray((own - best) / np.sqrt(np.maximum(squared_lengths, NEGLIGIBLE)))
 
     def _nearest(self, words: Ints) -> Ints:
-        queries, k = Queries.toward(self._units(words)), min(_RIVALS, len(self._vectors))
+        queries = Queries.toward(self._units(words))
+        k = min(_RIVALS, len(self._vectors))
         if self._candidates is None:
             return nearest_rows(self._vectors, queries, k, self._machine).top_rows
         none = Sets.empty(len(words))

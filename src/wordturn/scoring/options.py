@@ -2,7 +2,7 @@
 
 A function that ends in `**options: Unpack[Group]` gets the group's keywords and their
 documentation from `keywords.explicit`, and a command gets its flags from `cli.flags`.
-`settings.resolve_options` then hands each value to the record that has a field of its name.
+`settings.resolve_options` then gathers the values into the records that lower layers take.
 """
 
 from typing import Annotated, Any, NamedTuple, TypedDict

@@ -60,16 +60,30 @@ class Settings:
 def resolve_options(options: Mapping[str, Any]) -> Settings:
     """Check the options and read any word list, so that a slip shows before a long load."""
     given = {**_DEFAULTS, **options}
-
-    def of(record: type) -> dict[str, Any]:
-        return {field.name: given[field.name] for field in fields(record) if field.name in given}
-
-    changes = {rule: value for rule, value in of(Protocol).items() if value is not None}
+    rules = {rule: value for rule, value in _for(Protocol, given).items() if value is not None}
     named = given["protocol"]
-    protocol = with_rules(named if isinstance(named, Protocol) else Protocol.named(named), changes)
-    given["protocol"] = protocol
-    given |= {"limit": protocol.limit, "case": protocol.case, "mapped": given["client"] is not None}
-    given["machine"], given["loading"] = Machine(**of(Machine)), Loading(**of(Loading))
-    given["candidates"] = read_candidates(given["candidates"])
-    given["vocabulary"] = Vocabulary(**of(Vocabulary))
-    return Settings(**of(Settings))
+    protocol = with_rules(named if isinstance(named, Protocol) else Protocol.named(named), rules)
+    machine = Machine(**_for(Machine, given))
+    # Dask's workers read the vectors from a file, so that must be mapped.
+    given |= {"limit": protocol.limit, "mapped": machine.client is not None}
+    return Settings(
+        loading=Loading(**_for(Loading, given)),
+        vocabulary=Vocabulary(
+            case=protocol.case,
+            compose=given["compose"],
+            candidates=read_candidates(given["candidates"]),
+            within=given["within"],
+        ),
+        protocol=protocol,
+        machine=machine,
+        sample=given["sample"],
+        examples=given["examples"],
+        baseline=given["baseline"],
+        k=given["k"],
+        raw=given["raw"],
+    )
+
+
+def _for(record: type, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The options for which a dataclass has a field."""
+    return {field.name: given[field.name] for field in fields(record) if field.name in given}

@@ -53,7 +53,8 @@ class Vocabulary:
         Words that the user `typed` keep their spelling where they can be composed. A dataset's do
         not, since its makers chose one case for all of them.
         """
-        words, listed = set(words), self.candidates
+        words = set(words)
+        listed = self.candidates
         if self.within:
             return self._noticed(only_words(vectors, words, self.case, compose=self.compose), words)
         candidates = listed.words if listed else None
@@ -74,7 +75,8 @@ class Vocabulary:
         chosen = self.for_search(vectors, words, typed=True)
         if self.candidates is None:
             return chosen, None
-        composer, listed = vectors.origin.composer, self.candidates.words
+        composer = vectors.origin.composer
+        listed = self.candidates.words
         if not (_is_fitted(vectors) or (composer and composer.always)):
             whole = replace(self, candidates=None, warns_of_cone=False)
             chosen = whole.for_search(vectors, [*words, *listed], typed=True)
@@ -115,9 +117,11 @@ def read_candidates(given: CandidatesLike) -> WordList | None:
     if given is None or isinstance(given, WordList):
         return given
     if isinstance(given, str | os.PathLike):
-        listed, name = WordList(read_words(given), (split_hints(given)[0],)), os.fspath(given)
+        listed = WordList(read_words(given), (split_hints(given)[0],))
+        name = os.fspath(given)
     else:
-        listed, name = WordList(list(given)), "The list of candidates"
+        listed = WordList(list(given))
+        name = "The list of candidates"
     if not listed.words or not all(isinstance(word, str) for word in listed.words):
         raise ArgumentError(f"{name} must hold one word or more, and nothing but words.")
     return listed

@@ -26,7 +26,7 @@ NEIGHBOURS = 4000
 """How many words near a may be sources, and how many near b may be targets."""
 
 
-class PairRow(TypedDict):
+class FoundPair(TypedDict):
     source: str
     target: str
     score: float
@@ -35,7 +35,7 @@ class PairRow(TypedDict):
 @explicit
 def pairs(
     vectors: VectorsLike, a: str, b: str, k: int = 30, **options: Unpack[SearchOptions]
-) -> Report[PairRow]:
+) -> Report[FoundPair]:
     """Find other pairs of words that are related as `a` is to `b`.
 
     Words near a are matched one to one with words near b. A pair's score is the cosine between
@@ -69,12 +69,13 @@ def pairs(
     return _Pairs(signature, table.origin.files, rows, _layout(a, b, rows, k), pair=[a, b])
 
 
-class _Pairs(Report[PairRow]):
-    _row_keys = tuple(PairRow.__annotations__)
+class _Pairs(Report[FoundPair]):
+    _row_keys = tuple(FoundPair.__annotations__)
 
 
-def _find(vectors: Vectors, a: str, b: str, settings: Settings) -> list[PairRow]:
-    example, machine = require_rows(vectors, [a, b], settings.protocol.case), settings.machine
+def _find(vectors: Vectors, a: str, b: str, settings: Settings) -> list[FoundPair]:
+    example = require_rows(vectors, [a, b], settings.protocol.case)
+    machine = settings.machine
     start, end = probes = unit(vectors.matrix[example])
     if (end - start) @ (end - start) <= SAME_DIRECTION:
         raise UndefinedError(
@@ -89,24 +90,24 @@ def _find(vectors: Vectors, a: str, b: str, settings: Settings) -> list[PairRow]
         found = match_pairs(*sides)
     matched = zip(sources[found.sources], targets[found.targets], found.scores, strict=True)
     return [
-        PairRow(source=vectors.words[source], target=vectors.words[target], score=float(score))
+        FoundPair(source=vectors.words[source], target=vectors.words[target], score=float(score))
         for source, target, score in matched
     ]
 
 
-def _distinct(rows: list[PairRow], a: str, b: str) -> list[PairRow]:
+def _distinct(rows: list[FoundPair], a: str, b: str) -> list[FoundPair]:
     """Of pairs that differ only in case, keep the best that is in lower case if the example is."""
 
-    def unlike(row: PairRow) -> bool:
+    def unlike(row: FoundPair) -> bool:
         return (row["source"] + row["target"]).islower() != (a + b).islower()
 
-    kept: dict[tuple[str, str], PairRow] = {}
+    kept: dict[tuple[str, str], FoundPair] = {}
     for row in sorted(rows, key=unlike):
         kept.setdefault((KEYS["fold"](row["source"]), KEYS["fold"](row["target"])), row)
     return sorted(kept.values(), key=lambda row: -row["score"])
 
 
-def _layout(a: str, b: str, rows: list[PairRow], k: int) -> Layout:
+def _layout(a: str, b: str, rows: list[FoundPair], k: int) -> Layout:
     if not rows:
         return Layout([], [], [f"No other pair is related as {quoted(a)} is to {quoted(b)}."])
     cells = [

@@ -195,7 +195,8 @@ class Relation(KeepsWarnings):
                 "Held-out accuracy needs pairs with two sources or more: one to test, and the rest "
                 "to fit."
             )
-        protocol, machine = self._settings.protocol, self._settings.machine
+        protocol = self._settings.protocol
+        machine = self._settings.machine
         sources = [self._pairs[pair][0] for pair in first]
         barred = Sets.from_table(barring.barred_as_c(vectors, sources, protocol))
         answers = Sets.of(owners, rows[:, 1], len(asked))

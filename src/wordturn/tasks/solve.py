@@ -56,7 +56,8 @@ def solve(
     >>> solve(toy, [("man", "woman"), ("boy", "girl")], "king", method="average")[0].word
     'queen'
     """
-    question, methods = _read_question(vectors, a, b, c), get_methods(method)
+    question = _read_question(vectors, a, b, c)
+    methods = get_methods(method)
     settings = resolve_options(options)
     if isinstance(a, str) and (learned := [one.name for one in methods if one.is_learned]):
         several = for_caller(command="--pair A B for each", python="a list of pairs")
@@ -76,20 +77,24 @@ def solve(
     )
 
 
+def _is_list(given: object) -> bool:
+    return isinstance(given, Iterable) and not isinstance(given, str)
+
+
 def _read_question(vectors: Any, a: Any, b: Any, c: Any) -> Question:
     if all(isinstance(word, str) for word in (a, b, c)):
         return Question([(a, b)], c)
-    is_list = [isinstance(x, Iterable) and not isinstance(x, str) for x in (a, b)]
-    if all(is_list) and isinstance(c, str):
+    if _is_list(a) and _is_list(b) and isinstance(c, str):
         sources, targets = list(a), list(b)
         if len(sources) != len(targets):
             raise ArgumentError(
                 f"Expected as many words in b as in a; got {len(targets)} and {len(sources)}."
             )
         return Question(read_pairs(zip(sources, targets, strict=True)), c)
-    asked = c if b is None else b if c is None else None
-    if is_list[0] and isinstance(asked, str):
-        return Question(read_pairs(a), asked)
+    # After a list of pairs, the word may come next in order, or be named as c.
+    words = [word for word in (b, c) if word is not None]
+    if _is_list(a) and len(words) == 1 and isinstance(words[0], str):
+        return Question(read_pairs(a), words[0])
     if c is None and all(isinstance(word, str) for word in (vectors, a, b)):
         raise ArgumentError(
             f"Expected the vectors and then three words, as in wt.solve(vectors, {vectors!r}, "

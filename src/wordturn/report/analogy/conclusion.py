@@ -73,7 +73,8 @@ def winning_control(whole: Sequence[Row], plan: Plan) -> str:
     methods, controls = _contenders(whole, plan)
     if not controls:
         return ""
-    best, control = _most_right(methods), _most_right(controls)
+    best = _most_right(methods)
+    control = _most_right(controls)
     if (lead := control["accuracy_at_1"] - best["accuracy_at_1"]) < 0:
         return ""
     return (
@@ -131,7 +132,8 @@ def _against(baseline: str, rows: Sequence[Row]) -> Iterator[str]:
 
 
 def _caveats(row: Row, plan: Plan) -> Iterator[str]:
-    method, covered = row["method"], row["covered"]
+    method = row["method"]
+    covered = row["covered"]
     if row["unanswerable"]:
         in_any_case = ", in upper or lower case" if plan.protocol.skip_variants else ""
         yield (

@@ -96,7 +96,8 @@ def example(runs: Sequence[Run], words: Sequence[str]) -> str:
 
 def _coverage(lookup: Lookup, whose: str) -> str:
     dataset = lookup.dataset
-    covered, total = int(lookup.covered.sum()), len(lookup.questions)
+    covered = int(lookup.covered.sum())
+    total = len(lookup.questions)
     parts = [f"{covered:,} of {total:,} covered{whose} ({covered / total:.1%})"]
     if covered < total:
         parts[0] += ", since the rest have a missing word"

@@ -68,7 +68,8 @@ def _batches(parts: Iterable[_Part], room: int) -> Iterator[list[_Part]]:
         queries = (part.span.stop - part.span.start) * len(part.methods)
         if batch and (used + queries > room or part.candidates is not batch[0].candidates):
             yield batch
-            batch, used = [], 0
+            batch = []
+            used = 0
         batch.append(part)
         used += queries
     yield batch
@@ -90,7 +91,7 @@ def _parts(vectors: Vectors, lookup: Lookup, plan: Plan, room: int) -> Iterator[
             yield _Part(asked, methods, slice(start, stop), rows)
 
 
-class _Scan:
+class _SharedScan:
     """Gathers searches, so that one pass over the vocabulary serves them all."""
 
     def __init__(self, vectors: Vectors, candidates: Ints | None, k: int, machine: Machine) -> None:
@@ -126,7 +127,7 @@ class _Scan:
 class _AskedPart:
     """A part whose searches have joined a scan, and which makes its runs from what that finds."""
 
-    def __init__(self, part: _Part, plan: Plan, scan: _Scan, fitter: Fitter) -> None:
+    def __init__(self, part: _Part, plan: Plan, scan: _SharedScan, fitter: Fitter) -> None:
         self._part = part
         self._plan = plan
         self._scan = scan
@@ -183,7 +184,7 @@ def _answer_batch(
 ) -> Iterator[tuple[_Part, Run]]:
     candidates = batch[0].candidates
     k = _list_length([part.lookup for part in batch], plan, top)
-    scan = _Scan(vectors, candidates, k, machine)
+    scan = _SharedScan(vectors, candidates, k, machine)
     fitter = Fitter(vectors, plan.protocol, machine, candidates)
     with single_threaded_blas():
         asked = [_AskedPart(part, plan, scan, fitter) for part in batch]

@@ -44,7 +44,8 @@ def as_if_alone(
 ) -> Iterator[tuple[Vectors, list[Lookup]]]:
     """Runs of datasets that have the same candidates, each with the vectors to search."""
     for rows, run in groupby(lookups, lambda one: _foreign_rows(vectors, one.dataset, plan, added)):
-        own, table = list(run), vectors
+        own = list(run)
+        table = vectors
         if rows and plan.vocabulary.within and (space := vectors.origin.space):
             basis = subset(space.basis, _rows(space.basis, own_words(own[0].dataset, plan), plan))
             table = space.refitted(space.untransformed(vectors), basis)
@@ -65,7 +66,8 @@ def _foreign_rows(
     vectors: Vectors, dataset: Dataset, plan: Plan, added: Collection[str]
 ) -> list[int]:
     """The rows that are in the vocabulary only for other datasets."""
-    own, listed = own_words(dataset, plan), plan.vocabulary.candidates
+    own = own_words(dataset, plan)
+    listed = plan.vocabulary.candidates
     if listed or plan.vocabulary.within:
         wanted = _rows(vectors, own.union(listed.words if listed else ()), plan)
         return sorted(set(range(len(vectors))).difference(wanted.tolist()))

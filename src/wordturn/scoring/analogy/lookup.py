@@ -63,7 +63,8 @@ class Lookup:
 
     def part(self, span: slice) -> "Lookup":
         """Some of the covered questions."""
-        questions, category_of = self.covered_questions[span], self.covered_categories[span]
+        questions = self.covered_questions[span]
+        category_of = self.covered_categories[span]
         return replace(self, questions=questions, category_of=category_of)
 
     def examples(self, count: int) -> list[Ints]:

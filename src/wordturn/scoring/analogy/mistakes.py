@@ -13,8 +13,8 @@ from wordturn.search import NO_ROW, Sets
 from wordturn.support.arrays import Bools, Ints
 from wordturn.vectors import Vectors
 
-Kind = Literal["variant", "neighbour", "other_answer", "other"]
-KINDS: tuple[Kind, ...] = get_args(Kind)
+ErrorKind = Literal["variant", "neighbour", "other_answer", "other"]
+KINDS: tuple[ErrorKind, ...] = get_args(ErrorKind)
 """An error is of the first kind that fits."""
 NO_ERROR = -1
 
@@ -56,11 +56,13 @@ def classify(
     involved = np.where(involved == NO_ROW, involved[:, 3:], involved)
     rows, places = np.unique(involved, return_inverse=True)
     words = [vectors.words[row] for row in rows.tolist()]
-    answer, inputs = places[:, :1], places[:, 1:]
+    answer = places[:, :1]
+    inputs = places[:, 1:]
     barred = inputs[:, barred_positions(protocol.bar_top1 or protocol.bar)]
 
     def among_barred(keys: list[str] | list[bytes]) -> Bools:
-        numbers, marked = _numbered(keys), np.zeros(len(right), bool)
+        numbers = _numbered(keys)
+        marked = np.zeros(len(right), bool)
         marked[wrong] = (numbers[answer] == numbers[barred]).any(axis=1)
         return marked
 

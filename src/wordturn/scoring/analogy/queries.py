@@ -101,8 +101,10 @@ class QueryMaker:
 
     def _fit_by_category(self, method: MethodRecord) -> Iterator[tuple[Ints, Queries]]:
         """The places of the questions that can be asked in each category, and their queries."""
-        lookup, fitter = self._lookup, self._fitter
-        asked, pairs = lookup.covered_questions[:, 1], lookup.rows[:, 2:]
+        lookup = self._lookup
+        fitter = self._fitter
+        asked = lookup.covered_questions[:, 1]
+        pairs = lookup.rows[:, 2:]
         usable = ~np.isnan(lookup.pair_similarity[asked])
         drawn = lookup.examples(method.examples) if method.examples else []
         if method.fraction == "fit" and method.examples != 1:

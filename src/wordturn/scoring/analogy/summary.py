@@ -83,7 +83,8 @@ class Selection:
         self.chosen = np.flatnonzero(inside[lookup.covered])
         """Indices into a run's arrays."""
         scored = inside if unknown_wrong and self.chosen.size else covered
-        self._is_covered, self._categories = covered[scored], lookup.category_of[scored]
+        self._is_covered = covered[scored]
+        self._categories = lookup.category_of[scored]
         self._over_covered = self._over_scored = Resampler(lookup.questions[covered])
         if not self._is_covered.all():
             self._over_scored = Resampler(lookup.questions[scored])
@@ -100,9 +101,8 @@ class Selection:
 
     def credits(self, run: Run, ks: Sequence[int] = (1, 10)) -> dict[str, Floats]:
         """What each covered question earns, under each measure of accuracy."""
-        right, rank = run.scores.right[self.chosen], run.scores.rank[self.chosen]
-        at_k = {f"accuracy_at_{k}": (right if k == 1 else rank <= k).astype(float) for k in ks}
-        return {**at_k, "mrr": 1 / rank}
+        at_k = {f"accuracy_at_{k}": run.scores.right_at(k)[self.chosen].astype(float) for k in ks}
+        return {**at_k, "mrr": 1 / run.scores.rank[self.chosen]}
 
     def lead(self, run: Run, other: Run) -> Estimate:
         """One run's top-1 minus another's, paired."""
@@ -146,7 +146,8 @@ def summary_row(evaluation: Evaluation, scope: Scope, run: Run, selection: Selec
 
 
 def _counts(run: Run, selection: Selection) -> ScoreRow:
-    chosen, lookup = selection.chosen, run.lookup
+    chosen = selection.chosen
+    lookup = run.lookup
     pairs = lookup.covered_questions[chosen]
     is_composed = lookup.composed[pairs] & (pairs != NO_PAIR)
     return {
@@ -160,7 +161,8 @@ def _counts(run: Run, selection: Selection) -> ScoreRow:
 
 
 def _closeness(run: Run, selection: Selection) -> ScoreRow:
-    chosen, closeness = selection.chosen, run.closeness
+    chosen = selection.chosen
+    closeness = run.closeness
     gain = np.full(len(chosen), np.nan) if closeness.gain is None else closeness.gain[chosen]
     wins = np.where(np.isnan(gain), np.nan, gain > WIN_MARGIN)
     row: ScoreRow = {"mean_similarity": mean_or_none(closeness.similarity[chosen])}
@@ -195,9 +197,15 @@ def _errors(run: Run, chosen: Ints) -> Any:
 def with_interval(name: str, estimate: Estimate, largest: float | None = None) -> Any:
     """The keys of a rate, or of a difference that is at most `largest` either way."""
     least, most = (-largest, largest) if largest else (0, 1)
-    low, high = (
-        None if end is None else float(min(max(end, least), most))
-        for end in (estimate.low, estimate.high)
-    )
-    tested = {f"{name}_p": estimate.p} if largest else {}
-    return {name: estimate.value, f"{name}_low": low, f"{name}_high": high, **tested}
+
+    def clipped(end: float | None) -> float | None:
+        return None if end is None else float(min(max(end, least), most))
+
+    keys = {
+        name: estimate.value,
+        f"{name}_low": clipped(estimate.low),
+        f"{name}_high": clipped(estimate.high),
+    }
+    if largest:
+        keys[f"{name}_p"] = estimate.p
+    return keys

@@ -18,7 +18,7 @@ _GENSIM_WINDOW = 5
 
 
 @dataclass(frozen=True)
-class Scores:
+class Verdicts:
     """How one method did on each covered question."""
 
     prediction: Ints
@@ -44,7 +44,7 @@ class Run:
     method: MethodRecord
     lookup: Lookup
     closeness: Closeness
-    scores: Scores
+    scores: Verdicts
     errors: Errors
 
 
@@ -60,29 +60,42 @@ def answer_rows(lookup: Lookup) -> Sets:
     return lookup.answers.take(lookup.covered_questions[:, 1])
 
 
-def score(lookup: Lookup, protocol: Protocol, found: Found, top: int) -> Scores:
-    questions, answers = np.arange(len(lookup.rows)), answer_rows(lookup)
-    for_first = lookup.barred(protocol.bar_top1 or protocol.bar)
+def score(lookup: Lookup, protocol: Protocol, found: Found, top: int) -> Verdicts:
+    answers = answer_rows(lookup)
     # gensim's lists keep the variants, and it passes over them afterwards.
-    listed = barring.allowed(found, lookup.barred(protocol.bar, not protocol.like_gensim), top)
-    first = listed
+    barred = lookup.barred(protocol.bar, variants=not protocol.like_gensim)
+    top_rows, top_scores = barring.allowed(found, barred, top)
+
+    barred_first = lookup.barred(protocol.bar_top1 or protocol.bar)
     if protocol.like_gensim:
-        first = _as_gensim(lookup, protocol, found, for_first)
+        first_rows, first_scores = _as_gensim(lookup, protocol, found, barred_first)
     elif protocol.bar_top1 is not None:
-        first = barring.allowed(found, for_first, 1)
-    prediction, rank = first[0][:, 0].copy(), found.rank
+        first_rows, first_scores = barring.allowed(found, barred_first, 1)
+    else:
+        first_rows = top_rows
+        first_scores = top_scores
+    prediction = first_rows[:, 0].copy()
+    rank = found.rank
     if protocol.positive_only:
-        prediction = np.where(first[1][:, 0] > 0, prediction, NO_ROW)
+        prediction = np.where(first_scores[:, 0] > 0, prediction, NO_ROW)
         rank = np.where(found.answer_score > 0, rank, np.inf)
-    right = answers.holds(questions, prediction)
+    right = answers.holds(np.arange(len(prediction)), prediction)
     if protocol.bar_top1 is None:
         # Only gensim's window of five can make the first answer and the rank disagree.
         rank = np.where(right, 1, np.maximum(rank, 2))
+
     best = found.top_rows[:, :1]
-    input_wins = ((best == lookup.rows[:, :3]) & (best != NO_ROW)).any(axis=1)
-    possible = answers - Sets.from_table(for_first)
-    unanswerable = ~right & (np.bincount(possible.queries, minlength=len(right)) == 0)
-    return Scores(prediction, right, rank, found.answer_score, input_wins, unanswerable, *listed)
+    possible = answers - Sets.from_table(barred_first)
+    return Verdicts(
+        prediction=prediction,
+        right=right,
+        rank=rank,
+        answer_score=found.answer_score,
+        input_wins=((best == lookup.rows[:, :3]) & (best != NO_ROW)).any(axis=1),
+        unanswerable=~right & (np.bincount(possible.queries, minlength=len(right)) == 0),
+        top_rows=top_rows,
+        top_scores=top_scores,
+    )
 
 
 def _as_gensim(

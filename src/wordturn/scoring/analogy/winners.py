@@ -17,7 +17,8 @@ def check_winners(vectors: Vectors, runs: Sequence[Run], protocol: Protocol) -> 
     """The runs are those of one dataset."""
     # A control aims at an input on purpose.
     run = next((run for run in runs if run.method.kind not in CONTROLS), runs[0])
-    errors, total = run.errors, len(run.errors.kind)
+    errors = run.errors
+    total = len(run.errors.kind)
 
     def describe(which: Bools, what: str) -> str:
         first = int(which.argmax())

@@ -100,8 +100,11 @@ def nearest(
         )
     settings = resolve_options(options)
     table = settings.load(vectors)
-    terms = _read_expression(table, query, settings) if isinstance(query, str) else []
-    signed += [] if query is None or isinstance(query, str) else [(1, query)]
+    terms = []
+    if isinstance(query, str):
+        terms = _read_expression(table, query, settings)
+    elif query is not None:
+        signed.append((1, query))
     total = Sum(
         terms + [Term(sign, x) for sign, x in signed if isinstance(x, str)],
         [sign * _direction(x, table.dimensions) for sign, x in signed if not isinstance(x, str)],
@@ -153,7 +156,8 @@ def _rows_of(vectors: Vectors, words: Sequence[str], case: Case) -> Ints:
 
 
 def _read_expression(vectors: Vectors, text: str, settings: Settings) -> list[Term]:
-    composer, case = vectors.origin.composer, settings.protocol.case
+    composer = vectors.origin.composer
+    case = settings.protocol.case
     composing = settings.vocabulary.compose or bool(composer and composer.always)
     # A lookup first checks that the word list has not changed, so the likely words share one.
     likely = {text, *text.split()}

@@ -42,11 +42,13 @@ def parse(text: str, known: Callable[[str], bool], composing: bool = False) -> l
     if not asked:
         raise ArgumentError('The expression is empty. Give a word, or "king - man + woman".')
     first, *rest = _SPACED_SIGN.split(asked)
-    signs, parts = ["+", *rest[::2]], [first, *rest[1::2]]
+    signs = ["+", *rest[::2]]
+    parts = [first, *rest[1::2]]
     # In `king-man + woman` a hyphen must be the minus sign. When composing, it may be a new word's.
     hyphens_subtract = {_SIGNS[sign] for sign in signs[1:]} == {1} and not composing
     if not known(first) and (leading := _LEADING_SIGN.match(first)):
-        signs[0], parts[0] = first[0], first[leading.end() :]
+        signs[0] = first[0]
+        parts[0] = first[leading.end() :]
     return [
         term
         for sign, part in zip(signs, parts, strict=True)
@@ -83,5 +85,6 @@ def _split_at_inner_signs(whole: Term, known: Callable[[str], bool]) -> list[Ter
         words = [text[start:end].strip() for end in ends[passed : passed + _MOST_SIGNS + 1]]
         longest = next((n for n in reversed(range(len(words))) if known(words[n])), 0)
         terms.append(Term(_SIGNS[text[start - 1]] if start else sign, words[longest]))
-        start, passed = ends[passed + longest] + 1, passed + longest + 1
+        start = ends[passed + longest] + 1
+        passed = passed + longest + 1
     return terms

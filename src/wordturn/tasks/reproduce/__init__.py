@@ -26,14 +26,14 @@ from wordturn.scoring.settings import Settings, resolve_options
 from wordturn.signature import describe_datasets, describe_vectors, sign
 from wordturn.support.wording import counted
 from wordturn.tasks.reproduce import tables
-from wordturn.tasks.reproduce.tables import Cell
+from wordturn.tasks.reproduce.tables import PaperRow
 from wordturn.vectors import Vectors
 
 _CLOSENESS = ("mean_gain", "win_rate")
 
 
 @explicit
-def reproduce(vectors: VectorsLike, **options: Unpack[SearchOptions]) -> Report[Cell]:
+def reproduce(vectors: VectorsLike, **options: Unpack[SearchOptions]) -> Report[PaperRow]:
     """Tables 1 to 4 and the SemEval table of Pitis (2016), with its figures beside ours.
 
     Parameters
@@ -64,34 +64,40 @@ def reproduce(vectors: VectorsLike, **options: Unpack[SearchOptions]) -> Report[
             f"Answers come from {counted(len(listed.words), 'candidate')} and the questions' "
             "words. The paper searched its whole vocabulary."
         )
-    parts = [*_analogies(table, settings, differences), *_semeval(table, settings, differences)]
-    if not parts:
+    experiments = [
+        *_analogies(table, settings, differences),
+        *_semeval(table, settings, differences),
+    ]
+    if not experiments:
         raise CoverageError(
             f"{table.name} covers no question of the paper's datasets, so there is no score. "
             f"They need English words, or {option('compose')} where words have parts."
         )
-    cells = [cell for part in parts for cell in part.cells]
+    cells = [cell for one in experiments for cell in one.cells]
     signature = sign(
-        vectors="+".join(dict.fromkeys(part.vectors for part in parts)),
-        data="+".join(part.data for part in parts),
+        vectors="+".join(dict.fromkeys(one.vectors for one in experiments)),
+        data="+".join(one.data for one in experiments),
         rules=settings.protocol,
     )
-    files = [*table.origin.files, *(file for part in parts for file in part.files)]
+    files = [*table.origin.files, *(file for one in experiments for file in one.files)]
     layout = tables.layout(size(table), cells, differences)
     return Report(signature, files, cells, layout, differences=differences)
 
 
-class _Part(NamedTuple):
+class _Experiment(NamedTuple):
     """One experiment's cells, and what it adds to the signature and to the input files."""
 
-    cells: list[Cell]
+    cells: list[PaperRow]
     vectors: str
     data: str
     files: Sequence[Path]
 
 
-def _analogies(vectors: Vectors, settings: Settings, differences: list[str]) -> Iterator[_Part]:
-    datasets, lookups = [], []
+def _analogies(
+    vectors: Vectors, settings: Settings, differences: list[str]
+) -> Iterator[_Experiment]:
+    datasets = []
+    lookups = []
     for name in tables.COVERED:
         with _or_left_out(f"The {name} dataset", differences):
             datasets.append(load_dataset(name))
@@ -107,10 +113,10 @@ def _analogies(vectors: Vectors, settings: Settings, differences: list[str]) -> 
         plan = replace(plan, datasets=[lookup.dataset for lookup in lookups])
         done = run(vectors, lookups, plan, settings.machine)
         cells = list(_analogy_cells(done))
-        yield _Part(cells, done.identity, describe_datasets(plan.datasets), done.files)
+        yield _Experiment(cells, done.identity, describe_datasets(plan.datasets), done.files)
 
 
-def _semeval(vectors: Vectors, settings: Settings, differences: list[str]) -> Iterator[_Part]:
+def _semeval(vectors: Vectors, settings: Settings, differences: list[str]) -> Iterator[_Experiment]:
     with _or_left_out("SemEval", differences):
         relations = load_semeval(None, "all")
         vectors = settings.vocabulary.for_pairs(vectors, rating.words_of(relations))
@@ -125,7 +131,9 @@ def _semeval(vectors: Vectors, settings: Settings, differences: list[str]) -> It
             mean = {**row, "dataset": "semeval", "questions": row["pairs"]}
             cells.append(_cell("semeval", mean, "maxdiff", tables.SEMEVAL.get(row["method"])))
         files = [file for relation in relations for file in relation.files]
-        yield _Part(cells, describe_vectors(vectors), rating.describe(relations, "all"), files)
+        yield _Experiment(
+            cells, describe_vectors(vectors), rating.describe(relations, "all"), files
+        )
 
 
 @contextmanager
@@ -137,7 +145,8 @@ def _or_left_out(what: str, differences: list[str]) -> Iterator[None]:
 
 
 def _coverage_notes(lookup: Lookup) -> Iterator[str]:
-    name, ours = lookup.dataset.name, int(lookup.covered.sum())
+    name = lookup.dataset.name
+    ours = int(lookup.covered.sum())
     if ours != (theirs := tables.COVERED[name]):
         yield f"Coverage differs: {ours:,} {name} questions here, and {theirs:,} in the paper."
     if composed := int((lookup.covered & ~lookup.all_of(~lookup.composed)).sum()):
@@ -151,7 +160,7 @@ def _if_composed(coverage: Coverage) -> Iterator[str]:
         yield f"{option('compose')} would cover {possible}."
 
 
-def _analogy_cells(evaluation: Evaluation) -> Iterator[Cell]:
+def _analogy_cells(evaluation: Evaluation) -> Iterator[PaperRow]:
     rows = [row for row in summarise(evaluation) if "group" not in row]
     for row in rows:
         if row["category"] is None and row["method"] != "offset":
@@ -169,11 +178,10 @@ def _midpoint_against_rotation(evaluation: Evaluation) -> Evaluation:
         [one for one in evaluation.runs if one.method.kind == kind]
         for kind in ("rotation", "midpoint")
     )
-    runs = [
-        replace(midpoint, closeness=replace(midpoint.closeness, gain=gain))
-        for rotation, midpoint in zip(rotations, midpoints, strict=True)
-        for gain in [midpoint.closeness.similarity - rotation.closeness.similarity]
-    ]
+    runs = []
+    for rotation, midpoint in zip(rotations, midpoints, strict=True):
+        gain = midpoint.closeness.similarity - rotation.closeness.similarity
+        runs.append(replace(midpoint, closeness=replace(midpoint.closeness, gain=gain)))
     return replace(evaluation, runs=runs)
 
 
@@ -182,7 +190,7 @@ def _beside(
     rows: Sequence[Row],
     figures: Mapping[str, Sequence[float]],
     columns: Sequence[tuple[str, str]],
-) -> Iterator[Cell]:
+) -> Iterator[PaperRow]:
     for row in rows:
         theirs = figures.get(row["category"] or row["dataset"])
         if theirs and (row["dataset"] == "google" or row["category"] is None):
@@ -191,9 +199,16 @@ def _beside(
                     yield _cell(table, row, measure, figure)
 
 
-def _cell(table: str, row: Row, measure: str, paper: float | None) -> Cell:
-    return Cell(
-        table=table, dataset=row["dataset"], category=row["category"], method=row["method"],
-        questions=row["questions"], covered=row["covered"], composed=row["composed"],
-        measure=measure, value=row[measure], paper=paper,
-    )  # fmt: skip
+def _cell(table: str, row: Row, measure: str, paper: float | None) -> PaperRow:
+    return PaperRow(
+        table=table,
+        dataset=row["dataset"],
+        category=row["category"],
+        method=row["method"],
+        questions=row["questions"],
+        covered=row["covered"],
+        composed=row["composed"],
+        measure=measure,
+        value=row[measure],
+        paper=paper,
+    )

@@ -63,7 +63,7 @@ SEMEVAL = {
 }
 
 
-class Cell(TypedDict):
+class PaperRow(TypedDict):
     table: str
     dataset: str
     category: str | None
@@ -98,7 +98,7 @@ _NOTES = {
 }
 
 
-def layout(vectors: str, rows: Sequence[Cell], differences: Sequence[str]) -> Layout:
+def layout(vectors: str, rows: Sequence[PaperRow], differences: Sequence[str]) -> Layout:
     facts = [
         ("Paper", "Pitis (2016), An Alternate Arithmetic for Word Vector Analogies"),
         ("Vectors", vectors),
@@ -107,7 +107,7 @@ def layout(vectors: str, rows: Sequence[Cell], differences: Sequence[str]) -> La
     return Layout(facts, list(_reproduced(rows)))
 
 
-def _reproduced(rows: Sequence[Cell]) -> Iterator[Table]:
+def _reproduced(rows: Sequence[PaperRow]) -> Iterator[Table]:
     for key, title in _TITLES.items():
         own = [row for row in rows if row["table"] == key]
         if key == "4" and own:
@@ -123,14 +123,14 @@ def _reproduced(rows: Sequence[Cell]) -> Iterator[Table]:
             yield _side_by_side(title, own, _NOTES.get(key, ""))
 
 
-def _side_by_side(title: str, rows: Sequence[Cell], note: str) -> Table:
+def _side_by_side(title: str, rows: Sequence[PaperRow], note: str) -> Table:
     lines: dict[str, list[str]] = {}
     columns: dict[tuple[str, str], list[Column]] = {}
     for row in rows:
         heading, show = _MEASURES[row["measure"]]
-        shown = [(heading, row["value"])] + (
-            [] if row["paper"] is None else [("paper", row["paper"])]
-        )
+        shown = [(heading, row["value"])]
+        if row["paper"] is not None:
+            shown.append(("paper", row["paper"]))
         columns[row["method"], heading] = [Column(name, row["method"]) for name, _ in shown]
         name = row["category"] or row["dataset"]
         lines.setdefault(name, [name, share(row)]).extend(show(value) for _, value in shown)

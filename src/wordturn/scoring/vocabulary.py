@@ -50,8 +50,7 @@ class Vocabulary:
     def for_search(self, vectors: Vectors, words: Iterable[str], typed: bool = False) -> Vectors:
         """The vectors in which a task looks up `words`, and among which it finds its answers.
 
-        Words that the user `typed` keep their spelling where they can be composed. A dataset's do
-        not, since its makers chose one case for all of them.
+        Words that the user `typed` keep their spelling where they can be composed.
         """
         words = set(words)
         listed = self.candidates

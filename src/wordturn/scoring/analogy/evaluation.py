@@ -39,8 +39,11 @@ class Evaluation:
     @property
     def asked(self) -> list[Lookup]:
         """The questions that were answered. A dataset has two sets if only some methods learn."""
-        distinct = {(run.lookup.dataset.name, run.lookup.per_pair): run.lookup for run in self.runs}
-        return list(distinct.values())
+        return [
+            lookup.as_asked_of(family[0])
+            for lookup in self.lookups
+            for family in self.plan.families
+        ]
 
     def runs_on(self, dataset: Dataset) -> list[Run]:
         return [run for run in self.runs if run.lookup.dataset.name == dataset.name]

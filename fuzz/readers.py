@@ -17,6 +17,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import atheris
+import openpyxl
 
 SCRATCH = Path(tempfile.mkdtemp(prefix="wordturn-fuzz-"))
 os.environ |= {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(SCRATCH / "numba")}
@@ -29,8 +30,10 @@ with atheris.instrument_imports(include=["wordturn"], exclude=COMPILED):
 
     import wordturn as wt
     from wordturn.datasets import is_ratings, load_dictionary, load_ratings, semeval
+    from wordturn.datasets.choices import load_choices
     from wordturn.formats import text
     from wordturn.tabular.word_lists import read_words
+    from wordturn.tasks.fill.sheet import Guess, read_sheet
 
 
 def vectors(data: bytes) -> object:
@@ -65,6 +68,7 @@ def word_files(data: bytes) -> None:
         lambda: wt.load_dataset(SCRATCH / "bats"),
         lambda: load_dictionary(SCRATCH / "words", skip_bad_lines=True),
         lambda: load_ratings(SCRATCH / "words"),
+        lambda: load_choices(SCRATCH / "words", skip_bad_lines=True),
         lambda: is_ratings(SCRATCH / "words"),
         lambda: read_words(SCRATCH / "words.csv"),
         lambda: semeval.read(SCRATCH, "all"),
@@ -73,6 +77,29 @@ def word_files(data: bytes) -> None:
     ):
         with suppress(wt.WordturnError):
             read()
+
+
+def sheets(data: bytes) -> None:
+    """A sheet is refused, or comes back with every byte that it had."""
+    name = "sheet.xlsx" if data.startswith(b"PK") else "sheet"
+    (SCRATCH / name).write_bytes(data)
+    with suppress(wt.WordturnError):
+        sheet = read_sheet(SCRATCH / name).without_header(lambda pair, _: pair[0].islower())
+        sheet.save(
+            [Guess("é,", 0.25, is_sure=False)] * len(sheet.words), SCRATCH / f"filled-{name}"
+        )
+        is_first_run = not any(entry.suggestion or entry.confidence for entry in sheet.entries)
+        if name == "sheet" and is_first_run and data.isascii():
+            written = iter((SCRATCH / "filled-sheet").read_bytes())
+            assert all(byte in written for byte in data), data
+
+
+def workbook() -> bytes:
+    book = openpyxl.Workbook()
+    for row in (["source", "target"], ["a", "b", "=LEN(A2)"], ["c"]):
+        book.worksheets[0].append(row)
+    book.save(buffer := io.BytesIO())
+    return buffer.getvalue()
 
 
 def zipped(data: bytes) -> bytes:
@@ -108,6 +135,7 @@ def main() -> None:
         b"type,w1,w2,w3,w4\nx,aa,bb,cc,dd\n",
         b"a\tb/c\nd\te\n",
         b"a:b\t" * 6,
+        b"stem,A,B,answer\na:b,c:d,e:f,2\n",
         b"My list,,\n\nword1,word2,score\nold,new,1.5\ncat,dog,7\n",
         b',word,notes\n0,cat,"two\nlines"\n1,dog,\n',
         b'[{"input": "a", "output": "b"}, ["c", ["d", "e"]]]',
@@ -133,6 +161,17 @@ def main() -> None:
                 (SCRATCH / "v.wt").read_bytes(),
                 gzip.compress(tables[0]),
                 zipped(tables[0]),
+            ],
+        ),
+        "sheets": (
+            sheets,
+            [
+                b'Title\r\n\r\nNo;Land;Stadt;Notes\r\n1;a;b;"x\ny"\r\n2;c;d\r\n3;e;NA;\r\nTotal;3',
+                b"source,target,suggestion,confidence\na,b,,\nc,d,d,0.90\ne,,f,0.10\n",
+                b'"source" "target"\n"1" "a b" "c"\n"2" "d" NA # e\n',
+                b"| source | target |\n|---|---|\n| a | b |\n| c | |\n",
+                b"a\tb\nc\n",
+                workbook(),
             ],
         ),
         "words": (

@@ -341,6 +341,9 @@ def test_a_header_that_lacks_its_last_cell_moves_no_column(tmp_path):
         assert load_dictionary(path).pairs == DICTIONARY[:2]
 
 
-def test_a_declared_separator_is_obeyed(tmp_path):
-    path = write(tmp_path / "d.csv", "sep=,\ndog;hound,cane;segugio\nice;frost,ghiaccio;gelo\n")
-    assert load_dictionary(path).pairs[0] == ("dog;hound", "cane;segugio")
+def test_where_two_separators_fit_a_declared_one_is_obeyed(tmp_path):
+    rows = "dog;hound,cane\nice;frost,ghiaccio\n"
+    with pytest.warns(wt.WordturnWarning, match=r"split at ';', though ',' fits too.*sep="):
+        load_dictionary(write(tmp_path / "d.csv", rows))
+    path = write(tmp_path / "d.csv", "sep=,\n" + rows)
+    assert load_dictionary(path).pairs[0] == ("dog;hound", "cane")

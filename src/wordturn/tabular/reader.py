@@ -21,6 +21,7 @@ from wordturn.tabular.records import (
     Dialect,
     Record,
     choose_dialect,
+    common_width,
     merit_as_words,
     read_records,
     split,
@@ -35,6 +36,7 @@ Content = Text | Worksheet
 
 _TRAILING_COMMENT = re.compile(r'\s#\s[^"]*+("[^"]*+"[^"]*+)*+$')  # Not within a quoted cell.
 _SAMPLE = 100
+_ROWS_WITH_A_HEADER = 5
 _NO_BREAK_SPACE = "\u00a0"
 
 
@@ -98,16 +100,7 @@ class TableFile:
                 f"{name} is JSON, but a table of {shape.noun} is needed. Save it as CSV."
             )
         else:
-            # Text that was pasted from a page may have no-break spaces between its words.
-            spaced = content.content
-            if not shape.is_ragged:
-                spaced = spaced.replace(_NO_BREAK_SPACE, " ")
-            self.dialect = choose_dialect(
-                spaced,
-                "\t;,| " if shape.is_ragged else "\t;,| :",
-                lambda dialect: self._merit(spaced, dialect),
-            )
-            sample = self._sample(read_records(spaced, self.dialect), self.dialect)
+            self.dialect, sample = self._read_sample(content.content)
         if not sample:
             raise FileError(f"{name} has no {shape.noun}. Write one on each line.")
         if shape.is_section:
@@ -199,17 +192,53 @@ class TableFile:
             more = f", as were {len(lines) - 1:,} more" if len(lines) > 1 else ""
             warn(f"{self.name}, line {lines[0]:,}: {remark}{more}.")
 
-    def _merit(self, content: str, dialect: Dialect) -> tuple[float, ...]:
+    def _read_sample(self, content: str) -> tuple[Dialect, list[Record]]:
+        """Choose the dialect by reading the first rows in each one that could be right."""
+        separators = "\t;,| "
+        if not self._shape.is_ragged:
+            separators += ":"
+            # Text that was pasted from a page may have no-break spaces between its words.
+            content = content.replace(_NO_BREAK_SPACE, " ")
+        samples: dict[Dialect, list[Record]] = {}
+
+        def sample_in(dialect: Dialect) -> list[Record]:
+            if dialect not in samples:
+                samples[dialect] = self._sample(read_records(content, dialect), dialect)
+            return samples[dialect]
+
+        chosen = choose_dialect(content, separators, lambda x: self._merit(sample_in(x), x))
+        sample = sample_in(chosen)
+        if chosen.separator in ";," and not self._has_role_names(sample):
+            self._warn_of_rivals(chosen, samples)
+        return chosen, sample
+
+    def _merit(self, sample: list[Record], dialect: Dialect) -> tuple[float, ...]:
         """A header of role names settles the dialect. Failing that, the rows' shape does."""
-        sample = self._sample(read_records(content, dialect), dialect)
-        is_header = self._shape.is_header or (lambda row: headers.in_order(row, plain=True))
-        has_header = dialect.separator in "\t;,|" and any(is_header(x.cells) for x in sample[:5])
         data = [record for record in sample if record.line > self._last_above]
         merit = merit_as_words(data, dialect, self._shape.widths)
         if self._shape.is_ragged and dialect.separator == " ":
             # Most rows may be a lone phrase, so spaces are better only than no separator at all.
             return False, min(merit[0], 0.5)
-        return has_header, *merit
+        return dialect.separator in "\t;,|" and self._has_role_names(sample), *merit
+
+    def _has_role_names(self, sample: list[Record]) -> bool:
+        is_header = self._shape.is_header or (lambda row: headers.in_order(row, plain=True))
+        return any(is_header(record.cells) for record in sample[:_ROWS_WITH_A_HEADER])
+
+    def _warn_of_rivals(self, chosen: Dialect, samples: dict[Dialect, list[Record]]) -> None:
+        """Say so if another separator would give every row the right number of words too."""
+        own_width = common_width(samples[chosen], chosen)
+        for rival, sample in samples.items():
+            width = common_width(sample, rival)
+            # Phrases are common, so spaces and colons must fit better to be a rival.
+            is_weak = rival.separator in " :" and width <= own_width
+            if rival != chosen and width in self._shape.widths and not is_weak:
+                warn(
+                    f"{self.name}, line {samples[chosen][0].line:,}: the rows were split at "
+                    f"{chosen.separator!r}, though {rival.separator!r} fits too. To choose, "
+                    f"begin the file with a line such as 'sep={chosen.separator}'."
+                )
+                return
 
     def _sample(self, records: Iterable[Record], dialect: Dialect) -> list[Record]:
         """The first rows. In a ragged table they may show too little, so all are taken."""

@@ -160,10 +160,16 @@ def merit_as_words(
         return (4,)
     if share <= 0.5:
         return 1, share, fit
-    if dialect.separator in ";,":
+    if dialect.separator in ";," or (dialect.separator == "|" and regular == fit == 1):
         return 3, share, regular, fit, numbers
     # Bars, spaces and colons are common inside words, so they need the exact width.
     return 2, fit > 0.5, dialect.separator == "|" and regular > 0.5, fit, numbers, share
+
+
+def common_width(records: Sequence[Record], dialect: Dialect) -> int:
+    """How many words every one of the records has, or 0 if they differ."""
+    widths = {len(list(filter(None, _true_cells(record, dialect)))) for record in records}
+    return widths.pop() if len(widths) == 1 else 0
 
 
 def merit_as_vectors(records: Sequence[Record], dialect: Dialect) -> tuple[float, ...]:

@@ -41,7 +41,7 @@ def test_the_explorer_finds_the_same(page, tmp_path):
 
 
 def test_every_task_says_how_many_words_took_another_spelling():
-    vectors = table(["man", "woman", "king", "queen", "boy", "girl"])
+    vectors = table(["man", "woman", "king", "queen", "boy", "girl", "Rome"])
     pairs = [("Man", "woman"), ("KING", "Queen"), ("boy", "girl")]
     ratings = [(*pair, n) for n, pair in enumerate(pairs)]
     for result in (

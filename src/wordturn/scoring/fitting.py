@@ -142,8 +142,10 @@ class Fitter:
         self.find_rivals(pairs)
         known = [self._rivals[pair] for pair in _tuples(pairs)]
         rows, rival_lengths = map(np.array, zip(*known, strict=True))
-        rivals = self._vectors.matrix[rows].astype(np.float32, copy=False)
-        with_rivals = ends.astype(np.float32) @ rivals.mT / rival_lengths[:, None]
+        rivals = self._vectors.matrix[rows]
+        # The product is most of the cost, so float32 rows are not widened for it.
+        precision = np.promote_types(rivals.dtype, np.float32)
+        with_rivals = ends.astype(precision) @ rivals.mT / rival_lengths[:, None]
         is_other = (pairs[:, 1] != pairs[:, :, None]).all(axis=1)
         with_others = np.where(is_other[:, None], ends @ targets.T, np.nan)
         best = np.fmax.reduce(weights @ np.concatenate([with_rivals, with_others], axis=2), axis=2)

@@ -30,8 +30,8 @@ def test_verify_finds_one_changed_bit(cli, limit):
     ("vectors", "cause"), [(VERSION_1, "version 1 store"), ({"a": [1]}, "not in a store")]
 )
 def test_verify_says_how_to_get_a_hash_and_that_works(vectors, cause, tmp_path):
-    with pytest.warns(wt.WordturnWarning, match=f"{cause}.*no hash.*wordturn convert"):
-        assert wt.info(vectors, verify=True).rows[0]["verified"] is None
+    with pytest.raises(wt.FileError, match=rf"{cause}.*no hash.*wt\.save"):
+        wt.info(vectors, verify=True)
     wt.save(vectors, tmp_path / "new.wt")
     assert wt.info(tmp_path / "new.wt", verify=True).rows[0]["verified"] is True
 

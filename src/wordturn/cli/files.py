@@ -55,7 +55,8 @@ def convert(
     form = choose_format(output, to)
     table = resolve_options(options).listed(vectors)
     wt.save(table, output, format=form, underscores=underscores)
-    tell(f"Wrote {output} ({form}): {counted(len(table), 'word')} × {table.dimensions}")
+    size = f"{counted(len(table), 'word')} × {table.dimensions}"
+    tell(f"Wrote {output} ({form}): {size}, from {table.name}")
 
 
 def datasets(outputs: Outputs) -> None:

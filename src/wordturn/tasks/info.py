@@ -5,7 +5,8 @@ from typing import TypedDict, Unpack
 import numpy as np
 
 from wordturn.casing import KEYS
-from wordturn.errors import warn
+from wordturn.dialect import for_caller
+from wordturn.errors import FileError
 from wordturn.formats import VectorsLike, integrity
 from wordturn.report.base import Report
 from wordturn.report.table import Layout
@@ -49,7 +50,7 @@ def info(
         Anything that `load` takes.
     verify : bool
         Read the whole store that holds the vectors, and raise `FileError` unless it has the hash
-        that it was written with. Where there is no such hash, warn.
+        that it was written with. Vectors that have no such hash fail too.
 
     Returns
     -------
@@ -68,21 +69,22 @@ def info(
     return Report(signature, table.origin.files, [row], Layout(_facts(row), notes=notes))
 
 
-def _verify(vectors: Vectors) -> bool | None:
+def _verify(vectors: Vectors) -> bool:
     path = integrity.store_behind(vectors)
+    convert = for_caller(
+        command="`wordturn convert VECTORS NEW.wt`", python="wt.save(vectors, 'new.wt')"
+    )
     if path is None:
-        warn(
+        raise FileError(
             f"{vectors.name} is not in a store, so it has no hash to verify. To get one, run "
-            "`wordturn convert VECTORS FILE.wt`."
+            f"{convert}."
         )
-    elif integrity.verify(path):
-        return True
-    else:
-        warn(
-            f"{path} is a version 1 store, which has no hash to verify. To get one, run "
-            "`wordturn convert VECTORS NEW.wt` on its source, or on this store if you trust it."
+    if not integrity.verify(path):
+        raise FileError(
+            f"{path} is a version 1 store, which has no hash to verify. To get one, run {convert} "
+            "on its source, or on this store if you trust it."
         )
-    return None
+    return True
 
 
 def _describe(vectors: Vectors, verified: bool | None) -> InfoRow:
@@ -109,12 +111,10 @@ def _describe(vectors: Vectors, verified: bool | None) -> InfoRow:
 
 
 def _facts(row: InfoRow) -> list[tuple[str, str]]:
-    words, capitals = row["words"], row["words_with_capitals"]
-    casing = (
-        "no capitals"
-        if not capitals
-        else f"{counted(capitals, 'word')} with capitals ({capitals / words:.1%})"
-    )
+    words = row["words"]
+    casing = "no capitals"
+    if capitals := row["words_with_capitals"]:
+        casing = f"{counted(capitals, 'word')} with capitals ({capitals / words:.1%})"
     norms = [f"{n or 0:.4g}" for n in (row["least_norm"], row["median_norm"], row["greatest_norm"])]
     facts = [
         ("Name", row["name"]),

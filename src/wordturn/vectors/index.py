@@ -15,12 +15,17 @@ _LOW = np.uint64(2**32 - 1)
 class Lexicon:
     """A vocabulary's keys: its words, and the aliases that share their rows.
 
-    The index for a case rule is built on first use, and again if the words have changed since.
+    The index for a case rule is built on first use. If the words `may_change`, as those of another
+    library's model can, every lookup checks that they have not.
     """
 
-    def __init__(self, words: list[str], aliases: Mapping[str, str] | None) -> None:
-        self.words, self._aliases = words, aliases or {}
-        self._indexed: list[str] = []
+    def __init__(
+        self, words: list[str], aliases: Mapping[str, str] | None, *, may_change: bool
+    ) -> None:
+        self.words = words
+        self._aliases = aliases or {}
+        self._may_change = may_change
+        self._indexed = [] if may_change else words
         self._indexes: dict[Case | None, _Index] = {}
 
     def matches(self, words: Iterable[str], case: Case | None) -> dict[str, dict[str, int]]:
@@ -32,21 +37,17 @@ class Lexicon:
             return {}
         # Lists of the same strings are compared by pointer, which takes under a millisecond
         # for a million words.
-        if self._indexed != self.words:
-            self._indexes, self._indexed = {}, self.words.copy()
-        index, size = self._index(case), len(self.words)
+        if self._may_change and self._indexed != self.words:
+            self._indexed = self.words.copy()
+            self._indexes = {}
+        index = self._index(case)
         places = index.find(wanted)
         if case == "fold":
             places = {
                 word: [place for place in found if kinship(word, index.keys[place]) is not None]
                 for word, found in places.items()
             }
-        every = {place for found in places.values() for place in found}
-        row_of = {place: place for place in every if place < size}
-        if shared := {p: self._aliases[index.keys[p]] for p in every if p >= size}:
-            # An alias counts only while its word is there, which a limit may have cut off.
-            owners = self._index(None).find(shared.values())
-            row_of |= {p: row for p, w in shared.items() if (row := owners.get(w, [p])[0]) < size}
+        row_of = self._rows(index.keys, {place for found in places.values() for place in found})
         # In reverse, so that a word overrides an alias of the same spelling.
         rows = {
             word: {index.keys[place]: row_of[place] for place in found[::-1] if place in row_of}
@@ -59,10 +60,25 @@ class Lexicon:
         listed = "\0".join([*self._aliases, *self._aliases.values()])
         return xxhash.xxh3_128_hexdigest(listed.encode(errors="surrogatepass"))
 
+    def _rows(self, keys: Sequence[str], places: set[int]) -> dict[int, int]:
+        """The row for each of some places among the keys, in which aliases follow the words."""
+        size = len(self.words)
+        row_of = {place: place for place in places if place < size}
+        owner_of = {place: self._aliases[keys[place]] for place in places if place >= size}
+        if owner_of:
+            owners = self._index(None).find(owner_of.values())
+            for place, word in owner_of.items():
+                # An alias counts only while its word is there, which a limit may have cut off.
+                if word in owners and owners[word][0] < size:
+                    row_of[place] = owners[word][0]
+        return row_of
+
     def _index(self, case: Case | None) -> "_Index":
         if case not in self._indexes:
             keys = [*self._indexed, *self._aliases] if self._aliases else self._indexed
-            spell = family if case == "fold" else KEYS[case] if case else None
+            spell = None
+            if case is not None:
+                spell = family if case == "fold" else KEYS[case]
             self._indexes[case] = _Index(keys, spell)
         return self._indexes[case]
 
@@ -76,7 +92,8 @@ class _Index:
     """
 
     def __init__(self, keys: Sequence[str], spell: Callable[[str], str] | None) -> None:
-        self.keys, self._spell = keys, spell or str
+        self.keys = keys
+        self._spell = spell or str
         self._entries = _hashes(map(spell, keys) if spell else keys, len(keys))
         self._entries |= np.arange(len(keys), dtype=np.uint64)
         self._entries.sort()

@@ -81,7 +81,7 @@ class Vectors(KeepsWarnings):
         self._name = name
         self.origin = origin
         self._matrix = read_only(matrix) if isinstance(matrix, np.ndarray) else matrix
-        self.lexicon = Lexicon(words, origin.aliases)
+        self.lexicon = Lexicon(words, origin.aliases, may_change=origin.mapped is None)
 
     @property
     def words(self) -> list[str]:

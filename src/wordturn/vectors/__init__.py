@@ -12,15 +12,13 @@ from wordturn.vectors.lookup import (
     rows_if_composed,
 )
 from wordturn.vectors.naming import refuse_bare_model, short_name, token_table_name
-from wordturn.vectors.origin import (
+from wordturn.vectors.table import (
     Attachments,
     BareModel,
     Composer,
     MappedMatrix,
     OptionalComposer,
     Origin,
-)
-from wordturn.vectors.table import (
     Vectors,
     adopted,
     amended,

@@ -10,8 +10,7 @@ from wordturn.casing import KEYS, Case, as_text, kinship, nfc
 from wordturn.errors import UndefinedError
 from wordturn.support.arrays import Ints, has_direction, lengths
 from wordturn.support.wording import counted, quoted, some, suggestion
-from wordturn.vectors.origin import OptionalComposer
-from wordturn.vectors.table import Vectors, encoding_advice, unknown_word
+from wordturn.vectors.table import OptionalComposer, Vectors, encoding_advice, unknown_word
 
 
 def find_variants(vectors: Vectors, words: Iterable[str], case: Case) -> dict[str, list[int]]:

@@ -133,7 +133,7 @@ def test_the_asked_pair_never_reaches_fit_and_each_fit_has_its_own_copy(examples
 
 @pytest.mark.parametrize("kind", ["average", "transport", "linear", "procrustes"])
 def test_a_fitted_length_never_depends_on_the_asked_pairs_target(kind):
-    vectors, method = related(), f"{kind}:fraction=fit"
+    vectors, method = related(30), f"{kind}:fraction=fit"
     solved = wt.solve(vectors, DATA["all"][1:], "w0", method=method, bar="c")
     for target in ("w10", "w99", "w200"):
         row = answers(vectors, method, {"all": [("w0", target), *DATA["all"][1:]]})[0]

@@ -39,6 +39,8 @@ class BaseLearner:
     """Whether it moves a source along the sphere, and not along a straight line."""
     folds: int | None = 5
     """How many fits serve to try it on its own examples. None leaves out each example alone."""
+    works_in_span = False
+    """Whether its fits are costly, and the same in any orthonormal basis that spans the pairs."""
 
     def fit(self, sources: Floats, targets: Floats) -> Self:
         raise NotImplementedError
@@ -160,6 +162,7 @@ class Procrustes(BaseLearner):
     """
 
     turns = True
+    works_in_span = True
 
     def __init__(self, power: float = 1.0) -> None:
         self._power = power
@@ -178,6 +181,8 @@ class Linear(BaseLearner):
     The penalty is the one with the least leave-one-out error, which has a closed form. As it
     grows, the map becomes the mean offset.
     """
+
+    works_in_span = True
 
     def fit(self, sources: Floats, targets: Floats) -> Self:
         offsets = targets - sources

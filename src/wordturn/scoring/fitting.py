@@ -87,13 +87,16 @@ class Fitter:
             )
         learner = method.learner()
         sources, targets = self._units(pairs.T)
-        predictions = learner.cross_predict(sources, targets, groups)
+        basis = None
+        if learner.works_in_span and pairs.size < self._vectors.dimensions:
+            basis = np.linalg.qr(np.vstack([sources, targets]).T)[0]
+        predictions = _cross_predict(learner, sources, targets, groups, basis)
         if method.fraction != "fit":
             return toward(learner.step(sources, predictions, method.fraction))
         self.find_rivals(pairs)
         for group in np.unique(groups):
             held = groups == group
-            fraction = self._fraction(method, pairs[~held])
+            fraction = self._fraction(method, pairs[~held], basis)
             predictions[held] = learner.step(sources[held], predictions[held], fraction)
         return toward(predictions)
 
@@ -113,7 +116,7 @@ class Fitter:
             own_lengths = lengths(self._vectors.matrix[own])
             self._rivals[pair] = own, np.where(own_competes, own_lengths, np.nan)
 
-    def _fraction(self, method: MethodRecord, pairs: Ints) -> float:
+    def _fraction(self, method: MethodRecord, pairs: Ints, basis: Floats | None = None) -> float:
         """How far to step: as told, or so that most examples are answered from the others."""
         if method.fraction != "fit":
             return method.fraction
@@ -124,7 +127,7 @@ class Fitter:
         learner = method.learner()
         sources, targets = self._units(pairs.T)
         folds = np.arange(len(pairs)) % (learner.folds or len(pairs))
-        predictions = learner.cross_predict(sources, targets, folds)
+        predictions = _cross_predict(learner, sources, targets, folds, basis)
         ends = np.stack([sources, predictions], axis=1)
         weights = learner.step_weights(sources, predictions, FRACTIONS)
         margins = self._margins(pairs, targets, ends, weights)
@@ -189,6 +192,15 @@ def stacked(parts: Sequence[Queries]) -> Queries:
         np.concatenate([part.weights for part in parts]),
         np.concatenate([part.forms for part in parts]),
     )
+
+
+def _cross_predict(
+    learner: BaseLearner, sources: Floats, targets: Floats, groups: Ints, basis: Floats | None
+) -> Floats:
+    """`basis` spans the pairs in fewer dimensions, which changes only the cost of the fits."""
+    if basis is None:
+        return learner.cross_predict(sources, targets, groups)
+    return learner.cross_predict(sources @ basis, targets @ basis, groups) @ basis.T
 
 
 def _from_means(method: MethodRecord, sources: Floats, targets: Floats, asked: Floats) -> Queries:

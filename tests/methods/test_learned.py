@@ -1,6 +1,7 @@
 """Methods that learn from pairs: the built-in ones, a user's own, and their baseline."""
 
 import pickle
+import warnings
 
 import numpy as np
 import oracle
@@ -153,6 +154,18 @@ def test_a_fitted_length_steps_past_the_neighbours_of_c_even_in_a_narrow_cone(ki
     results = wt.evaluate((words, matrix), pairs, [kind, f"{kind}:fit"])
     assert results.accuracy(method=kind) < 0.2
     assert results.accuracy(method=f"{kind}:fit") > 0.9
+
+
+@pytest.mark.parametrize("kind", ["average", "transport", "linear", "procrustes"])
+@pytest.mark.parametrize("within", [None, "category"])
+def test_a_length_is_fitted_among_few_words_that_are_zero_equal_or_not_finite(kind, within):
+    words = ["a", "b", "c", "d", "twin", "zero", "same", "e", "broken"]
+    matrix = np.random.default_rng(0).normal(size=(9, 4))
+    matrix[4:7], matrix[8] = [matrix[0], np.zeros(4), matrix[7]], np.inf
+    pairs = [("a", "b"), ("c", "d"), ("twin", "b"), ("zero", "a"), ("same", "e")]
+    with warnings.catch_warnings(action="ignore", category=wt.WordturnWarning):
+        rows = answers((words, matrix), f"{kind}:fit", pairs, within=within)
+    assert [row["c"] for row in rows if not row["defined"]] == ["zero"]
 
 
 def test_with_one_example_the_fitted_length_is_1():

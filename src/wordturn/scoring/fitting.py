@@ -108,9 +108,11 @@ class Fitter:
         rows = np.array(new)
         words, places = np.unique(rows, return_inverse=True)
         rivals = self._nearest(words)[places].reshape(len(rows), -1)
+        # A short list is padded with the pair's own target, which is no rival.
+        rivals = np.where(rivals == NO_ROW, rows[:, 1:], rivals)
         sources = [self._vectors.words[row] for row in rows[:, 0]]
         barred = barring.barred_as_c(self._vectors, sources, self._protocol)
-        harmless = np.column_stack([barred, rows[:, 1], np.full(len(rows), NO_ROW)])
+        harmless = np.column_stack([barred, rows[:, 1]])
         competes = (rivals[:, :, None] != harmless[:, None]).all(axis=2)
         for pair, own, own_competes in zip(new, rivals, competes, strict=True):
             own_lengths = lengths(self._vectors.matrix[own])

@@ -98,6 +98,13 @@ def test_an_input_in_another_case_is_barred_where_lookup_folds_case(rules, varia
     assert results.rows[0]["case_variants"] == variant_wins
 
 
+def test_a_relation_of_case_is_told_how_to_let_its_answers_in():
+    toy = {"cat": [1, 0, 0], "Cat": [1, 0, 1], "dog": [0, 1, 0], "Dog": [0, 1, 1], "ox": [1, 1, 0]}
+    pairs = [("cat", "Cat"), ("dog", "Dog")]
+    assert "add skip_variants=False." in " ".join(str(wt.evaluate(toy, pairs, "offset")).split())
+    assert wt.evaluate(toy, pairs, "offset", skip_variants=False).accuracy() == 1
+
+
 def test_copies_of_inputs_get_a_warning():
     toy = {"a": [1, 0], "b": [1, 0.1], "c": [0, 1], "twin": [0, 1], "d": [1, 1]}
     with pytest.warns(wt.WordturnWarning, match="exact copies .* 'twin' is for 'a' : 'b' :: 'c'"):

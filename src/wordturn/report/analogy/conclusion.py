@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from wordturn.dialect import option
 from wordturn.methods.base import CONTROLS, MethodRecord
 from wordturn.report.table import Row
 from wordturn.scoring.analogy.mistakes import KINDS
@@ -140,6 +141,8 @@ def _caveats(row: Row, plan: Plan) -> Iterator[str]:
             f"{row['unanswerable']:,} of the {covered:,} questions cannot be won, because their "
             f"answer is a barred input{in_any_case}."
         )
+        if plan.protocol.skip_variants and 2 * row["unanswerable"] > covered:
+            yield f"If the relation is a change of case, add {option('skip_variants', False)}."
     errors = {kind: row[f"errors_{kind}"] for kind in KINDS}
     commonest = max(errors, key=errors.__getitem__)
     if commonest in _ERRORS and errors[commonest]:

@@ -12,6 +12,7 @@ MAX_TEXT_BYTES = 512 * 2**20
 MAX_WORKBOOK_BYTES = 128 * 2**20
 """Unpacked. openpyxl needs about ten times as much memory to write a workbook again."""
 MAX_CELLS = 10_000_000
+"""For a workbook's sheet, a sheet to fill in, and a table of multiple-choice questions."""
 MAX_TOP = 10_000
 
 

@@ -113,6 +113,21 @@ BEFORE_AND_AFTER = {
         "source,target\nfrance,paris,ok\nkenya,,new\n",
         "source,target,,suggestion,confidence\nfrance,paris,ok,,\nkenya,nairobi,new,nairobi,0.90\n",
     ),
+    "two files joined, with totals and a footer": (
+        "source,target\nfrance,paris\nsource,target\nkenya,\u200b\nTotal,2\nFrom an atlas\n",
+        "source,target,suggestion,confidence\nfrance,paris,,\nsource,target,,\n"
+        "kenya,nairobi,nairobi,0.90\nTotal,2,,\nFrom an atlas,,,\n",
+    ),
+    "a category beside the words": (
+        "Group,Land,Stadt\nA,france,paris\nB,japan,tokyo\nB,kenya,\n",
+        "Group,Land,Stadt,suggestion,confidence\nA,france,paris,,\nB,japan,tokyo,,\n"
+        "B,kenya,nairobi,nairobi,0.90\n",
+    ),
+    "a space after a closing mark": (
+        'note,source,target\n"a,b" ,france,paris\n"c,\nd" ,kenya,\n',
+        'note,source,target,suggestion,confidence\n"a,b" ,france,paris,,\n'
+        '"c,\nd" ,kenya,nairobi,nairobi,0.90\n',
+    ),
     "answers on the left, and empty remarks": (
         "Hauptstadt;Land;Bemerkung\nparis;france;\ntokyo;japan;\n;kenya;\n",
         "Hauptstadt;Land;Bemerkung;suggestion;confidence\nparis;france;;;\ntokyo;japan;;;\n"
@@ -321,6 +336,7 @@ def test_words_in_another_code_page(fill, tmp_path):
         ("source,target\negypt,cairo\n", "out.csv", "nothing to fill in"),
         ("Land,Stadt,Teil\negypt,cairo,a\nperu,lima,b\n", "out.csv", "nothing to fill in"),
         ("france paris\nsouth korea seoul\negypt\n", "out.csv", "line 2: spaces part 3 words"),
+        ("word,type,use\na,x,p\nb,y,\nc,,q\n", "out.csv", "several columns"),
         (ROWS + 'peru,lima,"see\nspain\n', "out.csv", "line 5: .* not closed"),
         ("source,target,confidence\na,b,\nc,d,0.9\ne,,\n", "out.csv", "cannot be told from"),
     ],

@@ -94,7 +94,9 @@ class TableFile:
         self._last_above = hints.header or 0
         if isinstance(content, Worksheet):
             self.dialect = Dialect("\t")
-            sample = self._sample(content.records, self.dialect)
+            sample = self._sample(
+                content.records, self.dialect, None if shape.is_ragged else _SAMPLE
+            )
         elif is_json(content.content):
             raise FileError(
                 f"{name} is JSON, but a table of {shape.noun} is needed. Save it as CSV."
@@ -193,24 +195,35 @@ class TableFile:
             warn(f"{self.name}, line {lines[0]:,}: {remark}{more}.")
 
     def _read_sample(self, content: str) -> tuple[Dialect, list[Record]]:
-        """Choose the dialect by reading the first rows in each one that could be right."""
-        separators = "\t;,| "
-        if not self._shape.is_ragged:
-            separators += ":"
-            # Text that was pasted from a page may have no-break spaces between its words.
-            content = content.replace(_NO_BREAK_SPACE, " ")
+        """The dialect, and the rows from which to find the schema: all of a ragged table's."""
+        if self._shape.is_ragged:
+            chosen = self._choose_dialect(content, "\t;,| ", _SAMPLE)
+            # The only rows with two cells may come after many that have one.
+            top = self._top(content, chosen)
+            is_clear = chosen.separator != " " and 2 * sum(len(x.cells) > 1 for x in top) > len(top)
+            if not is_clear and len(top) == _SAMPLE:
+                chosen = self._choose_dialect(content, "\t;,| ", None)
+            return chosen, self._sample(read_records(content, chosen), chosen, None)
+        # Text that was pasted from a page may have no-break spaces between its words.
+        content = content.replace(_NO_BREAK_SPACE, " ")
+        chosen = self._choose_dialect(content, "\t;,| :", _SAMPLE)
+        return chosen, self._top(content, chosen)
+
+    def _choose_dialect(self, content: str, separators: str, rows: int | None) -> Dialect:
+        """Read so many rows in each dialect that could be right, and take the best."""
         samples: dict[Dialect, list[Record]] = {}
 
-        def sample_in(dialect: Dialect) -> list[Record]:
-            if dialect not in samples:
-                samples[dialect] = self._sample(read_records(content, dialect), dialect)
-            return samples[dialect]
+        def merit(dialect: Dialect) -> tuple[float, ...]:
+            samples[dialect] = self._sample(read_records(content, dialect), dialect, rows)
+            return self._merit(samples[dialect], dialect)
 
-        chosen = choose_dialect(content, separators, lambda x: self._merit(sample_in(x), x))
-        sample = sample_in(chosen)
-        if chosen.separator in ";," and not self._has_role_names(sample):
+        chosen = choose_dialect(content, separators, merit)
+        if samples and chosen.separator in ";," and not self._has_role_names(samples[chosen]):
             self._warn_of_rivals(chosen, samples)
-        return chosen, sample
+        return chosen
+
+    def _top(self, content: str, dialect: Dialect) -> list[Record]:
+        return self._sample(read_records(content, dialect), dialect, _SAMPLE)
 
     def _merit(self, sample: list[Record], dialect: Dialect) -> tuple[float, ...]:
         """A header of role names settles the dialect. Failing that, the rows' shape does."""
@@ -222,8 +235,10 @@ class TableFile:
         return dialect.separator in "\t;,|" and self._has_role_names(sample), *merit
 
     def _has_role_names(self, sample: list[Record]) -> bool:
-        is_header = self._shape.is_header or (lambda row: headers.in_order(row, plain=True))
-        return any(is_header(record.cells) for record in sample[:_ROWS_WITH_A_HEADER])
+        rows = [record.cells for record in sample[:_ROWS_WITH_A_HEADER]]
+        if self._shape.is_header:
+            return any(map(self._shape.is_header, rows))
+        return any(headers.in_order(row, plain=True) for row in rows)
 
     def _warn_of_rivals(self, chosen: Dialect, samples: dict[Dialect, list[Record]]) -> None:
         """Say so if another separator would give every row the right number of words too."""
@@ -234,14 +249,16 @@ class TableFile:
             is_weak = rival.separator in " :" and width <= own_width
             if rival != chosen and width in self._shape.widths and not is_weak:
                 warn(
-                    f"{self.name}, line {samples[chosen][0].line:,}: the rows were split at "
+                    f"{self.name}: line 1 and those below were split at "
                     f"{chosen.separator!r}, though {rival.separator!r} fits too. To choose, "
                     f"begin the file with a line such as 'sep={chosen.separator}'."
                 )
                 return
 
-    def _sample(self, records: Iterable[Record], dialect: Dialect) -> list[Record]:
-        """The first rows. In a ragged table they may show too little, so all are taken."""
+    def _sample(
+        self, records: Iterable[Record], dialect: Dialect, most: int | None
+    ) -> list[Record]:
+        """The first records that are rows."""
         is_section = self._shape.is_section
         rows = (
             record
@@ -249,13 +266,13 @@ class TableFile:
             if not (BLANK.match(record.text) or COMMENT.match(record.text))
             and not (is_section and is_section(record.text))
         )
-        sample = list(islice(rows, None if self._shape.is_ragged else _SAMPLE))
+        sample = list(islice(rows, most))
         for record in sample:
             if len(record.text) > MAX_LINE_BYTES:
                 raise line_too_long(self.name, record.line)
         if dialect.separator == " ":
             sample = list(map(_without_comment, sample))
-        return [record._replace(cells=record.cells or [""]) for record in sample]
+        return [record if record.cells else record._replace(cells=[""]) for record in sample]
 
     def _fitted(self, record: Record, last_needed: int) -> tuple[Cells, str]:
         """A cell for each column, and what to say if the line had to be split in another way."""

@@ -22,6 +22,7 @@ BLANK = re.compile(rf'{_EMPTY_ROW}|"?sep=.{{1,2}}$|```\w*$|{MARKDOWN_RULE.patter
 
 _DECLARED_SEPARATOR = re.compile(r'"?sep=([^\r\n"])"?[\r\n]')
 _CURLY_QUOTES = re.compile(r"(?<![^ ])“([^“” ]+ [^“”]+)”(?![^ ])")
+_SPACED_CLOSING_MARK = re.compile(r'(?<=[^\s,;|])"( ++)(?=[,;|\t\r\n]|$)')
 _WITHIN_A_NUMBER = re.compile(r"(?<=\d)[,:](?=\d)")
 _PADDING = " \t\u00a0\u200b\ufeff"
 
@@ -105,13 +106,20 @@ def _padded_cells(text: str, dialect: Dialect) -> Cells:
 
 def _parse(lines: Callable[[], Iterator[str]], separator: str) -> tuple[Cells, int] | None:
     """The cells of the first record and the number of its lines, or None if it is not CSV."""
-    for escape in (None, "\\"):  # R escapes a quotation mark with a backslash.
+
+    def attempt(own: Iterator[str], escape: str | None = None) -> tuple[Cells, int] | None:
         reader = csv.reader(
-            lines(), delimiter=separator, escapechar=escape, skipinitialspace=True, strict=True
+            own, delimiter=separator, escapechar=escape, skipinitialspace=True, strict=True
         )
         with suppress(csv.Error):
             return next(reader), reader.line_num
-    return None
+        return None
+
+    # R escapes a quotation mark with a backslash.
+    if parsed := attempt(lines()) or attempt(lines(), "\\"):
+        return parsed
+    # `csv` allows no space after a closing mark, so such spaces are moved inside it.
+    return attempt(_SPACED_CLOSING_MARK.sub(r'\1"', line) for line in lines())
 
 
 def _lines_of_record(content: str, start: int, separator: str) -> list[re.Match[str]]:
@@ -186,7 +194,7 @@ def merit_as_vectors(records: Sequence[Record], dialect: Dialect) -> tuple[float
             dialect.separator in ";,",
         )
 
-    return median_high(map(merit, records)) if records else ()  # type: ignore[type-var]
+    return median_high(map(merit, records)) if records else ()
 
 
 def _true_cells(record: Record, dialect: Dialect) -> Cells:

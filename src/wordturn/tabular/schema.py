@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Sequence
 
 from wordturn.errors import FileError
+from wordturn.limits import MAX_CELLS
 from wordturn.support.wording import counted, quoted
 from wordturn.tabular import headers
 from wordturn.tabular.cells import Cells, ColumnKind, columns_of, is_sequence, kind_of
@@ -13,6 +14,7 @@ from wordturn.tabular.hints import Hints
 from wordturn.tabular.records import Record
 
 _COLUMNS_SHOWN = 8
+_ROWS_AT_THE_TOP = 100
 
 
 class Schema:
@@ -44,7 +46,13 @@ class Schema:
         if self.has_row_names:
             names = ["", *names]
         if shape.is_ragged:
-            rows = _padded(rows, max(len(names), *map(len, rows)))
+            width = max(len(names), *map(len, rows))
+            if width * len(rows) > MAX_CELLS:
+                raise FileError(
+                    f"{name} has {len(rows):,} rows of up to {width:,} cells, over the limit of "
+                    f"{MAX_CELLS:,} cells. Keep only the columns that are needed."
+                )
+            rows = _padded(rows, width)
         elif shape.widths and separator != " ":
             rows = _padded(rows, len(names))
         self.columns = columns_of(rows, len(names))
@@ -117,7 +125,7 @@ class Schema:
         if last is None:
             parts = self.hints.columns.lower().split(",")
             asked = {part for part in parts if part.strip("0123456789-")}
-            return FirstRows(records, self.separator, shape).header(asked)
+            return FirstRows(records[:_ROWS_AT_THE_TOP], self.separator, shape).header(asked)
         above = sum(record.line <= last for record in records)
         if above == len(records):
             raise FileError(f"{self.name} has no rows below line {last}. Check ::header=.")

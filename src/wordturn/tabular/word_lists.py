@@ -30,7 +30,7 @@ from wordturn.tabular.workbooks import Worksheet
 _SHAPE = Shape("words", (1, 2), has_titles=False)
 _SAMPLE = 100
 _EMPTY_ROW = re.compile(r"[ \t,;]*")
-_EMPTY_LINE = re.compile(r"[ \t]*")
+_EMPTY_LINE = re.compile(r"[ \t\x1a]*")
 _REMARK = re.compile(r'"?#+ \D.*|sep=.|```\w*')
 
 

@@ -105,7 +105,7 @@ def rewritten(name: str, data: bytes, title: str, changes: Mapping[Place, str | 
             elif value:
                 cell.data_type = "s"  # Otherwise `=1+1` would become a formula.
                 if column and not cell.has_style:
-                    cell.font = copy(sheet.cell(line, column).font)
+                    cell.font = copy(sheet.cell(line, column).font)  # type: ignore[assignment]
         book.save(buffer := BytesIO())
     return buffer.getvalue()
 

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -242,7 +243,7 @@ def _from_frame(frame: Any, has_blanks: bool) -> Sheet:
     if len(names) < 2:
         raise ArgumentError(f"Expected a data frame with two columns or more; got {len(names)}.")
     values = list(frame.itertuples(index=False, name=None))
-    rows = [["" if _is_missing(cell) else str(cell).strip() for cell in row] for row in values]
+    rows = [["" if _is_missing(cell) else _stripped(str(cell)) for cell in row] for row in values]
     added = sheet_columns.added_columns(names, rows)
     readings = sheet_columns.named_reading(names) or sheet_columns.fitting_readings(
         names, rows, added, has_blanks
@@ -265,10 +266,15 @@ def _from_frame(frame: Any, has_blanks: bool) -> Sheet:
 def _word(cell: Any) -> str:
     """A cell without the blanks around it."""
     if isinstance(cell, str):
-        return cell.strip()
+        return _stripped(cell)
     if _is_missing(cell):
         return ""
     raise ArgumentError(f"Expected a word or a blank; got {cell!r}. Turn numbers into text first.")
+
+
+def _stripped(cell: str) -> str:
+    """Python's white space lacks the kinds that have no width."""
+    return cell.strip().strip("\u200b\u2060\ufeff").strip()
 
 
 def _is_missing(cell: Any) -> bool:
@@ -286,18 +292,8 @@ def _from_file(source: PathLike, has_blanks: bool) -> Sheet:
     content = read_content(name, data, hints)
     shape = Shape("rows", (2,), has_titles=False, is_ragged=True, is_header=_is_header)
     table = TableFile(name, content, hints, shape)
-    schema, notes = table.schema, []
-    records = list(schema.sample)
-    width = len(schema.header)
-    rows = [(_cells(table, record) + [""] * width)[:width] for record in records]
-    if isinstance(content, Worksheet) and content.others and not hints.sheet:
-        notes.append(f"The sheet {content.title!r} was read. ::sheet=NAME chooses another.")
-    if schema.doubt and schema.header_record:
-        notes.append(schema.doubt)
-    if len(rows) > 2 and _TOTALS.fullmatch(next(filter(None, rows[-1]), "")):
-        notes.append(f"Line {records[-1].line:,} was taken for a row of totals, and left alone.")
-        del records[-1], rows[-1]
-
+    schema = table.schema
+    records, rows, notes = _data_rows(table)
     added = sheet_columns.added_columns(schema.header, rows)
     if isinstance(content, Text) and table.dialect.separator == " ":
         _refuse_unquoted_phrases(table, records, added)
@@ -330,6 +326,29 @@ def _from_file(source: PathLike, has_blanks: bool) -> Sheet:
     )
 
 
+def _data_rows(table: TableFile) -> tuple[list[Record], list[Cells], list[str]]:
+    """The records that are neither a repeated header nor totals, their cells, and what to say."""
+    schema, content = table.schema, table.content
+    notes = []
+    if isinstance(content, Worksheet) and content.others and not schema.hints.sheet:
+        notes.append(f"The sheet {content.title!r} was read. ::sheet=NAME chooses another.")
+    if schema.doubt and schema.header_record:
+        notes.append(schema.doubt)
+    records, rows = [], []
+    names = list(takewhile(lambda name: name not in ADDED_HEADINGS, schema.header))
+    width, last_few = len(schema.header), max(len(schema.sample) - _MOST_TITLES, 2)
+    for position, record in enumerate(schema.sample):
+        row = (_cells(table, record) + [""] * width)[:width]
+        if position >= last_few and _TOTALS.fullmatch(next(filter(None, row), "")):
+            notes.append(f"Line {record.line:,} was taken for a row of totals, and left alone.")
+        elif not (schema.header_record and any(names) and row[: len(names)] == names):
+            records.append(record)
+            rows.append(row)
+    if not rows:
+        raise FileError(f"{table.name} has no example. Fill in the answers of a few rows.")
+    return records, rows, notes
+
+
 def _is_header(row: Cells) -> bool:
     names = [cell.lower() for cell in row]
     return bool(headers.in_order(row, plain=True)) or set(ADDED_HEADINGS) <= set(names[2:])
@@ -337,10 +356,10 @@ def _is_header(row: Cells) -> bool:
 
 def _cells(table: TableFile, record: Record) -> Cells:
     """A record's cells. White space of any kind is a blank, and so is R's unquoted NA."""
-    cells = [cell.strip() for cell in record.cells]
+    cells = list(map(_stripped, record.cells))
     if not isinstance(table.content, Text):
         return cells
-    if "NA" in cells or record.text.count('"') % 2:
+    if "NA" in cells or any(cell.startswith('"') for cell in cells):
         for column, (start, end) in enumerate(cell_spans(record.text, table.dialect)):
             written = record.text[start:end].strip()
             if written == "NA":
@@ -395,7 +414,8 @@ def _refuse_unquoted_phrases(
 
 
 def _warn_of_comments(table: TableFile) -> None:
-    if table.dialect.separator == " ":
+    content = table.content
+    if table.dialect.separator == " " or (isinstance(content, Text) and "#" not in content.content):
         return
     for record in table.records():
         fits = len(record.cells) == len(table.schema.header) and any(record.cells[1:])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import permutations
+from itertools import pairwise, permutations
 
 from wordturn.tabular import headers
 from wordturn.tabular.cells import Cells, kind_of
@@ -18,6 +18,7 @@ UNPAIRED_CONFIDENCE = (
 )
 
 _CONFIDENCE = re.compile(r"0?[.,]\d+|[01]([.,]0*)?|\d{1,3}([.,]\d+)? ?%")
+_MOST_COMPARED = 50
 _TOP = 5
 """A header is among so many first rows."""
 
@@ -92,6 +93,8 @@ def fitting_readings(
 ) -> list[ColumnPair]:
     """Each (source, target) that the rows allow, with the likeliest first."""
     usable = _word_columns(header, rows, added)
+    if len(usable) > _MOST_COMPARED:  # Among so many, it is for the user to say.
+        return list(pairwise(usable))
     filled = {n: {at for at, row in enumerate(rows) if row[n]} for n in usable}
     # The answers that an earlier run gave are still to be filled in.
     guessed = {at for at, row in enumerate(rows) if added and row[added[0]]}
@@ -106,6 +109,8 @@ def fitting_readings(
     readings = [pair for pair in permutations(usable, 2) if fits(*pair)]
     if not readings:  # The caller says that there is no example, or nothing to fill in.
         return [(usable[0], usable[1])] if len(usable) == 2 else []
+    # A category may be what is filled in, but is hardly what is read.
+    readings = [x for x in readings if not headers.CATEGORY.fullmatch(header[x[0]])] or readings
     # A target with no source tells against a reading, and of two equal columns the left is read.
     complete = [(source, target) for source, target in readings if filled[target] <= filled[source]]
     readings = complete or [pair for pair in readings if pair[0] < pair[1]] or readings
@@ -117,7 +122,9 @@ def _word_columns(header: Cells, rows: Sequence[Cells], added: ColumnPair | None
     kinds = [kind_of([row[n] for row in rows]) for n in range(len(header))]
     columns = [n for n, kind in enumerate(kinds) if kind != "empty" and n not in (added or ())]
     unmarked = [
-        n for n in columns if not headers.is_spare(header[n]) and header[n] not in ADDED_HEADINGS
+        n
+        for n in columns
+        if not headers.ASIDE.fullmatch(header[n]) and header[n] not in ADDED_HEADINGS
     ]
     text = [n for n in columns if kinds[n] == "text"]
     for preferred in ([n for n in unmarked if n in text], text, unmarked):

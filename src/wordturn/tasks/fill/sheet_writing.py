@@ -152,21 +152,23 @@ class _TextRows:
 
     def changed(self, changes: NewCells) -> Iterator[tuple[Record, str]]:
         """Each record that changes with its new text, in the order of the file."""
-        schema = self._schema
+        header, first = self._schema.header_record, min(changes)
         width = max(n + 1 for cells in changes.values() for n in cells)
-        # These have been read without a trailing comment, which so stays at the line's end.
-        own = {x.line: x for x in [schema.header_record, *schema.sample] if x}
-        first = min(changes)
-        for record in read_records(self._text.content, self._dialect):
-            if record.line in own and record.line >= first:
-                cells = changes.get(
-                    record.line, {width - 1: ""} if len(record.cells) < width else {}
-                )
-                if own[record.line] is schema.header_record:
-                    cells = self._under_row_names(cells)
-                yield own[record.line], self._with_cells(own[record.line].text, cells)
-            elif self._has_border and record.line > first and MARKDOWN_RULE.match(record.text):
+        rules = self._markdown_rules(below=first)
+        records = [x for x in [header, *self._schema.sample] if x and x.line >= first]
+        for record in sorted(records + rules):
+            if record in rules:
                 yield record, record.text.rstrip() + "---|" * (width + 1 - len(record.cells))
+            elif record is header:
+                yield record, self._with_cells(record.text, self._under_row_names(changes[first]))
+            elif record.line in changes:
+                yield record, self._with_cells(record.text, changes[record.line])
+            elif len(record.cells) < width:  # Totals stay as wide as the other rows.
+                yield record, self._with_cells(record.text, {width - 1: ""})
+
+    def _markdown_rules(self, below: int) -> list[Record]:
+        records = read_records(self._text.content, self._dialect) if self._has_border else ()
+        return [x for x in records if x.line > below and MARKDOWN_RULE.match(x.text)]
 
     def _under_row_names(self, cells: dict[int, str | float]) -> dict[int, str | float]:
         """R's header has no cell above the rows' names."""

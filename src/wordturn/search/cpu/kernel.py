@@ -45,6 +45,7 @@ def scan_tile(
             remaining &= remaining - 1
             query = job.queries[batch + member]
             ahead, blocks = _count_by_form(form_of(query), query, tile, member)
+            _prefetch_top_list(query, found, 64 * simd.count_bits(blocks))
             while blocks:
                 column = simd.lowest_bit(blocks) * BLOCK
                 blocks &= blocks - 1
@@ -164,6 +165,16 @@ def _classify(query: Record, low: Any, high: Any, room: float) -> tuple[int, int
 @inlined
 def _beats(score: float, row: int, other_score: float, other_row: int) -> bool:
     return (score > other_score) | ((score == other_score) & (row < other_row))
+
+
+@inlined
+def _prefetch_top_list(query: Record, found: Partial, entries: int) -> None:
+    """Start to fetch so many entries of a top list, from the place where the next one goes in."""
+    place, stop = np.int64(query.vacancies), query.vacancies + entries
+    while place < stop and place < found.top_rows.shape[1]:
+        simd.prefetch(found.top_scores, query.place, place)
+        simd.prefetch(found.top_rows, query.place, place)
+        place += 8
 
 
 @inlined

@@ -1,67 +1,63 @@
-"""One question at a time: later calls against gensim's, and the first command against a later."""
+"""One question at a time, in a process that has asked others, against gensim's `most_similar`."""
 
 import math
-import os
 import statistics
-import tempfile
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import pairwise
 from pathlib import Path
 from unittest import mock
 
 import peers
 import workload
-from measure import WORDTURN, duration, medians, run, seconds, table
+from measure import comparison, seconds, table
 
 import wordturn as wt
-from wordturn.search.cpu import few_cosines
+from wordturn.search.cpu import few
 
-WORDS = "man", "woman", "boy"
+QUESTIONS = 12
 
 
 def main(folder: Path) -> None:
-    table(["Call", "Time", "Against", "Its time", "Ratio"], _rows(folder))
+    warnings.simplefilter("ignore", wt.WordturnWarning)
+    table(["`solve` on", "Time", "Against", "Its time", "Ratio"], _rows(folder))
 
 
 def _rows(folder: Path) -> Iterator[list[str]]:
-    stored, (a, b, c) = workload.spacy(folder), WORDS
+    stored = workload.spacy(folder)
     keyed = peers.as_gensim(stored)
     in_memory = wt.Vectors(stored.words, keyed.vectors)
-    solved, near = partial(keyed.most_similar, [b, c], [a]), partial(keyed.most_similar, a)
-    wt.evaluate(stored, methods="offset")  # Once numba is loaded, one question uses it too.
-    for place, vectors in (("a store", stored), ("the caller's array", in_memory)):
-        yield _against_gensim(f"`solve`, on {place}", partial(wt.solve, vectors, *WORDS), solved)
-        yield _against_gensim(f"`nearest`, on {place}", partial(wt.nearest, vectors, a), near)
-    with mock.patch.object(few_cosines, "_LARGE", math.inf):
-        place = "the caller's array, before numba is loaded"
-        yield _against_gensim(f"`solve`, on {place}", partial(wt.solve, in_memory, *WORDS), solved)
+    covered = workload.google_rows(stored)
+    questions = workload.words_at(stored, covered[:: len(covered) // QUESTIONS, :3])
 
-    solve = [*WORDTURN, "solve", workload.spacy_store(folder), *WORDS]
+    def theirs(a: str, b: str, c: str) -> str:
+        return keyed.most_similar([b, c], [a])[0][0]
 
-    def with_nothing_compiled() -> float:
-        with tempfile.TemporaryDirectory(dir=folder) as empty:
-            return run(solve, env=os.environ | {"NUMBA_CACHE_DIR": empty}).seconds
+    def row(name: str, vectors: wt.Vectors) -> list[str]:
+        def ours(a: str, b: str, c: str) -> str:
+            # Like gensim, this bars the three words and none of their other cases.
+            return wt.solve(vectors, a, b, c, k=10, skip_variants=False)[0].word
 
-    times = medians(11, {"first": with_nothing_compiled, "later": lambda: run(solve).seconds})
-    yield _row("The first `wordturn solve`", "A later one", *times.values())
+        for words in questions:
+            if ours(*words) != theirs(*words):
+                raise RuntimeError(f"gensim gives another answer for {words}.")
+        timers = [partial(_median_call, ask, questions) for ask in (ours, theirs)]
+        return comparison(name, timers[0], "`most_similar`", timers[1], rounds=3)
 
-
-def _against_gensim(name: str, ours: Callable, theirs: Callable) -> list[str]:
-    times = medians(5, {"ours": partial(_later, ours), "theirs": partial(_later, theirs)})
-    return _row(f"A later {name}", "`most_similar`", *times.values())
-
-
-def _later(call: Callable[[], object]) -> float:
-    """The median of a run of calls after the first."""
-    seconds(call)
-    ends = [time.perf_counter()]
-    for _ in range(15):
-        call()
-        ends.append(time.perf_counter())
-    return statistics.median(end - start for start, end in pairwise(ends))
+    with mock.patch.object(few, "_SEARCHES_BEFORE_COMPILING", math.inf):
+        yield row("A store, in the first searches", stored)
+        yield row("The caller's array, in the first searches", in_memory)
+    with mock.patch.object(few, "_SEARCHES_BEFORE_COMPILING", 0):
+        yield row("A store, later", stored)
+        yield row("The caller's array, later", in_memory)
 
 
-def _row(name: str, peer: str, ours: float, theirs: float) -> list[str]:
-    return [name, duration(ours), peer, duration(theirs), f"{ours / theirs:.2f}×"]
+def _median_call(ask: Callable[..., str], questions: list[list[str]]) -> float:
+    seconds(lambda: ask(*questions[-1]))  # This waits until the rival's threads are asleep.
+    times = []
+    for words in questions:
+        start = time.perf_counter()
+        ask(*words)
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)

@@ -1,27 +1,40 @@
 """Clocks, memory gauges and tables. The gauges read Linux's /proc."""
 
+import os
 import re
 import signal
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from threadpoolctl import threadpool_info
 
 WORDTURN = [sys.executable, "-m", "wordturn"]
 PROBES = 905
 """The distinct words in Google's questions."""
+QUICK = bool(os.environ.get("BENCHMARKS_QUICK"))
+"""Whether this run only checks that the benchmarks work, so that its figures mean nothing."""
+
+Timer = Callable[[], float]
 
 
 class Process(NamedTuple):
     seconds: float
     private_bytes: int
     """The peak of memory that is not a mapped file."""
+
+
+def sized(full: int) -> int:
+    """A size for this run: a tenth of the full one, if the run is quick."""
+    return full // 10 if QUICK else full
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -31,10 +44,16 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def medians(rounds: int, works: Mapping[str, Callable[[], float]]) -> dict[str, float]:
+def medians(rounds: int, works: Mapping[str, Timer]) -> dict[str, float]:
     """Take turns, so that a slow spell of the machine falls on all alike."""
-    times = [{name: work() for name, work in works.items()} for _ in range(rounds)]
+    times = [{name: work() for name, work in works.items()} for _ in range(1 if QUICK else rounds)]
     return {name: statistics.median(one[name] for one in times) for name in works}
+
+
+def comparison(name: str, timer: Timer, rival: str, its_timer: Timer, rounds: int) -> list[str]:
+    """A row of two names, each with its time, and the ratio of the times."""
+    ours, theirs = medians(rounds, {"ours": timer, "theirs": its_timer}).values()
+    return [name, duration(ours), rival, duration(theirs), f"{ours / theirs:.2f}×"]
 
 
 def floor(matrix: np.ndarray, probes: int = PROBES) -> float:
@@ -46,13 +65,19 @@ def floor(matrix: np.ndarray, probes: int = PROBES) -> float:
 
 def run(arguments: list[Any], **options: Any) -> Process:
     start, peak = time.perf_counter(), 0
-    with subprocess.Popen(list(map(str, arguments)), stdout=subprocess.DEVNULL, **options) as child:
+    with (
+        tempfile.TemporaryFile("w+", encoding="utf-8") as output,
+        subprocess.Popen(
+            list(map(str, arguments)), stdout=output, stderr=output, **options
+        ) as child,
+    ):
         while child.poll() is None:
-            with suppress(OSError, TypeError):
+            with suppress(OSError, TypeError):  # It has just ended.
                 peak = max(peak, status_bytes("RssAnon", child.pid))
             time.sleep(0.01)
-    if child.returncode:
-        raise RuntimeError(f"{arguments} ended with status {child.returncode}")
+        if child.returncode:
+            output.seek(0)
+            raise RuntimeError(f"{arguments} failed:\n{output.read()}")
     return Process(time.perf_counter() - start, peak)
 
 
@@ -79,6 +104,25 @@ def interrupt(arguments: list[Any], after: float) -> float:
 
 def show(what: str, figure: str) -> None:
     print(f"  {what:<58}{figure}", flush=True)
+
+
+def describe_machine(folder: Path) -> None:
+    text = Path("/proc/cpuinfo").read_text()
+    processor = dict(
+        re.findall(r"^(model name|cpu family|model|flags)\s*: (.*)", text, re.MULTILINE)
+    )
+    name = "{model name} (family {cpu family}, model {model})".format_map(processor)
+    simd = {"avx2": "AVX2", "avx512bw": "AVX-512", "avx512_vnni": "VNNI"}
+    (blas,) = (library for library in threadpool_info() if library["user_api"] == "blas")
+    packages = "wordturn", "numpy", "numba", "gensim", "faiss-cpu"
+    rows = {
+        "Processor": f"{len(os.sched_getaffinity(0))} cores of an {name}",
+        "Its SIMD": ", ".join(simd[flag] for flag in simd if flag in processor["flags"].split()),
+        "BLAS": f"{blas['internal_api']} {blas['version']}, on {blas['num_threads']} threads",
+        "The kernel that BLAS runs": blas.get("architecture", "unknown"),
+        "Libraries": ", ".join(f"{package} {version(package)}" for package in packages),
+    }
+    table(["Machine", "Value"], rows.items())
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

@@ -1,72 +1,93 @@
-"""Other ways to answer Google's questions. Each returns a function that gives the time for all.
+"""Other ways to answer Google's questions by `offset`.
 
-They take minutes, so each is timed on a seeded sample and scaled. Set-up is counted once.
+They take up to minutes, so each is timed on a seeded sample and scaled. Set-up is counted once.
 """
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from gensim.models import KeyedVectors
-from measure import seconds
-from workload import google_rows, units
+from measure import Timer, seconds, sized
+from workload import google_rows, units, words_at
 
 import wordturn as wt
 
-BATCH = 1000
-GENSIM_SAMPLE = 100
-FAISS_SAMPLE = 4096
-
-Timer = Callable[[], float]
+BATCH = sized(1000)
+GENSIM_SAMPLE = sized(60)
+BAR_ONLY_THE_INPUTS = {"skip_variants": False}
 
 
-def batched_numpy(vectors: wt.Vectors, k: int) -> Timer:
+class Peer(NamedTuple):
+    name: str
+    timer: Timer
+    """Gives the time for all the questions."""
+    options: dict[str, object]
+    """What makes `evaluate` follow the peer's rules."""
+    sample: list[list[str]]
+    verdicts: list[bool]
+    """Whether the peer got each question of the sample right, once it has been timed."""
+
+
+def batched_numpy(vectors: wt.Vectors) -> Peer:
     """Float32 offsets, a thousand at a time, as VecMap and GloVe's own script do it."""
-    questions = _shuffled(vectors)
     setup, matrix = seconds(lambda: units(vectors.matrix)), units(vectors.matrix)
-    scores, (a, b, c, _) = np.ones((BATCH, len(matrix)), np.float32), questions[:BATCH].T
+    scores = np.ones((BATCH, len(matrix)), np.float32)
 
-    def batch() -> list:
-        np.matmul(matrix[b] - matrix[a] + matrix[c], matrix.T, out=scores)
-        scores[np.arange(BATCH), [a, b, c]] = -np.inf
-        if k == 1:
-            return list(scores.argmax(axis=1))
-        # Row by row is faster than all at once, whose indices would take gigabytes.
-        best = (np.argpartition(row, -k)[-k:] for row in scores)
-        return [top[np.argsort(-row[top])] for row, top in zip(scores, best, strict=True)]
+    def answer(questions: np.ndarray) -> np.ndarray:
+        return _scores(matrix, questions, scores).argmax(axis=1)
 
-    return lambda: setup + seconds(batch) * len(questions) / BATCH
+    return _in_batches("Batched NumPy", vectors, answer, setup)
 
 
-def gensim(vectors: wt.Vectors, folder: Path) -> Timer:
-    keyed, questions = as_gensim(vectors), _shuffled(vectors)
-
-    def timed(count: int) -> float:
-        lines = (" ".join(vectors.words[row] for row in rows) for rows in questions[:count])
-        path = folder / "sample.txt"
-        path.write_text("\n".join([": sample", *lines]), "utf-8")
-        return seconds(lambda: keyed.evaluate_word_analogies(path, restrict_vocab=len(vectors)))
-
-    def whole() -> float:
-        setup = timed(1)
-        return setup + (timed(GENSIM_SAMPLE + 1) - setup) * len(questions) / GENSIM_SAMPLE
-
-    return whole
-
-
-def faiss(vectors: wt.Vectors) -> Timer:
-    """An exact index, given the predictions of the paper's four methods."""
+def faiss(vectors: wt.Vectors) -> Peer:
+    """An exact index, which is built beforehand."""
     from faiss import IndexFlatIP
 
-    index, questions = IndexFlatIP(vectors.dimensions), _shuffled(vectors)
-    index.add(units(vectors.matrix))
-    a, b, c = (units(vectors.matrix[rows]) for rows in questions[: FAISS_SAMPLE // 4].T[:3])
-    between = wt.Rotation.between
-    rotated = between(a, b).apply(c)
-    four = [c - a + b, rotated, between(a + c, b + rotated).apply(c), between(a, c).apply(b)]
-    predictions = np.concatenate(four, dtype=np.float32)
-    scale = 4 * len(questions) / FAISS_SAMPLE
-    return lambda: scale * seconds(lambda: index.search(predictions, 13))
+    matrix, index = units(vectors.matrix), IndexFlatIP(vectors.dimensions)
+    index.add(matrix)
+
+    def answer(questions: np.ndarray) -> np.ndarray:
+        a, b, c, _ = questions.T
+        _, best = index.search(matrix[b] - matrix[a] + matrix[c], 4)
+        is_input = (best[:, :, None] == questions[:, None, :3]).any(axis=2)
+        return best[np.arange(len(best)), is_input.argmin(axis=1)]
+
+    return _in_batches("faiss's `IndexFlatIP`", vectors, answer, setup=0)
+
+
+def gensim(vectors: wt.Vectors, folder: Path) -> Peer:
+    """By default it searches the first 300,000 rows, as the protocol of its name does."""
+    keyed, path = as_gensim(vectors), folder / "sample.txt"
+    questions = _shuffled(wt.load(vectors, limit=300_000))
+    sample, verdicts = words_at(vectors, questions[:GENSIM_SAMPLE]), []
+
+    def ask(asked: list[list[str]]) -> None:
+        path.write_text("\n".join([": sample", *map(" ".join, asked)]), "utf-8")
+        _, sections = keyed.evaluate_word_analogies(path)
+        right = set(sections[-1]["correct"])
+        verdicts[:] = [tuple(map(str.upper, words)) in right for words in asked]
+
+    def timer() -> float:
+        one, every = seconds(lambda: ask(sample[:1])), seconds(lambda: ask(sample))
+        return one + (every - one) / (len(sample) - 1) * len(questions)
+
+    return Peer(
+        "gensim's `evaluate_word_analogies`", timer, {"protocol": "gensim"}, sample, verdicts
+    )
+
+
+def top_lists(vectors: wt.Vectors, questions: np.ndarray, k: int) -> list[np.ndarray]:
+    """Each question's k best rows in order, by batched NumPy."""
+    matrix, lists = units(vectors.matrix), []
+    scores = np.empty((BATCH, len(matrix)), np.float32)
+    for start in range(0, len(questions), BATCH):
+        # Row by row is faster than all at once, whose indices would not stay in the cache.
+        for row in _scores(matrix, questions[start : start + BATCH], scores):
+            best = np.argpartition(row, -k)[-k:]
+            lists.append(best[np.argsort(-row[best])])
+    return lists
 
 
 def as_gensim(vectors: wt.Vectors) -> KeyedVectors:
@@ -74,6 +95,28 @@ def as_gensim(vectors: wt.Vectors) -> KeyedVectors:
     keyed.add_vectors(vectors.words, vectors.matrix)
     keyed.fill_norms()
     return keyed
+
+
+def _scores(matrix: np.ndarray, questions: np.ndarray, room: np.ndarray) -> np.ndarray:
+    a, b, c, _ = questions.T
+    scores = np.matmul(matrix[b] - matrix[a] + matrix[c], matrix.T, out=room[: len(questions)])
+    scores[np.arange(len(questions)), [a, b, c]] = -np.inf
+    return scores
+
+
+def _in_batches(
+    name: str, vectors: wt.Vectors, answer: Callable[[np.ndarray], np.ndarray], setup: float
+) -> Peer:
+    questions = _shuffled(vectors)
+    batch, verdicts = questions[:BATCH], []
+
+    def ask() -> None:
+        verdicts[:] = answer(batch) == batch[:, 3]
+
+    def timer() -> float:
+        return setup + seconds(ask) * len(questions) / BATCH
+
+    return Peer(name, timer, BAR_ONLY_THE_INPUTS, words_at(vectors, batch), verdicts)
 
 
 def _shuffled(vectors: wt.Vectors) -> np.ndarray:

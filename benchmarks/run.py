@@ -1,4 +1,4 @@
-"""Run the benchmarks of docs/internals/performance.md on an idle Linux machine.
+"""Measure the tables of docs/internals/performance.md, on an idle Linux machine.
 
 They need the dev extra, about 10 GB of memory and 6 GB of disk, and spaCy's en_core_web_lg: either
 installed, or in the folder that SPACY_LG names.
@@ -6,48 +6,92 @@ installed, or in the folder that SPACY_LG names.
 
 import argparse
 import os
-import pkgutil
+import re
+import subprocess
+import sys
 import tempfile
 import time
-from importlib.metadata import version
 from pathlib import Path
 
-import numpy  # noqa: F401  # Its BLAS must be loaded before it can be described.
-from threadpoolctl import threadpool_info
+HERE = Path(__file__).resolve().parent
+PAGE = HERE.parent / "docs/internals/performance.md"
 
 PARTS = {
-    "floor": "scanning:against_floor",
-    "harder": "harder:main",
+    "machine": "measure:describe_machine",
     "peers": "scanning:against_peers",
+    "floor": "scanning:against_floor",
+    "harder": "scanning:harder_work",
     "asking": "asking:main",
-    "lists": "scanning:long_lists",
-    "scale": "scale:main",
-    "growth": "growth:main",
+    "first": "commands:first_runs",
+    "scale": "commands:at_scale",
     "loading": "loading:main",
-    "encoding": "encoding:main",
-    "layers": "layers:main",
+    "tasks": "scanning:other_tasks",
     "monitor": "monitor:main",
+    "layers": "layers:main",
+    "encoding": "encoding:main",
     "explorer": "explorer:main",
 }
+"""Each is a function that takes a folder for its files, and prints Markdown."""
+
+# These would hold BLAS to a slower kernel or to fewer threads, and so flatter every ratio.
+UNSET = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS")
+
+
+def measured(part: str, folder: Path, quick: bool) -> str | None:
+    """What a part prints, or None if it fails. In its own process, no other part affects it."""
+    environment = {name: value for name, value in os.environ.items() if name not in UNSET}
+    environment["BENCHMARKS_QUICK"] = "yes" if quick else ""
+    script = (
+        "import pathlib, pkgutil, sys\n"
+        f"sys.path.insert(0, {str(HERE)!r})\n"
+        f"pkgutil.resolve_name({PARTS[part]!r})(pathlib.Path({str(folder)!r}))"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", script], env=environment, stdout=subprocess.PIPE, encoding="utf-8"
+    )
+    return done.stdout.strip() if done.returncode == 0 else None
+
+
+def write_into_page(part: str, markdown: str) -> None:
+    """Replace what stands between the page's comments `<!-- PART -->` and `<!-- end -->`."""
+    page, places = re.subn(
+        rf"<!-- {part} -->.*?<!-- end -->",
+        lambda _: f"<!-- {part} -->\n\n{markdown}\n\n<!-- end -->",
+        PAGE.read_text("utf-8"),
+        flags=re.DOTALL,
+    )
+    if places != 1:
+        sys.exit(f"{PAGE} should have one place for {part}, and has {places}.")
+    PAGE.write_text(page, "utf-8")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
     parser.add_argument("--folder", type=Path, help="keep the generated files here, for next time")
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument("--write", action="store_true", help="put the tables into the page")
+    mode.add_argument(
+        "--quick", action="store_true", help="only check, on small sizes, that they run"
+    )
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"no such part: {', '.join(unknown)}")
-    blas = (f"{x['internal_api']} for {x.get('architecture')}" for x in threadpool_info())
-    versions = (f"{x} {version(x)}" for x in ("wordturn", "numpy", "numba", "gensim", "faiss-cpu"))
-    print(f"{len(os.sched_getaffinity(0))} cores;", ", ".join([*versions, *blas]), end="\n\n")
+    failed = []
     with tempfile.TemporaryDirectory() as scratch:
         folder = options.folder or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
-        for name in options.parts or PARTS:
+        for part in options.parts or PARTS:
             start = time.perf_counter()
-            pkgutil.resolve_name(PARTS[name])(folder)
-            print(f"({name} took {time.perf_counter() - start:.0f} s)\n", flush=True)
+            markdown = measured(part, folder, options.quick)
+            if markdown is None:
+                failed.append(part)
+                continue
+            print(f"{part}, in {time.perf_counter() - start:.0f} s:\n\n{markdown}\n", flush=True)
+            if options.write:
+                write_into_page(part, markdown)
+    if failed:
+        sys.exit(f"These failed, and have no new figures: {', '.join(failed)}.")
 
 
 if __name__ == "__main__":

@@ -1,90 +1,113 @@
-"""Whole calls of `evaluate` on Google's questions, against the floor and against other programs."""
+"""Whole calls of `evaluate` and of other tasks, on vectors that are already loaded."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
-from unittest import mock
 
 import numpy as np
 import peers
 import workload
-from measure import WORDTURN, duration, floor, interrupt, medians, run, seconds, table
+from measure import Timer, comparison, duration, floor, medians, seconds, sized, table
 
 import wordturn as wt
-from wordturn.search.cpu import product
 
-TOP = 1000
+MINILM = "hf:sentence-transformers/all-MiniLM-L6-v2"
+CAPITALS = {"France": "Paris", "Japan": "Tokyo", "Peru": "Lima", "Iran": "Tehran", "Cuba": "Havana"}
+
+warnings.simplefilter("ignore", wt.WordturnWarning)
+
+
+def against_peers(folder: Path) -> None:
+    stored = workload.spacy(folder)
+    # The peers know nothing of the further keys with which spaCy's words share their rows.
+    vectors = wt.Vectors(stored.words, stored.matrix)
+
+    def rows() -> Iterator[list[str]]:
+        for make_peer in (peers.batched_numpy, peers.faiss, partial(peers.gensim, folder=folder)):
+            peer = make_peer(vectors)
+            ours = _warm(wt.evaluate, vectors, "google", "offset", **peer.options)
+            taken = medians(3, {"theirs": peer.timer, "ours": ours})
+            asked = wt.evaluate(vectors, {"sample": peer.sample}, "offset", **peer.options)
+            verdicts = [row["correct"] for row in asked.questions.rows]
+            same = np.equal(verdicts, peer.verdicts).sum()
+            yield [
+                peer.name,
+                duration(taken["theirs"]),
+                duration(taken["ours"]),
+                f"{taken['theirs'] / taken['ours']:.0f}×",
+                f"{same:,} of {len(verdicts):,}",
+            ]
+
+    table(["Peer", "Its time", "`evaluate`", "Lead", "Same verdicts"], rows())
 
 
 def against_floor(folder: Path) -> None:
     real = workload.spacy(folder)
 
     def rows() -> Iterator[list[str]]:
-        yield from _rows("`en_core_web_lg`", real, 7, "offset", "paper", "cosmul")
-        with mock.patch.object(product, "PRECISIONS", [np.float32, np.float64]):
-            yield from _rows("The same without the int16 product", real, 3, "offset", "paper")
-        wide = workload.widened(real, 100_000, 4096)
-        yield from _rows("Widened, 100,000 × 4,096", wide, 3, "paper")
-        del wide
-        yield from _rows("GloVe, 400,000 × 50", workload.glove(), 5, "offset", "paper", "cosmul")
-        for size, width in ((len(real), 300), (30_000, 400), (30_000, 4096)):
-            random = workload.untrained(real, size, width)
-            yield from _rows(f"Random, {size:,} × {width:,}", random, 1, "offset", "paper")
+        yield from _floor_rows("`en_core_web_lg`", real, ["offset", "paper", "cosmul"], rounds=5)
+        yield from _floor_rows("GloVe", workload.glove(), ["offset", "paper"], rounds=3)
+        wide = workload.widened(real, sized(30_000), 4096)
+        yield from _floor_rows("Widened", wide, ["offset"], rounds=1)
+        random = workload.untrained(real, sized(100_000), 300)
+        yield from _floor_rows("Random", random, ["offset"], rounds=3)
 
-    table(["Vectors", "Methods", "Floor", "`evaluate`", "Ratio"], rows())
+    table(["Vectors", "Size", "Methods", "Floor", "`evaluate`", "Ratio"], rows())
 
 
-def against_peers(folder: Path) -> None:
-    real = workload.spacy(folder)
-
-    def rows() -> Iterator[list[str]]:
-        for name, methods, peer in (
-            ("Batched NumPy, top-1", "offset", lambda: peers.batched_numpy(real, 1)),
-            ("gensim's `evaluate_word_analogies`", "offset", lambda: peers.gensim(real, folder)),
-            ("faiss's `IndexFlatIP`", "paper", lambda: peers.faiss(real)),
-        ):
-            theirs, ours = medians(3, {"theirs": peer(), "ours": _timer(real, methods)}).values()
-            yield [name, f"`{methods}`", duration(theirs), duration(ours), f"{theirs / ours:.0f}×"]
-
-    table(["Peer", "Methods", "Peer's time", "`evaluate`", "Lead"], rows())
-
-
-def long_lists(folder: Path) -> None:
-    real, store = workload.spacy(folder), workload.spacy_store(folder)
-    timers = {"numpy": peers.batched_numpy(real, TOP), "ours": _timer(real, "offset", TOP)}
-    numpy, ours = medians(2, timers).values()
-    del timers
-    command = [*WORDTURN, "evaluate", store, "-m", "offset", "-k", TOP]
-    one, two = (run([*command, "--threads", threads]) for threads in (1, 2))
-    stop = max(interrupt(command, share * two.seconds) for share in (0.3, 0.5, 0.7))
-    table(
-        [f"`offset` with `-k {TOP}`", "Figure"],
-        [
-            ["`evaluate`", duration(ours)],
-            ["Batched NumPy with `argpartition`", duration(numpy)],
-            ["Ratio", f"{ours / numpy:.2f}×"],
-            ["The command's memory, on one thread", f"{one.private_bytes / 1e6:.0f} MB"],
-            ["On two threads", f"{two.private_bytes / 1e6:.0f} MB"],
-            ["From Ctrl-C to exit, the longest of three", duration(stop)],
-        ],
-    )
+def harder_work(folder: Path) -> None:
+    real, glove = workload.spacy(folder), wt.load(workload.glove(), limit=30_000)
+    covered = workload.google_rows(glove)
+    count = sized(4000)
+    chosen = covered[np.sort(np.random.default_rng(0).choice(len(covered), count, replace=False))]
+    questions = wt.load_dataset({"sample": workload.words_at(glove, chosen)})
+    long_lists = _warm(wt.evaluate, glove, questions, "offset", k=1000)
+    in_numpy = partial(seconds, partial(peers.top_lists, glove, chosen, 1000))
+    # Google's questions have compiled all that BATS needs, which takes too long to run in vain.
+    google = _warm(wt.evaluate, real)
+    bats = partial(seconds, partial(wt.evaluate, real, wt.load_dataset("bats")))
+    rows = [
+        comparison(
+            f"`k=1000` for {count:,} questions on GloVe's first 30,000 rows",
+            long_lists,
+            "Batched NumPy with `argpartition`",
+            in_numpy,
+            rounds=7,
+        ),
+        comparison("`paper` on BATS, on `en_core_web_lg`", bats, "Google's", google, rounds=3),
+    ]
+    table(["Work", "Time", "Against", "Its time", "Ratio"], rows)
 
 
-def _rows(name: str, vectors: wt.Vectors, rounds: int, *names: str) -> Iterator[list[str]]:
+def other_tasks(folder: Path) -> None:
+    real, small = workload.spacy(folder), wt.load(MINILM)
+    words = real.words[5000 : 5000 + sized(2000)]
+    timers = {
+        "`evaluate` by `offset`, on MiniLM's table": _warm(wt.evaluate, small, "google", "offset"),
+        "The same by `consensus`": _warm(wt.evaluate, small, "google", "consensus"),
+        f"`fill` of {len(words):,} words from five examples, on `en_core_web_lg`": _warm(
+            wt.fill, real, CAPITALS, words
+        ),
+    }
+    table(["Work", "Time"], ([name, duration(taken)] for name, taken in medians(2, timers).items()))
+
+
+def _floor_rows(
+    name: str, vectors: wt.Vectors, all_methods: list[str], rounds: int
+) -> Iterator[list[str]]:
     probes = len(np.unique(workload.google_rows(vectors)))
-    timers = {methods: _timer(vectors, methods) for methods in names}
-    taken = medians(rounds, {"floor": lambda: floor(vectors.matrix, probes), **timers})
-    for methods in names:
-        times = taken["floor"], taken[methods]
-        yield [name, f"`{methods}`", *map(duration, times), f"{times[1] / times[0]:.2f}×"]
-        name = ""
+    timers = {methods: _warm(wt.evaluate, vectors, "google", methods) for methods in all_methods}
+    taken = medians(rounds, {"floor": partial(floor, vectors.matrix, probes), **timers})
+    size = f"{len(vectors):,} × {vectors.dimensions:,}"
+    for methods in all_methods:
+        bare, whole = taken["floor"], taken[methods]
+        yield [name, size, f"`{methods}`", duration(bare), duration(whole), f"{whole / bare:.2f}×"]
+        name = size = ""
 
 
-def _timer(vectors: wt.Vectors, methods: str, k: int = 10) -> peers.Timer:
-    def evaluate(datasets: object = "google", k: int = k) -> None:
-        with warnings.catch_warnings(action="ignore", category=wt.WordturnWarning):
-            wt.evaluate(vectors, datasets, methods, k=k)
-
-    # A first call compiles, and indexes the words. An unknown word makes it index every spelling.
-    evaluate({"warm-up": [vectors.words[:4], ["NO SUCH WORD", *vectors.words[:3]]]}, 10)
-    return lambda: seconds(evaluate)
+def _warm(task: Callable[..., object], *arguments: object, **options: object) -> Timer:
+    """A timer for calls after the first, which compiles and indexes the words."""
+    work = partial(task, *arguments, **options)
+    work()
+    return partial(seconds, work)

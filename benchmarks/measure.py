@@ -17,6 +17,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_info
 
+import wordturn as wt
+
 WORDTURN = [sys.executable, "-m", "wordturn"]
 PROBES = 905
 """The distinct words in Google's questions."""
@@ -114,12 +116,13 @@ def describe_machine(folder: Path) -> None:
     name = "{model name} (family {cpu family}, model {model})".format_map(processor)
     simd = {"avx2": "AVX2", "avx512bw": "AVX-512", "avx512_vnni": "VNNI"}
     (blas,) = (library for library in threadpool_info() if library["user_api"] == "blas")
-    packages = "wordturn", "numpy", "numba", "gensim", "faiss-cpu"
+    packages = "numpy", "numba", "gensim", "faiss-cpu"
     rows = {
         "Processor": f"{len(os.sched_getaffinity(0))} cores of an {name}",
         "Its SIMD": ", ".join(simd[flag] for flag in simd if flag in processor["flags"].split()),
         "BLAS": f"{blas['internal_api']} {blas['version']}, on {blas['num_threads']} threads",
         "The kernel that BLAS runs": blas.get("architecture", "unknown"),
+        "wordturn": wt.__version__,
         "Libraries": ", ".join(f"{package} {version(package)}" for package in packages),
     }
     table(["Machine", "Value"], rows.items())

@@ -153,8 +153,8 @@ def _footnote(vectors: Vectors, plane: Plane, total: int) -> str:
     which = f"{count} of {total:,} pairs, at even steps," if count < total else f"{count} pairs"
     return (
         f"{which} in {visible(vectors.name)}. The arrows are a flat view of many dimensions, "
-        "chosen so that the average arrow points to the right. That makes any arrows look "
-        "parallel, so trust the cosines. With the words paired at random, their mean would be "
+        "chosen so that the average arrow points to the right. Even shuffled pairs point to the "
+        "right in it, so trust the cosines. With the words paired at random, their mean would be "
         f"{_mean(plane.pairings[1])}."
     )
 

@@ -16,7 +16,7 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 import workload
-from measure import show
+from measure import duration, table
 from playwright.sync_api import Browser, Page, sync_playwright
 
 import wordturn as wt
@@ -41,35 +41,38 @@ _ANSWERS = """async (address) => {
 
 
 def main(folder: Path) -> None:
-    vectors, path = workload.synthetic(WORDS), folder / "explorer.html"
+    table([f"A page of {WORDS:,} words × {workload.DIMENSIONS}", "Figure"], _figures(folder))
+
+
+def _figures(folder: Path) -> Iterator[tuple[str, str]]:
+    vectors = workload.synthetic(WORDS)
+    path = folder / "explorer.html"
     wt.explore(vectors).save(path)
-    print(f"The explorer, for {WORDS:,} × {vectors.dimensions}")
-    show("size", f"{path.stat().st_size / 1e6:.1f} MB")
-    words = random.Random(0).sample([word for word in vectors if word.isalpha()], 30)
+    yield "Size", f"{path.stat().st_size / 1e6:.1f} MB"
+    words = random.Random(0).sample([word for word in vectors if word.isalpha()], 9)
     with _browser() as browser:
-        openings = []
-        for _ in range(5):
-            page = _open(browser, path)
-            openings.append(page.evaluate(f"{_PAINTED}.then(() => performance.now())"))
-            page.close()
         page = _open(browser, path)
-        _show_times("opening, to the first answer on screen", openings)
+        opening = page.evaluate(f"{_PAINTED}.then(() => performance.now())")
+        yield "Opening, to the first answer", duration(opening / 1000)
         for what, view, box, values in [
-            ("an answer by five methods, with the sphere", "analogy", "#c", words),
-            ("a step of the slider", "analogy", "#slider", [step / 30 for step in range(30)]),
-            ("an expression", "sum", "#sum", [f"{word} - man + woman" for word in words]),
-            ("the first similar pairs", "pairs", "[name=a]", words[:10]),
+            ("An answer by five methods, with the sphere", "analogy", "#c", words),
+            ("A step of the slider", "analogy", "#slider", [step / 9 for step in range(9)]),
+            ("An expression", "sum", "#sum", [f"{word} - man + woman" for word in words]),
+            ("The first similar pairs", "pairs", "[name=a]", words),
         ]:
             page.click(f"nav [value={view}]")
-            _show_times(what, [page.evaluate(_ENTER, [box, value]) for value in values])
+            times = [page.evaluate(_ENTER, [box, value]) for value in values]
+            yield what, duration(statistics.median(times) / 1000)
         page.evaluate(_ENTER, ["[name=a]", "girl"])
         start = time.perf_counter()
         page.locator("#searching").wait_for(state="hidden")
-        show("the full search for pairs", f"{time.perf_counter() - start:.1f} s")
+        yield "The full search for similar pairs", duration(time.perf_counter() - start)
 
 
-def agreement(source: str, folder: Path) -> None:
-    vectors, path = wt.load(source, limit=WORDS), folder / "explorer.html"
+def agreement(source: str, folder: Path) -> list[str]:
+    """For each method, on how many of 500 questions the page and `solve` agree."""
+    vectors = wt.load(source, limit=WORDS)
+    path = folder / "explorer.html"
     wt.explore(vectors).save(path)
     text = (resources.files("wordturn.datasets") / "data/questions-words.txt").read_text()
     known = {word.lower() for word in vectors}
@@ -80,11 +83,10 @@ def agreement(source: str, folder: Path) -> None:
         page = _open(browser, path)
         for a, b, c in random.Random(0).sample(covered, 500):
             answers = page.evaluate(_ANSWERS, urlencode({"a": a, "b": b, "c": c}))
-            for method, answer in zip(METHODS, answers, strict=True):
-                equal[method] += answer == wt.solve(vectors, a, b, c, method, 1)[0].word
-    print(f"First answers that equal solve's, for {vectors!r}")
-    for method, count in equal.items():
-        show(method, f"{count} of 500")
+            solved = wt.solve(vectors, a, b, c, METHODS, 1).rows
+            for row, answer in zip(solved, answers, strict=True):
+                equal[row["method"]] += answer == row["word"]
+    return [vectors.name, *map(str, equal.values())]
 
 
 @contextmanager
@@ -100,13 +102,9 @@ def _open(browser: Browser, path: Path) -> Page:
     return page
 
 
-def _show_times(what: str, times: list[float]) -> None:
-    show(what, f"{statistics.median(times):.0f} ms; slowest of {len(times)}, {max(times):.0f} ms")
-
-
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        for source in sys.argv[1:]:
-            agreement(source, Path(scratch))
-        if not sys.argv[1:]:
+        if sources := sys.argv[1:]:
+            table(["Vectors", *METHODS], (agreement(one, Path(scratch)) for one in sources))
+        else:
             main(Path(scratch))

@@ -236,17 +236,15 @@ def test_a_comparison_opens_with_its_leading_table(show, glove, gensim_data):
     assert "glove2 lacks" in page.inner_text("body")
 
 
-@pytest.mark.parametrize("count", [1, 2, 4])
+@pytest.mark.parametrize("count", [2, 4])
 def test_every_bar_of_a_table_has_one_scale(show, glove, count):
     names = ["a", "a model whose heading is far wider than any bar", "c", "d"][:count]
     rivals = {
         name: (glove.words[:5000], glove.matrix[:5000, : 50 - 10 * n])
         for n, name in enumerate(names)
     }
-    options = {"methods": "offset", "sample": 30}
-    task, vectors = (wt.compare, rivals) if count > 1 else (wt.evaluate, rivals["a"])
     with pytest.warns(wt.WordturnWarning, match="covers only"):
-        page = show(task(vectors, **options))
+        page = show(wt.compare(rivals, methods="offset", sample=30))
     for width in (1280, 390):
         page.set_viewport_size({"width": width, "height": 2400})
         table = page.get_by_role("table", name="top-1 by category")

@@ -22,7 +22,7 @@ const INNER_SIGN = new RegExp(String.raw`(?<=\S)${SIGN}(?=\s*[\p{L}\p{N}_])`, "g
 const LEADING_SIGN = new RegExp(String.raw`^${SIGN}\s*(?=[\p{L}\p{N}_])`, "u");
 const LAST_SIGN = new RegExp(String.raw`(?<=\S)\s+${SIGN}\s*$`);
 const EQUALS_WHAT = /(?<=[^-–−－+＋\s])\s*[=＝≈]\s*[?？]?$/;
-const EQUALS_WORD = /^(.*\S)\s*[=＝≈]\s*(\S.*)$/s;
+const EQUALS_WORD = /^(.*\S)\s*[=＝≈]\s*([^\s?？].*)$/s;
 const MOST_SIGNS = 12;
 
 export function showSum({ vocabulary, matrix }) {
@@ -57,10 +57,7 @@ function readSum({ has: isKnown }) {
   if (terms.every(({ word }) => isKnown(word))) return { terms };
   const [, sum = state.sum, expected] = state.sum.trim().match(EQUALS_WORD) ?? [];
   // The answer so far stays up while a sign waits for its word.
-  return {
-    terms: parseTerms(sum.replace(LAST_SIGN, ""), isKnown),
-    expected: /^[?？]$/.test(expected) ? undefined : expected,
-  };
+  return { terms: parseTerms(sum.replace(LAST_SIGN, ""), isKnown), expected };
 }
 
 function rowOfTerm(vocabulary, terms, place, expected) {

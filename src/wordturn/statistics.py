@@ -8,7 +8,7 @@ variance for dyadic data. A similarity set has the same shape, with a word for e
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -31,6 +31,18 @@ class Estimate(NamedTuple):
     """The same test by Student's t. Unlike `p` it can be smaller than one resample in all, which
     it must be to survive a correction for a hundred tests."""
 
+    def clipped(self, least: float, most: float) -> "Estimate":
+        """The interval cut to the values that the mean can have."""
+        if self.low is None or self.high is None:
+            return self
+        low, high = np.clip([self.low, self.high], least, most).tolist()
+        return self._replace(low=low, high=high)
+
+    def as_keys(self, name: str, *, tested: bool = False) -> dict[str, Any]:
+        """The keys of a result's row: `name`, its `_low` and `_high`, and if `tested` its `_p`."""
+        keys = {name: self.value, f"{name}_low": self.low, f"{name}_high": self.high}
+        return keys | {f"{name}_p": self.p} if tested else keys
+
 
 class Resampler:
     """Estimates means over a fixed list of questions, given as (example pair, asked pair).
@@ -46,7 +58,7 @@ class Resampler:
         dyads, self._dyad_of = np.unique(first * self._size + second, return_inverse=True)
         self._first, self._second = np.divmod(dyads, max(self._size, 1))
         self._two_sided = self._first != self._second
-        self._freedom = self._size - 1 - int(self._two_sided.any())
+        self._freedom = self._size - (2 if self._two_sided.any() else 1)
 
     def estimate(self, values: Floats, strata: Ints | None = None) -> Estimate:
         """The mean of the values that are not NaN, or with `strata` the mean of their means."""
@@ -73,7 +85,7 @@ class Resampler:
 
     def _sums(self, by_dyad: Floats) -> tuple[Floats, float]:
         """Each pair's sum, and the sum of products over all dyads that have a pair in common."""
-        shared = by_dyad * self._two_sided
+        shared = np.where(self._two_sided, by_dyad, 0)
         by_pair = np.bincount(self._first, by_dyad, self._size)
         by_pair += np.bincount(self._second, shared, self._size)
         return by_pair.astype(np.float64), float(by_pair @ by_pair - shared @ shared)

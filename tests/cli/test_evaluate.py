@@ -16,7 +16,7 @@ def evaluate(cli, glove_file):
 @pytest.mark.parametrize("methods", [[], ["-m", "paper", "-m", "controls"]])
 def test_the_first_screen_is_short_and_has_an_example_and_a_conclusion(cli, glove_file, methods):
     run = cli("evaluate", glove_file, *methods)
-    assert len(run.out.splitlines()) <= 35
+    assert len(run.out.splitlines()) <= 36
     assert run.out.count("95% interval") == 1
     text = " ".join(run.out.split())
     assert "'he' (a) is to 'she' (b) as 'his' (c) is to what? The right word (d) is 'her'" in text
@@ -31,13 +31,15 @@ def test_details_and_saved_text_have_every_table(evaluate):
     assert Path("all.txt").read_text("utf-8") == details
 
 
-def test_the_page_alone_has_the_controls(evaluate):
-    plain = evaluate("--json", "a.json", "--questions", "a.csv")
-    paged = evaluate("--json", "b.json", "--questions", "b.csv", "--html", "page.html")
-    assert paged.out == plain.out
-    for suffix in ("json", "csv"):
-        assert Path(f"a.{suffix}").read_bytes() == Path(f"b.{suffix}").read_bytes()
+def test_a_page_brings_the_controls_unless_methods_are_named(evaluate):
+    def rows(*options):
+        return json.loads(evaluate(*options, "--json", "-").out)["rows"]
+
+    plain, paged = rows(), rows("--html", "page.html")
+    assert [row for row in paged if row in plain] == plain
+    assert "only-c" in {row["method"] for row in paged}
     assert "only-c" in Path("page.html").read_text("utf-8")
+    assert {row["method"] for row in rows("--html", "page.html", "-m", "offset")} == {"offset"}
 
 
 def test_errors_only(evaluate):
@@ -74,7 +76,7 @@ def test_samples_and_skipped_lines_are_shown(cli):
     run = cli("evaluate", "v.txt", "-d", "q.txt", "--skip-bad-lines", "--sample", 2)
     text = " ".join(run.out.split())
     assert "5 words × 2; 1 bad line skipped" in text
-    assert "2 of 2 covered (100.0%); these 2 were sampled from 3; 1 bad line skipped" in text
+    assert "2 of 2 covered (100.0%); from a sample of 2 of 3 questions; 1 bad line skipped" in text
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full")

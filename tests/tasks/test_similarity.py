@@ -9,7 +9,7 @@ from gensim.models import KeyedVectors
 from scipy import stats
 
 import wordturn as wt
-from wordturn.scoring.similarity import correlation
+from wordturn.scoring import correlation
 from wordturn.statistics import Resampler
 
 TOY = {"cat": [1, 0], "tiger": [3, 1], "dog": [1, 1], "car": [0, 1], "big": [2, 3]}

@@ -9,15 +9,11 @@ from typer import Argument, BadParameter, Option
 import wordturn as wt
 from wordturn.cli import arguments as a
 from wordturn.cli.console import FAILED, fail
-from wordturn.cli.outputs import Outputs, PageOutputs
+from wordturn.cli.outputs import Outputs, PageOutputs, terminal_width
 from wordturn.datasets import Ratings
 from wordturn.datasets.several import kind_of_source
-from wordturn.report.base import Report, suffix_of
+from wordturn.report.base import Report, as_text, suffix_of
 from wordturn.scoring import options as o
-from wordturn.scoring.suite import USUAL
-from wordturn.tasks.compare.result import with_page
-
-_PAGE_METHODS = ["rotation", "only-c", "damped"]
 
 
 @dataclass(frozen=True)
@@ -38,10 +34,15 @@ class _Outputs(PageOutputs):
     def _files(self) -> list[Path]:
         return [*super()._files(), *filter(None, [self.changes])]
 
-    def _write(self, report: Any, page: Report[Any], saved: Report[Any]) -> None:
-        super()._write(report, page, saved)
+    def _write(self, report: Any, saved: Report[Any]) -> None:
+        super()._write(report, saved)
         if self.changes:
             report.changes.save(self.changes)
+
+    def _print(self, report: Any, details: bool = False) -> None:
+        super()._print(report)
+        if self.changes and self.prints_text:
+            print(f"\n{as_text(report.changes, terminal_width(), warnings=False)}")
 
 
 def compare(
@@ -65,7 +66,8 @@ def compare(
         Option(
             "--fail-if-worse",
             help=f"Exit with status {FAILED} if later vectors are worse than the first on any "
-            "dataset, by more than chance.",
+            "dataset, by more than chance. Each answers from its own vocabulary, on the questions "
+            "that the first covers, and a lost word is a wrong answer.",
         ),
     ] = False,
     outputs: _Outputs,
@@ -74,7 +76,7 @@ def compare(
     """Compare vectors in one table, on what they all cover.
 
     Datasets may be analogies, multiple choice or similarity sets. The default method is offset,
-    and direction for multiple choice. The page that --html writes adds rotation and two controls.
+    and direction for multiple choice.
     """
     if len(vectors) < 2:
         raise BadParameter("give two sets of vectors or more.", param_hint="VECTORS")
@@ -84,20 +86,22 @@ def compare(
         raise BadParameter("--questions and --scheduler need analogies.", param_hint="-d")
     if (method or outputs.changes) and kinds == {Ratings}:
         raise BadParameter("--method and --changes need questions, not ratings.", param_hint="-d")
-    methods: list[str] = method or [USUAL]
-    results = wt.compare(
-        a.named(vectors, name),
-        dataset or "google",
-        methods + (_PAGE_METHODS if outputs.has_page and not method else []),
-        common_candidates=not own_candidates,
-        **options,
-    )
-    shown, page = with_page(
-        results, methods if wt.Dataset in kinds else USUAL, bool(outputs.changes)
-    )
-    outputs.deliver(shown, page=page, saved=shown.summary if summary else None)
-    if fail_if_worse and shown.regressions:
-        fail(shown.regressions)
+    try:
+        results = wt.compare(
+            a.named(vectors, name),
+            dataset or "google",
+            method or None,
+            common_candidates=not own_candidates,
+            gate=fail_if_worse,
+            **options,
+        )
+    except wt.CoverageError as error:
+        if fail_if_worse:
+            fail([str(error)])
+        raise
+    outputs.deliver(results, saved=results.summary if summary else None)
+    if fail_if_worse and results.regressions:
+        fail(results.regressions)
 
 
 def similarity(

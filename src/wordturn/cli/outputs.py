@@ -52,32 +52,31 @@ class Outputs:
             if places.count(place) > 1:
                 raise ArgumentError(f"{path} is named for two outputs. Give each its own file.")
 
-    def deliver(
-        self, report: Report[Any], page: Report[Any] | None = None, saved: Report[Any] | None = None
-    ) -> None:
-        """`page` stands in for the report in a page, and `saved` in the other files of --save."""
+    def deliver(self, report: Report[Any], saved: Report[Any] | None = None) -> None:
+        """`saved` stands in for the report in the files of --save, except for a page."""
         self.check(base.inputs_of(report), {})
         # Files first: a closed pipe must not cost them.
-        self._write(report, page or report, saved or report)
-        self._print(report, page or report)
+        self._write(report, saved or report)
+        self._print(report)
         if written := self._files():
             tell(f"Wrote {', '.join(map(str, written))}")
 
     def _files(self) -> list[Path]:
         return self.save or []
 
-    def _write(self, report: Any, page: Report[Any], saved: Report[Any]) -> None:
+    def _write(self, report: Any, saved: Report[Any]) -> None:
         for path in self.save or []:
-            (page if path.suffix.lower() == ".html" else saved).save(path)
+            (report if path.suffix.lower() == ".html" else saved).save(path)
         if self.json and self.json != _PIPE:
             base.write(report, self.json, ".json")
 
-    def _print(self, report: Report[Any], page: Any, details: bool = False) -> None:
+    def _print(self, report: Any, details: bool = False) -> None:
         if self.json == _PIPE:
             print(report.to_json(), end="")
         else:
-            width = max(shutil.get_terminal_size().columns, terminal.WIDTH)
-            print(base.as_text(report, width, details=details, warnings=_output_is_apart()))
+            print(
+                base.as_text(report, terminal_width(), details=details, warnings=_output_is_apart())
+            )
 
 
 @dataclass(frozen=True)
@@ -114,24 +113,32 @@ class PageOutputs(Outputs):
     def has_page(self) -> bool:
         return bool(self.html) or any(path.suffix.lower() == ".html" for path in self.save or [])
 
+    @property
+    def prints_text(self) -> bool:
+        return _PIPE not in (self.json, str(self.html))
+
     def _files(self) -> list[Path]:
         page = None if str(self.html) == _PIPE else self.html
         return [*super()._files(), *(self.questions or []), *filter(None, [page, self.plot])]
 
-    def _write(self, report: Any, page: Report[Any], saved: Report[Any]) -> None:
-        super()._write(report, page, saved)
+    def _write(self, report: Any, saved: Report[Any]) -> None:
+        super()._write(report, saved)
         for path in self.questions or []:
             (report.errors if self.errors_only else report.questions).save(path)
         if self.html and str(self.html) != _PIPE:
-            base.write(page, self.html, ".html")
+            base.write(report, self.html, ".html")
         if self.plot:
             report.plot(self.plot)
 
-    def _print(self, report: Report[Any], page: Any, details: bool = False) -> None:
+    def _print(self, report: Any, details: bool = False) -> None:
         if str(self.html) == _PIPE:
-            print(page.to_html(), end="")
+            print(report.to_html(), end="")
         else:
-            super()._print(report, page, self.details)
+            super()._print(report, self.details)
+
+
+def terminal_width() -> int:
+    return max(shutil.get_terminal_size().columns, terminal.WIDTH)
 
 
 def _output_is_apart() -> bool:

@@ -30,7 +30,8 @@ def flattened(rows: Sequence[Row], categories: bool = False) -> dict[str, float]
 def keyed(rows: Sequence[Row], intervals: bool = False) -> Iterator[tuple[str, float | None]]:
     for row, prefix in zip(rows, prefixes(rows), strict=True):
         for name, value in _scores(row):
-            yield (key := prefix + short(name)), value
+            key = prefix + short(name)
+            yield key, value
             if intervals and f"{name}_low" in row:
                 yield from ((key + end, row[name + end]) for end in ("_low", "_high"))
 
@@ -54,8 +55,15 @@ def prefixes(rows: Sequence[Row]) -> list[str]:
                 name += "_"
             spelled[value] = name
         for own, row in zip(parts, rows, strict=True):
-            own += [] if row.get(key) is None else [f"{spelled[row[key]]}/"]
+            if row.get(key) is not None:
+                own.append(f"{spelled[row[key]]}/")
     return list(map("".join, parts))
+
+
+def with_same_keys(rows: Sequence[Row]) -> list[Row]:
+    """Rows of several kinds, each with every key, so that they make one CSV file or data frame."""
+    blank = dict.fromkeys(key for row in rows for key in row)
+    return [{**blank, **row} for row in rows]
 
 
 def short(name: str) -> str:

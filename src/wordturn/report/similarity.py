@@ -7,21 +7,28 @@ from wordturn.dialect import option
 from wordturn.protocol import Protocol
 from wordturn.report import table as show
 from wordturn.report.table import Column, Row, Table, label
-from wordturn.scoring.similarity.cosines import Cosines
+from wordturn.scoring.scoreboard import Standing
+from wordturn.scoring.similarity import Cosines
 from wordturn.support.arrays import Bools
 from wordturn.support.wording import counted
 
 
-def describe_set(data: Ratings, whose: str = "") -> tuple[str, str]:
-    text = f"{data.name}: {counted(len(data.pairs), 'pair')}{whose}"
-    text += f", {counted(data.skipped_lines, 'bad line')} skipped" if data.skipped_lines else ""
-    return "Ratings", text + (f". By {data.credit}" if data.credit else "")
+def describe_set(data: Ratings, covered: str = "") -> tuple[str, str]:
+    text = f"{data.name}: {counted(len(data.pairs), 'pair')}{covered}"
+    if data.skipped_lines:
+        text += f", {counted(data.skipped_lines, 'bad line')} skipped"
+    if data.credit:
+        text += f". By {data.credit}"
+    return "Ratings", text
 
 
 def describe_rules(protocol: Protocol) -> str:
     """Only the rules that bear on a cosine."""
-    rules = [f"case rule {protocol.case}", *(["pairs in lower case"] if protocol.lowercase else [])]
-    rules += [] if protocol.limit is None else [f"at most {protocol.limit:,} rows"]
+    rules = [f"case rule {protocol.case}"]
+    if protocol.lowercase:
+        rules.append("pairs in lower case")
+    if protocol.limit is not None:
+        rules.append(f"at most {protocol.limit:,} rows")
     unknown = "have cosine 0" if protocol.unknown_wrong else "are skipped"
     return f"{protocol.name}: {'; '.join(rules)}; uncovered pairs {unknown}"
 
@@ -43,22 +50,23 @@ def correlations(name: str, rows: Sequence[Row]) -> Table:
     return Table(f"{name}: correlation of cosines with the ratings", columns, lines)
 
 
-def differences(name: str, pairs: Sequence[Row], tests: int, who: str) -> Table:
-    columns = [label("vectors"), label("minus"), Column("pairs"), Column("Spearman")]
-    columns += map(Column, ["95% interval", "Holm p"])
+def differences(name: str, standing: Standing[str], tests: int) -> Table:
+    """`tests` counts the whole family that was corrected together."""
+    columns = [label("vectors"), label("minus")]
+    columns += map(Column, ["pairs", "Spearman", "95% interval", "Holm p"])
     lines = [
         [
-            row["vectors"],
-            row["against"],
-            str(row["covered"]),
-            show.signed(row["difference"]),
-            show.interval(row, "difference", 1, "+.3f"),
-            show.p_value(row["p_holm"]),
+            test.key,
+            test.against,
+            str(test.items),
+            show.signed(test.difference.value),
+            show.interval(test.difference.as_keys("lead"), "lead", 1, "+.3f"),
+            show.p_value(test.p_holm),
         ]
-        for row in pairs
+        for test in standing.tests
     ]
     note = f"The p-values are Holm-corrected for {counted(tests, 'test')}." if tests > 1 else ""
-    return Table(f"{name}: differences on the pairs that {who} cover", columns, lines, note, keys=2)
+    return Table(f"{name}: differences, each on the same pairs", columns, lines, note, keys=2)
 
 
 def notes(measured: Sequence[Cosines]) -> Iterator[str]:

@@ -1,13 +1,14 @@
-"""Datasets of every kind, read once, to score one set of vectors after another.
+"""`score(vectors, suite)`: from one set of vectors to its result on every question.
 
-Analogies need a search, and have their own engine. The other kinds only compare given words, and
-give records with the same fields. A new one of those needs an entry in `KINDS`, and lines in
-`Suite` and `read_suite`.
+A suite holds datasets of every kind, and is read once. `compare`, `layers`, `Monitor` and
+`similarity` score one set of vectors after another on it, and put the results on a scoreboard.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
 
 from wordturn.datasets import DatasetsLike, Ratings
 from wordturn.datasets.choices import Choices
@@ -18,102 +19,185 @@ from wordturn.datasets.several import (
     describe_ratings,
     load_every_kind,
 )
+from wordturn.datasets.similarity import without_unknown_tags
 from wordturn.errors import ArgumentError
-from wordturn.methods.base import Method
-from wordturn.methods.names import MethodsLike
+from wordturn.methods.names import MethodsLike, listed
 from wordturn.protocol import Protocol
 from wordturn.questions import Dataset
-from wordturn.scoring import choices
+from wordturn.scoring import choices, similarity
+from wordturn.scoring.analogy.evaluation import Evaluation, look_up_all, run, vocabulary_for
+from wordturn.scoring.analogy.lookup import Lookup
 from wordturn.scoring.analogy.plan import Plan, make_plan
+from wordturn.scoring.analogy.summary import scopes
+from wordturn.scoring.analogy.verdicts import Run
 from wordturn.scoring.choices import Picks
 from wordturn.scoring.raters import Rater, get_raters
+from wordturn.scoring.scoreboard import TOP_1, Contest, ItemScores
 from wordturn.scoring.settings import Settings
-from wordturn.scoring.similarity import cosines, scores
-from wordturn.scoring.similarity.cosines import Cosines
-from wordturn.statistics import Estimate
+from wordturn.scoring.similarity import Cosines
+from wordturn.search import Machine
 from wordturn.vectors import Vectors
 
 AnyDatasets = DatasetsLike | RatingSetsLike | ChoiceSetsLike
-Measured = Cosines | Picks
-"""One set of vectors, with one method or none, on one dataset that needs no search."""
-
-
-class _Unasked(str):
-    """A default that can be told from the same name given by a user."""
-
-
-USUAL = _Unasked("offset")
-"""As the first method, it leaves multiple choice to `direction`, as `choose` does."""
-
-
-class Kind(NamedTuple):
-    name: str
-    noun: str
-    measure: str
-    """The key of the leading score."""
-    describe: Callable[[Iterable[Any]], str]
-    row: Callable[[Any, Any, Protocol], Mapping[str, Any]]
-    """The scores of one record, with its differences from another of the same items."""
-    lead: Callable[[Any, Any, Protocol], Estimate]
-
-
-KINDS: dict[type, Kind] = {
-    Choices: Kind(
-        "choices", "question", "accuracy", describe_choices, choices.compared_row, choices.lead
-    ),
-    Ratings: Kind("ratings", "pair", "spearman", describe_ratings, scores.score_row, scores.lead),
-}
-TOP_1 = "accuracy_at_1"
-
-
-def kind_of(one: Measured) -> Kind:
-    return KINDS[type(one.data)]
-
-
-def measure_of(row: Mapping[str, Any]) -> str:
-    """The key of a row's leading score, whatever its kind of dataset."""
-    return next((kind.measure for kind in KINDS.values() if kind.measure in row), TOP_1)
+Measured = Picks | Cosines
+"""The result on a dataset that only compares given words, and so needs no search."""
 
 
 @dataclass(frozen=True)
 class Suite:
     plan: Plan
-    """For the analogies, of which there may be none."""
-    choices: Sequence[Choices]
-    raters: Mapping[str, Rater]
-    ratings: Sequence[Ratings]
-    first: Dataset | Choices | Ratings
-    """The dataset that was named first."""
+    """The analogies, of which there may be none, and the rules for every kind of dataset."""
+    machine: Machine
+    first_dataset: str
+    ratings: Sequence[Ratings] = ()
+    choices: Sequence[Choices] = ()
+    raters: Mapping[str, Rater] = field(default_factory=dict)
+    """The methods that answer multiple choice."""
 
-    def measure(self, vectors: Vectors) -> list[Measured]:
-        """Everything but the analogies."""
-        protocol, words, measured = self.plan.protocol, self.plan.vocabulary, list[Measured]()
-        # The first kind of dataset has warned of a narrow cone for all.
-        words = replace(words, warns_of_cone=words.warns_of_cone and not self.plan.datasets)
-        if self.choices:
-            measured += choices.measure(vectors, self.choices, self.raters, protocol, words)
-            words = replace(words, warns_of_cone=False)
-        if self.ratings:
-            measured += cosines.measure(vectors, self.ratings, protocol, words)
-        return measured
-
-    def row(self, one: Measured) -> Mapping[str, Any]:
-        return kind_of(one).row(one, one, self.plan.protocol)
+    @property
+    def contests(self) -> list[Contest]:
+        """The leading score of each dataset and method: on the whole, and then on each group."""
+        contests = [
+            Contest(data.name, group, method.name, TOP_1)
+            for data in self.plan.datasets
+            for method in self.plan.methods
+            for group in (None, *data.groups)
+        ]
+        for data in self.choices:
+            contests += [Contest(data.name, None, method, "accuracy") for method in self.raters]
+        return contests + [Contest(data.name, None, None, "spearman") for data in self.ratings]
 
     def check_candidates(self, systems: Iterable[Vectors]) -> None:
         if not self.plan.datasets and self.plan.vocabulary.is_idle(systems):
             raise ArgumentError("Candidates are for analogies, and none were given.")
 
 
-def read_suite(datasets: AnyDatasets, methods: MethodsLike, settings: Settings) -> Suite:
+def read_suite(datasets: AnyDatasets, methods: MethodsLike | None, settings: Settings) -> Suite:
+    """With no methods, `offset` answers analogies and `direction` answers multiple choice."""
     loaded = load_every_kind(datasets, settings.sample, settings.loading.skip_bad_lines)
     analogies = [data for data in loaded if isinstance(data, Dataset)]
+    choice_sets = [data for data in loaded if isinstance(data, Choices)]
+    rating_sets = [data for data in loaded if isinstance(data, Ratings)]
     if settings.sample and not analogies:
         raise ArgumentError("A sample is for analogies, and none were given.")
-    sets = [data for data in loaded if isinstance(data, Choices)]
-    named = [methods] if isinstance(methods, str | Method) else list(methods)
-    unasked = bool(named) and isinstance(named[0], _Unasked)
-    raters = get_raters("direction" if unasked else named, "multiple choice") if sets else {}
-    plan = make_plan(analogies, named if analogies or not sets else USUAL, settings)
-    ratings = [data for data in loaded if isinstance(data, Ratings)]
-    return Suite(plan, sets, raters, ratings, loaded[0])
+    if methods is not None:
+        methods = listed(methods)
+    raters = {}
+    if choice_sets:
+        raters = get_raters("direction" if methods is None else methods, "multiple choice")
+        if not analogies:  # `plane-angle` rates choices, but is no method that a plan can have.
+            methods = None
+    plan = make_plan(analogies, "offset" if methods is None else methods, settings)
+    return Suite(plan, settings.machine, loaded[0].name, rating_sets, choice_sets, raters)
+
+
+@dataclass(frozen=True)
+class Scored:
+    """One set of vectors on a suite, question by question. It keeps no hold on the matrix."""
+
+    evaluation: Evaluation
+    """It describes the vectors, and has no runs if the suite has no analogies."""
+    measured: Sequence[Measured]
+
+    @property
+    def name(self) -> str:
+        return self.evaluation.name
+
+    @property
+    def protocol(self) -> Protocol:
+        return self.evaluation.plan.protocol
+
+    @property
+    def files(self) -> list[Path]:
+        """Everything that was read, which a saved result must not overwrite."""
+        return [file for part in (self.evaluation, *self.measured) for file in part.files]
+
+    @property
+    def cosines(self) -> list[Cosines]:
+        return [one for one in self.measured if isinstance(one, Cosines)]
+
+    def item_scores(self, contest: Contest) -> ItemScores:
+        """What each question or rated pair earned toward one score."""
+        wanted = contest.dataset, contest.method
+        for one in self.measured:
+            if (one.data.name, one.method) == wanted:
+                return one.item_scores(contest.measure, self.protocol)
+        (answers,) = (
+            one
+            for one in self.evaluation.runs
+            if (one.lookup.dataset.name, one.method.name) == wanted
+        )
+        items = _analogy_scores(answers, contest.measure, self.protocol)
+        if contest.group is None:
+            return items
+        (group,) = (one for one in scopes(answers.lookup.dataset) if one.group == contest.group)
+        return items.among(np.isin(answers.lookup.category_of, group.members))
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """All that comes before the search. `compare` narrows it to what its rivals share."""
+
+    vectors: Vectors
+    """With the suite's composed words, and cut down to its candidates."""
+    lookups: Sequence[Lookup]
+    measured: Sequence[Measured]
+
+    def search(self, suite: Suite, composed: Collection[str] | None = None) -> Scored:
+        """`composed` are the words that only the datasets brought in, if not the vectors' own."""
+        evaluation = run(self.vectors, self.lookups, suite.plan, suite.machine, composed)
+        return Scored(evaluation, self.measured)
+
+
+def score(vectors: Vectors, suite: Suite) -> Scored:
+    """Score the vectors as `evaluate`, `choose` and `similarity` would."""
+    return prepare(vectors, suite).search(suite)
+
+
+def prepare(vectors: Vectors, suite: Suite) -> Prepared:
+    """Look every word up, which raises if a dataset has no covered question."""
+    plan, protocol = suite.plan, suite.plan.protocol
+    ratings = [without_unknown_tags(data, vectors) for data in suite.ratings]
+    if plan.datasets:
+        table = vocabulary_for(vectors, plan)
+    else:
+        words = choices.choice_words(suite.choices, protocol)
+        words |= similarity.rated_words(ratings, protocol)
+        table = plan.vocabulary.for_pairs(vectors, words)
+    lookups = look_up_all(table, plan)
+    # A narrow cone has had its warning above.
+    vocabulary = replace(plan.vocabulary, warns_of_cone=False)
+    measured: list[Measured] = []
+    if suite.choices:
+        measured += choices.measure(vectors, suite.choices, suite.raters, protocol, vocabulary)
+    if ratings:
+        measured += similarity.measure(vectors, ratings, protocol, vocabulary)
+    return Prepared(table, lookups, measured)
+
+
+def by_dataset(rivals: Iterable[Sequence[Measured]]) -> list[Sequence[Measured]]:
+    """Every rival's result on each dataset, by one method, since all methods cover the same."""
+    return list({same[0].data.name: same for same in zip(*rivals, strict=True)}.values())
+
+
+def describe_measured(measured: Sequence[Measured]) -> dict[str, str]:
+    """The datasets' parts of a signature, by their kind."""
+    datasets = [one.data for (one,) in by_dataset([measured])]
+    parts = {
+        Picks.kind: describe_choices(data for data in datasets if isinstance(data, Choices)),
+        Cosines.kind: describe_ratings(data for data in datasets if isinstance(data, Ratings)),
+    }
+    return {kind: part for kind, part in parts.items() if part}
+
+
+def _analogy_scores(answers: Run, measure: str, protocol: Protocol) -> ItemScores:
+    if measure == "mrr":
+        earned = 1 / answers.scores.rank
+    elif measure == "mean_similarity":
+        earned = answers.closeness.similarity
+    else:
+        earned = answers.scores.right_at(int(measure.removeprefix("accuracy_at_")))
+    covered = answers.lookup.covered
+    values = np.zeros(len(covered), earned.dtype)
+    values[covered] = earned
+    return ItemScores(values, covered, covered | protocol.unknown_wrong, answers.lookup.questions)

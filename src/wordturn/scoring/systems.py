@@ -1,4 +1,4 @@
-"""Several sets of vectors side by side: their names, and the words that they share."""
+"""Several sets of vectors side by side: their names, and what they share."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Number
@@ -9,18 +9,19 @@ import numpy as np
 from wordturn.casing import KEYS, Case
 from wordturn.datasets.memory import is_frame
 from wordturn.formats import Loading, VectorsLike, as_vectors
-from wordturn.support.wording import distinct_names
-from wordturn.vectors import Vectors, amended, subset
+from wordturn.scoring.suite import Scored
+from wordturn.support.wording import distinct_names, listed
+from wordturn.vectors import Vectors, amended, short_name, subset
 
 SystemsLike = VectorsLike | Iterable[VectorsLike] | Mapping[str, VectorsLike]
 
 
 def load_systems(given: SystemsLike, loading: Loading) -> list[Vectors]:
     """One set of vectors, a list of them, or a mapping from names to them, under distinct names."""
-    listed: Any = [given] if _is_one(given) else given
-    sources = listed.values() if isinstance(listed, Mapping) else listed
+    several: Any = [given] if _is_one(given) else given
+    sources = several.values() if isinstance(several, Mapping) else several
     systems = [as_vectors(source, loading) for source in sources]
-    names = list(map(str, listed)) if isinstance(listed, Mapping) else _short_names(systems)
+    names = list(map(str, several)) if isinstance(several, Mapping) else _short_names(systems)
     return [
         amended(system, name=name)
         for system, name in zip(systems, distinct_names(names), strict=True)
@@ -32,13 +33,30 @@ def common_words(systems: Sequence[Vectors], case: Case) -> tuple[list[Vectors],
 
     A row stays if its own word is among them, or any of its aliases.
     """
-    keyed = [_keys_and_rows(system, case) for system in systems]
-    common = set(keyed[0][0]).intersection(*(keys for keys, _ in keyed[1:]))
-    kept = [{row for key, row in zip(*own, strict=True) if key in common} for own in keyed]
+    entries = [_keys_and_rows(system, case) for system in systems]
+    common = set.intersection(*(set(keys) for keys, _ in entries))
+    cut = []
+    for system, (keys, rows) in zip(systems, entries, strict=True):
+        kept = {row for key, row in zip(keys, rows, strict=True) if key in common}
+        cut.append(subset(system, np.array(sorted(kept), np.int64)))
+    return cut, len(common)
+
+
+def identical_groups(systems: Sequence[Scored]) -> list[list[str]]:
+    """The names of the sets that were scored with the very same words and numbers."""
+    by_content: dict[tuple[str, ...], list[str]] = {}
+    for system in systems:
+        parts = (system.evaluation, *system.measured)
+        # An identity is a name, followed by the shape and the hashes.
+        content = tuple(part.identity.removeprefix(system.name) for part in parts)
+        by_content.setdefault(content, []).append(system.name)
+    return [names for names in by_content.values() if len(names) > 1]
+
+
+def describe_identical(systems: Sequence[Scored], scope: str = "") -> list[str]:
     return [
-        subset(system, np.array(sorted(rows), np.int64))
-        for system, rows in zip(systems, kept, strict=True)
-    ], len(common)
+        f"{listed(names)} have identical vectors{scope}." for names in identical_groups(systems)
+    ]
 
 
 def _is_one(given: Any) -> bool:
@@ -67,18 +85,19 @@ def _is_array(value: Any) -> bool:
 
 def _short_names(systems: list[Vectors]) -> list[str]:
     """A file's or model's own name; where two are alike, with the folder or owner before it."""
-    short = [system.name.rpartition("/")[2] for system in systems]
-    full = [
-        f"{files[0].parent.name}/{system.name}"
-        if files and files[0].name == system.name
-        else system.name
-        for system in systems
-        for files in [system.origin.files]
-    ]
+    short = [short_name(system.name) for system in systems]
+    full = [_full_name(system) for system in systems]
     return [
-        name if short.count(name) == full.count(long) else long
-        for name, long in zip(short, full, strict=True)
+        name if short.count(name) == full.count(longer) else longer
+        for name, longer in zip(short, full, strict=True)
     ]
+
+
+def _full_name(system: Vectors) -> str:
+    files = system.origin.files
+    if files and files[0].name == system.name:
+        return f"{files[0].parent.name}/{system.name}"
+    return system.name
 
 
 def _keys_and_rows(system: Vectors, case: Case) -> tuple[list[str], list[int]]:

@@ -1,24 +1,31 @@
 """`similarity`: how well the cosines of word pairs follow people's ratings of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Unpack
 
-from wordturn.datasets import Ratings
 from wordturn.datasets.several import RatingSetsLike, describe_ratings, load_rating_sets
 from wordturn.errors import ArgumentError
-from wordturn.protocol import Protocol
 from wordturn.report import similarity as tables
-from wordturn.report import table as show
 from wordturn.report.base import Report
-from wordturn.report.table import Layout
+from wordturn.report.table import Layout, Row, size
+from wordturn.scoring.analogy.plan import make_plan
 from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import ProtocolOptions
-from wordturn.scoring.pairwise import PairRow, corrected, tests_made
+from wordturn.scoring.scoreboard import (
+    Contest,
+    ItemScores,
+    PairedTestRow,
+    Scoreboard,
+    difference_keys,
+    paired_test_rows,
+    rank_every_two,
+    tests_made,
+)
 from wordturn.scoring.settings import resolve_options
-from wordturn.scoring.similarity.cosines import Cosines, measure
-from wordturn.scoring.similarity.scores import MEASURES, SimilarityRow, pair_rows, score_row
-from wordturn.scoring.systems import SystemsLike, load_systems
+from wordturn.scoring.similarity import CORRELATIONS
+from wordturn.scoring.suite import Scored, Suite, score
+from wordturn.scoring.systems import SystemsLike, describe_identical, load_systems
 from wordturn.search import single_threaded_blas
 from wordturn.signature import sign
 
@@ -56,47 +63,43 @@ def similarity(
     (3, 1.0)
     """
     settings = resolve_options(options)
-    rules, sets = settings.protocol, load_rating_sets(datasets, settings.loading.skip_bad_lines)
+    sets = load_rating_sets(datasets, settings.loading.skip_bad_lines)
     systems = load_systems(vectors, settings.loading)
     if not (sets and systems):
         raise ArgumentError("Give at least one set of vectors and one similarity set.")
     settings.vocabulary.warn_if_listed("similarity", *systems)
-    measured = [measure(system, sets, rules, settings.vocabulary) for system in systems]
-    facts = [("Vectors", show.size(system)) for system in systems]
-    with single_threaded_blas():
-        return Similarity(list(zip(*measured, strict=True)), rules, facts)
+    suite = Suite(make_plan([], "offset", settings), settings.machine, sets[0].name, sets)
+    facts = [("Vectors", size(system)) for system in systems]
+    return Similarity([score(system, suite) for system in systems], facts)
 
 
-class Similarity(Report[SimilarityRow]):
+class Similarity(Report[Row]):
     """What `similarity` returns: a `Report` with the tests between sets of vectors."""
 
-    def __init__(
-        self,
-        by_set: Sequence[Sequence[Cosines]],
-        protocol: Protocol,
-        facts: Sequence[tuple[str, str]],
-    ) -> None:
-        measured = [one for rivals in by_set for one in rivals]
-        sets = [rivals[0].data for rivals in by_set]
-        rows = [score_row(one, rivals[0], protocol) for rivals in by_set for one in rivals]
-        families = {
-            name: corrected([row for rivals in by_set for row in pair_rows(rivals, name, protocol)])
-            for name in MEASURES
-        }
-        shown, tested = [], families["spearman"]
-        for data in sets:
-            shown.append(tables.correlations(data.name, _of(data, rows)))
-            if pairs := _of(data, tested):
-                shown.append(tables.differences(data.name, pairs, tests_made(tested), "both"))
+    def __init__(self, systems: Sequence[Scored], facts: Sequence[tuple[str, str]]) -> None:
+        first = systems[0]
+        sets = [one.data for one in first.cosines]
+        measured = [system.cosines[place] for place in range(len(sets)) for system in systems]
+        with single_threaded_blas():
+            rows = [row for place in range(len(sets)) for row in _rows(systems, place)]
+        # Spearman's tests are one family, and Pearson's another.
+        boards = {measure: _scoreboard(systems, measure) for measure in CORRELATIONS}
+        shown, tests = [], tests_made(boards["spearman"].values())
+        for contest, standing in boards["spearman"].items():
+            own = [row for row in rows if row["dataset"] == contest.dataset]
+            shown.append(tables.correlations(contest.dataset, own))
+            if standing.tests:
+                shown.append(tables.differences(contest.dataset, standing, tests))
         facts = [*facts, *map(tables.describe_set, sets)]
-        facts.append(("Protocol", tables.describe_rules(protocol)))
-        identities = "+".join(one.identity for one in by_set[0])
+        facts.append(("Protocol", tables.describe_rules(first.protocol)))
+        notes = [*tables.notes(measured), _INTERVALS]
+        identities = "+".join(system.cosines[0].identity for system in systems)
         super().__init__(
-            sign(vectors=identities, data=describe_ratings(sets), rules=protocol),
-            [file for one in measured for file in one.files],
+            sign(vectors=identities, data=describe_ratings(sets), rules=first.protocol),
+            [file for system in systems for file in system.files],
             rows,
-            Layout(facts, shown, [*tables.notes(measured), _INTERVALS]),
-            pairwise=[row for family in families.values() for row in family],
+            Layout(facts, shown, notes, describe_identical(systems)),
+            pairwise=[row for board in boards.values() for row in paired_test_rows(board)],
             missing_words=[
                 {"vectors": one.vectors, "dataset": one.data.name, "word": word, "pairs": count}
                 for one in measured
@@ -105,10 +108,28 @@ class Similarity(Report[SimilarityRow]):
         )
 
     @property
-    def pairwise(self) -> list[PairRow]:
+    def pairwise(self) -> list[PairedTestRow]:
         """The difference between every two sets of vectors, with Holm's p-value."""
         return list(self._extra()["pairwise"])
 
 
-def _of(data: Ratings, rows: Sequence[show.Row]) -> list[show.Row]:
-    return [row for row in rows if row["dataset"] == data.name]
+def _items(systems: Sequence[Scored], contest: Contest) -> dict[str, ItemScores]:
+    return {system.name: system.item_scores(contest) for system in systems}
+
+
+def _scoreboard(systems: Sequence[Scored], measure: str) -> Scoreboard[str]:
+    contests = [Contest(one.data.name, None, None, measure) for one in systems[0].cosines]
+    return rank_every_two({contest: _items(systems, contest) for contest in contests})
+
+
+def _rows(systems: Sequence[Scored], place: int) -> Iterator[Row]:
+    """Each set of vectors on one similarity set, with its differences from the first."""
+    first = systems[0].cosines[place]
+    for system in systems:
+        one = system.cosines[place]
+        row = {"vectors": system.name, **one.row(system.protocol)}
+        row["shared"] = None if one is first else int((one.covered & first.covered).sum())
+        for measure in CORRELATIONS:
+            items = _items(systems, Contest(one.data.name, None, None, measure))
+            row |= difference_keys(measure, items, system.name)
+        yield row

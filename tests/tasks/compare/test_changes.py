@@ -1,4 +1,4 @@
-"""What later vectors broke, and the gate on that."""
+"""What later vectors broke, and the gate on each kind of dataset."""
 
 import csv
 import json
@@ -24,7 +24,7 @@ RATED = [
     if i != j
 ]
 CHOICES = [
-    {"stem": [a, b], "choice": [[d, c], [c, d], [c, f"t{(int(c[1:]) + 1) % PAIRS}"]], "answer": 1}
+    {"stem": [a, b], "choice": [[c, d], [d, c], [c, f"t{(int(c[1:]) + 1) % PAIRS}"]], "answer": 0}
     for a, b, c, d in ASKED[::4]
 ]
 
@@ -106,7 +106,7 @@ def test_multiple_choice_is_compared_by_direction_beside_other_kinds(tmp_path):
     assert list(results.summary.rows[0])[1::3] == ["questions", "questions (2)", "ratings"]
     old, new = picks(OLD), picks(POOR)
     right = np.array(
-        [[p == q["choice"][1] for p, q in zip(own, CHOICES, strict=True)] for own in (old, new)]
+        [[p == q["choice"][0] for p, q in zip(own, CHOICES, strict=True)] for own in (old, new)]
     )
     rows = [row for row in results.rows if row["method"] == "direction"]
     assert [row["accuracy"] for row in rows] == pytest.approx(right.mean(axis=1))
@@ -127,7 +127,7 @@ def test_multiple_choice_is_compared_by_direction_beside_other_kinds(tmp_path):
 
 def test_named_methods_answer_multiple_choice_on_the_questions_that_all_cover():
     systems = {"old": (WORDS, OLD), "new": (WORDS[1:], POOR[1:])}
-    shared = [q for q in CHOICES if "s0" not in (q["stem"][0], q["choice"][1][0])]
+    shared = [q for q in CHOICES if "s0" not in (q["stem"][0], q["choice"][0][0])]
     rows = wt.compare(systems, CHOICES, ["offset", "plane-angle"]).rows
     alone = wt.choose(systems["old"], shared, ["offset", "plane-angle"]).rows
     for key in ("method", "covered", "accuracy"):
@@ -166,6 +166,17 @@ def test_a_file_that_cannot_be_written_is_refused_first(cli, files, arguments, c
     assert cause in run.err
 
 
+def test_a_lost_word_breaks_its_questions():
+    old = answers(OLD)
+    changes = wt.compare({"old": (WORDS, OLD), "new": (WORDS[1:], OLD[1:])}, {"all": ASKED}).changes
+    broken = [row for row in changes.rows if row["change"] == "broken"]
+    expected = [one for one in ASKED if "s0" in one and old[one][1] == 1]
+    assert sorted(tuple(row[key] for key in "abcd") for row in broken) == sorted(expected) != []
+    assert {(row["pair"], row["new_answer"], row["new_rank"]) for row in broken} == {
+        ("s0 : t0", None, None)
+    }
+
+
 @pytest.mark.parametrize("dataset", ["q.txt", "r.txt", "m.jsonl"])
 @pytest.mark.parametrize(
     ("old", "new", "status"), [("old", "poor", 3), ("poor", "old", 0), ("old", "new", 0)]
@@ -181,19 +192,14 @@ def test_the_gate_fails_a_real_loss_after_writing_the_results(
     assert (json.loads(run.out)["summary"][1][f"{dataset[0]} mark"] == "worse") == bool(status)
 
 
-@pytest.mark.parametrize("ruined", [0, np.nan])
 @pytest.mark.parametrize(
     "dataset", [{"all": ASKED}, RATED, CHOICES], ids=["asked", "rated", "chosen"]
 )
-def test_a_model_that_has_diverged_fails(ruined, dataset):
-    assert len(compare(OLD, OLD * ruined, datasets=dataset).regressions) == 1
-
-
-def test_what_the_gate_cannot_see_is_a_warning():
-    shorter = {"old": (WORDS, OLD), "new": (WORDS[1:], OLD[1:])}
-    results = wt.compare(shorter, {"all": ASKED})
-    with pytest.warns(wt.WordturnWarning, match="old covers 58 questions .* not be compared"):
-        assert results.regressions == []
-    assert "old covers 58 questions" in str(results.changes)
-    with pytest.warns(wt.WordturnWarning, match="too few words"):
-        assert compare(GOOD, GOOD * np.nan, datasets={"all": ASKED[:2]}).regressions == []
+def test_a_model_that_has_diverged_or_lost_words_fails(dataset):
+    for ruined in (0, np.nan):
+        assert len(compare(OLD, OLD * ruined, datasets=dataset).regressions) == 1
+    kept = [row for row in range(2 * PAIRS) if row % PAIRS < 23]
+    fewer = [WORDS[row] for row in kept], OLD[kept]
+    (loss,) = wt.compare({"old": (WORDS, OLD), "new": fewer}, dataset).regressions
+    assert "It lacks a word in" in loss
+    assert wt.compare({"old": fewer, "new": (WORDS, OLD)}, dataset).regressions == []

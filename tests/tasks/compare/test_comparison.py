@@ -8,7 +8,7 @@ import pytest
 from scipy.stats import spearmanr
 
 import wordturn as wt
-from wordturn.tasks.compare.chart import as_series
+from wordturn.tasks.compare.chart import as_checkpoints
 from wordturn.vectors import amended
 
 FILES = Path(__file__).parents[2] / "release" / "files"
@@ -122,7 +122,8 @@ def test_checkpoints_are_lines_in_the_order_of_their_numbers(results):
         ("dimensions", "Spearman ρ × 100"),
     ]
     lines = [results.summary.rows[place] for place in (0, 2, 1)]
-    for drawn, column in ((google.lines[1], "google semantic"), (ratings.lines[0], "wordsim353")):
+    semantic = [line for line in google.lines if line.get_linestyle() != "None"][1]
+    for drawn, column in ((semantic, "google semantic"), (ratings.lines[0], "wordsim353")):
         assert drawn.get_ydata() == pytest.approx([100 * line[column] for line in lines])
 
 
@@ -130,7 +131,7 @@ def test_checkpoints_are_lines_in_the_order_of_their_numbers(results):
     "names", [["a1", "a2"], ["a1", "b2", "a3"], ["1-1", "2-2", "3-3"], ["a1", "b1", "c1"]]
 )
 def test_other_names_are_no_series(names):
-    assert as_series(names) is None
+    assert as_checkpoints(names) is None
 
 
 @pytest.mark.parametrize(
@@ -147,8 +148,8 @@ def test_other_names_are_no_series(names):
     ],
 )
 def test_the_word_beside_the_number_names_the_axis(pattern, axis, tick):
-    series = as_series([pattern.format(number) for number in (10, 2, 3)], [50] * 3)
-    assert (series.axis, next(iter(series.ticks.items()))) == (axis, (1, tick))
+    series = as_checkpoints([pattern.format(number) for number in (10, 2, 3)], [50] * 3)
+    assert (series.axis, next(iter(series.ticks.items()))) == (axis, (pattern.format(2), tick))
 
 
 def test_other_vectors_are_points_with_intervals():
@@ -214,12 +215,42 @@ def test_each_set_of_vectors_needs_a_name_of_its_own(cli, names):
     assert "2 different names" in run.err
 
 
-def test_the_page_adds_controls_to_nothing_else(cli):
+def test_asking_for_a_page_changes_nothing_else(cli):
     plain = cli(*TWO, "--details", "--json", "plain.json")
     assert cli(*TWO, "--details", "--json", "with.json", "--html", "r.html").out == plain.out
     assert Path("with.json").read_text() == Path("plain.json").read_text()
-    assert "only-c" in Path("r.html").read_text()
     assert "accuracy of offset (%)" in Path("r.html").read_text()
+
+
+def test_identical_vectors_are_said_to_be():
+    moved = TOY | {"queen": [1, 1, 1.3]}
+    results = wt.compare({"a": TOY, "b": moved, "c": dict(TOY)}, FAMILY)
+    assert json.loads(results.to_json())["identical"] == [["a", "c"]]
+    for text in (str(results), results.summary.to_markdown(), results.to_html()):
+        assert "a and c have identical vectors." in text
+    assert "identical" not in str(wt.compare({"a": TOY, "b": moved}, FAMILY))
+    longer = wt.compare({"a": TOY, "b": TOY | {"rock": [0, 0, 1]}}, FAMILY)
+    assert "identical vectors for the words that were scored." in str(longer)
+    rated = [("man", "woman", 2), ("king", "queen", 3), ("man", "queen", 1)]
+    assert "a and b have identical vectors." in str(wt.similarity({"a": TOY, "b": TOY}, rated))
+
+
+@pytest.mark.filterwarnings("ignore:.* says little:wordturn.WordturnWarning")
+@pytest.mark.parametrize("method", ["offset", "average"])
+def test_with_unknown_words_wrong_each_scores_as_it_does_alone(systems, gensim_data, method):
+    rated = gensim_data / "wordsim353.tsv"
+    unequal = {"large": systems["d48"], "small": part(systems["d50"], range(1500), 50)}
+    options = {"sample": 100, "unknown_wrong": True}
+    results = wt.compare(unequal, ["google", rated], method, **options)
+    for line in results.summary.rows:
+        vectors = unequal[line["vectors"]]
+        alone = wt.evaluate(vectors, "google", method, **options).accuracy()
+        assert line["google"] == alone == results.accuracy(vectors=line["vectors"])
+        correlations = wt.similarity(vectors, rated, unknown_wrong=True)
+        assert line["wordsim353"] == correlations.rows[0]["spearman"]
+    large, small = results.summary.rows
+    row = next(row for row in results.rows if row["vectors"] == "small")
+    assert row["accuracy_at_1_difference"] == pytest.approx(small["google"] - large["google"])
 
 
 def test_bad_lines_are_skipped_only_on_request_and_counted(cli):

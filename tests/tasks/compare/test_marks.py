@@ -7,11 +7,10 @@ import numpy as np
 import pytest
 
 import wordturn as wt
-from wordturn.scoring.pairwise import Contest, corrected, pair_row
-from wordturn.scoring.similarity import correlation
+from wordturn.scoring.scoreboard import Contest, ItemScores, paired_test_rows, rank_every_two
+from wordturn.scoring.similarity import CosineScores
 from wordturn.statistics import Resampler, holm
 from wordturn.tasks.compare.gate import regressions
-from wordturn.tasks.compare.standings import standings
 
 PAIRS = 40
 WORDS = [f"{side}{n}" for side in "st" for n in range(PAIRS)]
@@ -21,8 +20,6 @@ RATED = np.random.default_rng(0).permutation(list(combinations(range(len(WORDS))
 SCOPES = {None: ASKED[:, 0] >= 0} | {
     name: np.isin(ASKED[:, 0], half) for name, half in HALVES.items()
 }
-RESAMPLERS = {group: Resampler(ASKED[inside]) for group, inside in SCOPES.items()}
-RATED_WORDS = Resampler(RATED)
 
 
 def draw(rng, noises):
@@ -33,45 +30,36 @@ def draw(rng, noises):
     return np.vecdot(*truth[RATED.T]), systems
 
 
-def judge(ratings, systems):
-    """The table's tests and marks from brute-force scores, which is far quicker than `compare`."""
-    right, rho = {}, {}
+def item_scores(ratings, systems):
+    """The table's columns by brute force, which is far quicker than `compare`."""
+    columns = {Contest("questions", group, "offset", "accuracy_at_1"): {} for group in SCOPES}
+    cosines = {}
     inputs = np.column_stack([ASKED[:, 0], ASKED[:, 0] + PAIRS, ASKED[:, 1]])
     for name, matrix in systems.items():
         unit = matrix / np.linalg.norm(matrix, axis=1, keepdims=True)
         a, b, c = unit[inputs.T]
         scores = (b - a + c) @ unit.T
         np.put_along_axis(scores, inputs, -np.inf, axis=1)
-        right[name] = 1.0 * (scores.argmax(axis=1) == ASKED[:, 1] + PAIRS)
-        rho[name] = correlation.spearman(np.vecdot(*unit[RATED.T]), ratings)
-    rows, pairs = [], []
-    for group, inside in SCOPES.items():
-        contest = Contest("questions", group, "offset", "accuracy_at_1")
-        for name in systems:
-            rows.append(row_of(contest, name, right[name][inside].mean()))
-        for other, name in combinations(systems, 2):
-            lead = RESAMPLERS[group].estimate((right[name] - right[other])[inside])
-            pairs.append(pair_row(contest, name, other, 0, lead))
-    contest = Contest("ratings", None, None, "spearman")
-    rows += [row_of(contest, name, rho[name].value) for name in systems]
-    for other, name in combinations(systems, 2):
-        lead = correlation.difference(rho[name], rho[other], RATED_WORDS)
-        pairs.append(pair_row(contest, name, other, 0, lead))
-    pairs = corrected(pairs)
-    return pairs, standings(rows, pairs)
+        right = scores.argmax(axis=1) == ASKED[:, 1] + PAIRS
+        for column, inside in zip(columns.values(), SCOPES.values(), strict=True):
+            column[name] = ItemScores(right, inside, inside, ASKED)
+        every = np.ones(len(RATED), bool)
+        values = np.vecdot(*unit[RATED.T])
+        cosines[name] = CosineScores(values, every, every, RATED, ratings, "spearman")
+    return columns | {Contest("ratings", None, None, "spearman"): cosines}
 
 
-def row_of(contest, name, score):
-    return {**contest._asdict(), "category": None, "vectors": name, contest.measure: score}
+def gate_fires(columns):
+    return bool(regressions(rank_every_two(columns)))
 
 
 def test_among_equal_systems_at_most_7_tables_in_100_have_any_mark():
     rng = np.random.default_rng(0)
-    runs = [judge(*draw(rng, [0.5] * 4)) for _ in range(500)]
-    marked = np.mean([any(one.worse for block in blocks for one in block) for _, blocks in runs])
-    uncorrected = np.mean([min(row["p"] for row in pairs) < 0.05 for pairs, _ in runs])
+    boards = [rank_every_two(item_scores(*draw(rng, [0.5] * 4))) for _ in range(500)]
+    marked = np.mean([any(one.worse for one in board.values()) for board in boards])
+    smallest = np.array([min(row["p"] for row in paired_test_rows(board)) for board in boards])
     assert 0 < marked <= 0.07
-    assert uncorrected > 0.4
+    assert np.mean(smallest < 0.05) > 0.4
 
 
 def test_compare_makes_the_simulated_tests_and_marks_a_worse_system():
@@ -82,14 +70,17 @@ def test_compare_makes_the_simulated_tests_and_marks_a_worse_system():
     questions = replace(questions, groups={name: (name,) for name in HALVES})
     rated = [(WORDS[i], WORDS[j], rating) for (i, j), rating in zip(RATED, ratings, strict=True)]
     results = wt.compare({name: (WORDS, one) for name, one in systems.items()}, [questions, rated])
-    pairs, blocks = judge(ratings, systems)
+    columns = item_scores(ratings, systems)
+    board = rank_every_two(columns)
     for key in ("difference", "p", "p_holm"):
-        assert [row[key] for row in results.pairwise] == pytest.approx([row[key] for row in pairs])
-    for column, names in ((one.name, one.worse) for block in blocks for one in block):
-        lines = results.summary.rows
-        assert [row["vectors"] for row in lines if row[f"{column} mark"] == "worse"] == names
-        assert "v1" in names
-    assert results.regressions == list(regressions(blocks)) != []
+        expected = [row[key] for row in paired_test_rows(board)]
+        assert [row[key] for row in results.pairwise] == pytest.approx(expected)
+    for contest, standing in board.items():
+        column = f"{contest.dataset} {contest.group or ''}".strip()
+        marks = {row["vectors"]: row[f"{column} mark"] for row in results.summary.rows}
+        assert [name for name, mark in marks.items() if mark == "worse"] == standing.worse
+        assert "v1" in standing.worse
+    assert results.regressions == regressions(board) != []
 
 
 @pytest.mark.parametrize(
@@ -99,11 +90,11 @@ def test_compare_makes_the_simulated_tests_and_marks_a_worse_system():
 )
 def test_how_often_the_gate_fires(noises, runs, least, most):
     rng = np.random.default_rng(3)
-    fired = [any(regressions(judge(*draw(rng, noises))[1])) for _ in range(runs)]
+    fired = [gate_fires(item_scores(*draw(rng, noises))) for _ in range(runs)]
     assert least <= np.mean(fired) <= most
 
 
 def test_a_clear_difference_survives_hundreds_of_tests():
     rng = np.random.default_rng(2)
-    lead = RESAMPLERS[None].estimate(1.0 * (rng.random(len(ASKED)) < 0.3))
+    lead = Resampler(ASKED).estimate(1.0 * (rng.random(len(ASKED)) < 0.3))
     assert holm([lead.student_p, *[0.5] * 500])[0] < 0.001

@@ -3,6 +3,7 @@ import gc
 import itertools
 import json
 import pickle
+import re
 import shutil
 import weakref
 from pathlib import Path
@@ -14,6 +15,7 @@ from numpy.testing import assert_allclose
 
 import wordturn as wt
 from wordturn.encoders import encodings, transformer
+from wordturn.tasks.layers import sweep
 
 PAIRS = [("man", "woman"), ("king", "queen"), ("boy", "girl"), ("new", "york")]
 PLURALS = [(word, f"{word}s") for word in tiny.WORDS[:-1]]
@@ -124,9 +126,67 @@ def test_words_that_the_model_cannot_read_are_listed(bert):
         _ = found.questions
 
 
-def test_the_first_table_says_which_methods_answer_other_questions(bert, result):
-    assert "average: one question" in str(wt.layers(bert, QUESTIONS, ["offset", "average"]))
-    assert "one question" not in str(result)
+class MeanOffset:
+    def fit(self, sources, targets):
+        self.step = (targets - sources).mean(axis=0)
+
+    def predict(self, sources):
+        return sources + self.step
+
+
+def test_learned_methods_meet_their_baseline_and_count_their_own_questions(bert):
+    found = wt.layers(bert, QUESTIONS, ["offset", MeanOffset(), "average"])
+    pairs, questions = len(PAIRS + PLURALS), sum(map(len, QUESTIONS.values()))
+    for line in found.summary.rows:
+        assert line["questions MeanOffset"] == line["questions average"]
+        assert line["questions MeanOffset covered"] == pairs
+        assert line["questions offset covered"] == questions
+    learned = ["MeanOffset", "average", "average:fraction=fit"]
+    assert [(row["layer"], row["against"], row["method"]) for row in found.pairwise] == [
+        (layer, *two) for layer in LAYERS for two in itertools.combinations(learned, 2)
+    ]
+    assert "one question a word pair, so not comparable" in " ".join(str(found).split())
+    alone = wt.layers(bert, QUESTIONS, MeanOffset())
+    for text in (str(alone), alone.to_text(), alone.to_html(), alone.summary.to_latex()):
+        assert re.search(rf"\b{pairs} of {pairs} covered|covered & {pairs}\b", text)
+        assert not re.search(rf"\b{questions} (of|questions)", text)
+
+
+@pytest.fixture(scope="module")
+def fading():
+    """Layers whose relations fade with depth, in place of a model's."""
+    rng = np.random.default_rng(0)
+    words = [f"{side}{n}" for side in "st" for n in range(25)]
+    sources = rng.normal(size=(25, 20))
+    clean = np.vstack([sources, sources + rng.normal(size=20)])
+    states = [clean + noise * rng.normal(size=clean.shape) for noise in (0.52, 0.5, 1.2)]
+    asked = [(f"s{i}", f"t{i}", f"s{j}", f"t{j}") for i, j in itertools.permutations(range(25), 2)]
+    with pytest.MonkeyPatch.context() as patch:
+        layers = [wt.Vectors(words, matrix) for matrix in states]
+        patch.setattr(sweep, "every_layer", lambda *_: iter(layers))
+        return wt.layers("hf:some/model", {"all": asked}, ["offset", "add-opposite"])
+
+
+def test_methods_are_tested_against_each_other_in_each_layer(fading):
+    for test, line in zip(fading.pairwise, fading.summary.rows, strict=True):
+        lead = line["questions add-opposite"] - line["questions offset"]
+        assert (test["layer"], test["difference"]) == (line["layer"], pytest.approx(lead))
+        assert test["p"] <= test["p_holm"] < 0.05
+        assert line["questions add-opposite among methods"] == "worse"
+    assert fading.summary.to_markdown().count("%†") == 3
+
+
+def test_the_page_opens_with_the_best_layer_and_the_chart_marks_it(fading):
+    offset = fading.best[0]
+    (best,) = offset["layers"]
+    assert offset["tied"] == [0, 1]
+    page = " ".join(fading.to_html().split())
+    answer = page.index(f"best in layer {best}, where offset gets {offset['score']:.1%} of 600")
+    assert answer < min(page.index("<table"), page.index("<img"))
+    assert f"The lead over layer {1 - best} could be chance." in page
+    _, star, dot, *_ = fading.plot().axes[0].lines
+    assert (star.get_marker(), list(star.get_xdata())) == ("*", [best])
+    assert (dot.get_label(), list(dot.get_xdata())) == ("tied with the best", [1 - best])
 
 
 def test_the_signature_follows_the_weights(bert, result, tmp_path):
@@ -138,7 +198,8 @@ def test_the_signature_follows_the_weights(bert, result, tmp_path):
 
 def test_the_figure_shows_each_methods_accuracy(result):
     (axes,) = pickle.loads(pickle.dumps(result)).plot().axes
-    for line, method in zip(axes.lines, ["offset", "rotation"], strict=True):
+    curves = [line for line in axes.lines if line.get_linestyle() != "None"]
+    for line, method in zip(curves, ["offset", "rotation"], strict=True):
         rows = [row for row in result.rows if (row["method"], row["category"]) == (method, None)]
         assert_allclose(line.get_ydata(), [100 * row["accuracy_at_1"] for row in rows])
 

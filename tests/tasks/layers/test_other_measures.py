@@ -13,7 +13,7 @@ import tiny_transformers as tiny
 from numpy.testing import assert_allclose
 
 import wordturn as wt
-from wordturn.tasks.layers.curves import Curve, with_ties
+from wordturn.scoring.scoreboard import ItemScores, rank_against_best
 
 PAIRS = [("man", "woman"), ("king", "queen"), ("boy", "girl"), ("new", "york")]
 WORDS = [word for pair in PAIRS for word in pair]
@@ -73,8 +73,8 @@ def test_ratings_alone_follow_a_bare_forward_pass(bert):
 
 def test_several_models_score_as_each_does_alone(bert, other):
     found = wt.layers([bert, other], QUESTIONS, "offset", questions=True)
-    (axes,) = found.plot().axes
-    for folder, line in zip([bert, other], axes.lines, strict=True):
+    curves = [line for line in found.plot().axes[0].lines if line.get_linestyle() != "None"]
+    for folder, line in zip([bert, other], curves, strict=True):
         name, alone = f"{folder.parent.name}/final", wt.layers(folder, QUESTIONS, "offset")
         assert [row for row in found.rows if row["model"] == name] == [
             {"model": name, **row} for row in alone.rows
@@ -97,10 +97,13 @@ def test_every_layer_with_the_best_score_is_named(bert):
 
 
 def test_a_layer_is_tied_unless_it_is_worse_after_correction():
-    rows = [{"score": score} for score in (0.1, 0.5, 0.4, 0.5, 0.3)]
-    p_values = [0.001, 1, 0.04, 1, 0.03]
-    curve = with_ties(Curve("m", "d", None, "score", rows), p_values, lambda _, p: p)
-    assert (curve.best, curve.tied) == ([1, 3], [1, 2, 3, 4])
+    every, pairs = np.ones(60, bool), np.arange(120).reshape(60, 2)
+    right = [np.arange(60) < count for count in (20, 50, 46, 50, 46)]
+    layers = {n: ItemScores(one, every, every, pairs) for n, one in enumerate(right)}
+    # Alone, each of layers 2 and 4 would be worse than the best.
+    assert 0.025 < scipy.stats.ttest_rel(1.0 * right[1], 1.0 * right[2]).pvalue < 0.05
+    standing = rank_against_best(layers)
+    assert (standing.best, standing.tied) == ([1, 3], [1, 2, 3, 4])
 
 
 def test_narrow_layers_are_named_in_one_note(bert, tmp_path):
@@ -146,6 +149,8 @@ def test_the_command_takes_it_all(bert, other, cli):
         assert [(line["model"], int(line["layer"]), float(line[column])) for line in lines] == [
             (row["model"], row["layer"], row[key])
             for row in rows
-            if row[key] is not None and row["category"] is None
+            if row[key] is not None
+            and row["category"] is None
+            and row["method"] in (None, "average")
         ]
     assert Path("s.tex").read_text("utf-8").count(r"\begin{table") == 1

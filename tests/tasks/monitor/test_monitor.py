@@ -52,7 +52,9 @@ def test_each_step_equals_a_fresh_evaluation(checkpoints, options):
     for step, model in enumerate([live, live, turned], 1):
         with warnings.catch_warnings(action="ignore", category=wt.WordturnWarning):
             logged = monitor(model)
-            assert logged == wt.evaluate(model, "google", **options).metrics()
+            fresh = wt.evaluate(model, "google", **options).metrics()
+        # `evaluate` also runs the baseline of the learned methods.
+        assert logged == {key: value for key, value in fresh.items() if "fit" not in key}
         assert monitor.history[-1] == {"step": step, **logged}
         live[1][:] = checkpoints[1][1]
     assert monitor.history[0] | {"step": 2} != monitor.history[1]
@@ -89,6 +91,48 @@ def test_the_best_step_is_the_first_highest_of_the_primary_metric(watched, check
     assert monitor.best == 2
 
 
+@pytest.mark.filterwarnings("ignore:.* says little:wordturn.WordturnWarning")
+@pytest.mark.parametrize(
+    "metric", ["google/offset/accuracy", "google/offset/syntactic/mrr", "wordsim353/spearman"]
+)
+def test_steps_are_ranked_on_the_same_questions(glove, gensim_data, metric):
+    datasets = ["google", gensim_data / "wordsim353.tsv"]
+    monitor = wt.Monitor(datasets, sample=150, primary_metric=metric)
+    few, many = (monitor((glove.words[:size], glove.matrix[:size])) for size in (1500, 30_000))
+    assert few[metric] > many[metric]
+    assert monitor.best == 2
+    # The small vocabulary's right answers, over the questions that the large one covers.
+    share = few["google/offset/coverage"] / many["google/offset/coverage"]
+    expected = [100 * few["google/offset/accuracy"] * share, 100 * many["google/offset/accuracy"]]
+    assert monitor.plot().axes[0].lines[0].get_ydata() == pytest.approx(expected)
+    assert f" {expected[0]:.1f} " in str(monitor)
+
+
+def test_a_users_own_learned_method_is_watched(checkpoints):
+    from sklearn.linear_model import Ridge
+
+    monitor = wt.Monitor("google", Ridge(), sample=100)
+    with warnings.catch_warnings(action="ignore", category=wt.WordturnWarning):
+        logged = [monitor(model)["google/Ridge/accuracy"] for model in checkpoints[:2]]
+        fresh = wt.evaluate(checkpoints[1], "google", Ridge(), sample=100).accuracy()
+        compared = wt.compare(checkpoints[:2], "google", Ridge(), sample=100).summary.rows
+    assert logged == [row["google"] for row in compared]
+    assert (monitor.primary_metric, monitor.best, logged[1]) == ("google/Ridge/accuracy", 2, fresh)
+
+
+def test_a_process_that_scores_nothing_in_distributed_training_writes_nothing(
+    monkeypatch, tmp_path
+):
+    monitor = wt.Monitor(QUESTIONS)
+    monkeypatch.setenv("RANK", "1")
+    monitor.save(tmp_path / "history.csv")
+    assert monitor.plot(tmp_path / "curves.png").axes == []
+    assert not {"history.csv", "curves.png"} & {file.name for file in tmp_path.iterdir()}
+    monkeypatch.setenv("RANK", "0")
+    with pytest.raises(wt.ArgumentError, match="scored nothing yet"):
+        monitor.save(tmp_path / "history.csv")
+
+
 def test_curves_are_saved_and_drawn_with_a_fresh_evaluations_intervals(
     watched, checkpoints, tmp_path
 ):
@@ -123,8 +167,8 @@ def test_each_kind_of_warning_is_given_once(checkpoints):
         warnings.simplefilter("always")
         for size in (3000, 3000, 4000, 3000):
             monitor((words[:size], matrix[:size] + 10))
-    kinds = ["narrow cone", "says little about the whole set", "scored on different questions"]
-    assert len(caught) == len(kinds)
+    kinds = ["narrow cone", "says little about the whole set"]
+    assert len(caught) == len(kinds) == str(monitor).count("Warning: ")
     assert all(kind in str(one.message) for kind, one in zip(kinds, caught, strict=True))
 
 

@@ -1,6 +1,6 @@
 """The result of scoring analogies."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypedDict, TypeVar
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from wordturn.errors import ArgumentError, keeps_warnings, warn
 from wordturn.limits import check_count
-from wordturn.methods.names import MethodsLike, get_methods, label_of
+from wordturn.methods.names import label_of
 from wordturn.report import figures
 from wordturn.report.analogy import html, outcomes, tables
 from wordturn.report.analogy.listing import QuestionRow, Questions
@@ -128,6 +128,7 @@ class Results(Report[ScoreRow]):
         matplotlib.figure.Figure
         """
         figure = self._figure()
+        figures.add_warnings(figure, self.warnings)
         if path is not None:
             check_destination(path, self._inputs)
             figures.save(figure, path)
@@ -161,11 +162,6 @@ class Results(Report[ScoreRow]):
     def _figure(self) -> "Figure":
         return outcomes.draw(self._evaluations[0], tables.whole_rows(self._summary))
 
-    def _narrowed(self, methods: Collection[str]) -> "Results":
-        return Results(
-            [one.only(methods) for one in self._evaluations], self._own_lookups, self._samples
-        )
-
     @cached_property
     def _summary(self) -> list[ScoreRow]:
         return summary.summarise(self._evaluations[0])
@@ -188,11 +184,6 @@ class Results(Report[ScoreRow]):
 
 
 @keeps_warnings
-def only_methods(results: Results, methods: MethodsLike) -> Results:
-    """The same results, as if no other methods had been run."""
-    return results._narrowed({method.name for method in get_methods(methods)})
-
-
 def _choose(kind: str, name: str | None, options: dict[str, Option]) -> Option:
     if not options:
         raise ArgumentError("These results have no analogies. Read the correlations from `rows`.")

@@ -3,17 +3,18 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, TypedDict
+from typing import Literal, NamedTuple, TypedDict
 
 import numpy as np
 
 from wordturn.report.analogy.listing import pair_words
 from wordturn.report.base import Report
 from wordturn.report.table import ABSENT, Column, Layout, Row, Table, label
-from wordturn.scoring.analogy.evaluation import Evaluation
 from wordturn.scoring.analogy.lookup import NO_PAIR
 from wordturn.scoring.analogy.verdicts import Run
 from wordturn.scoring.choices import NO_PICK, Picks
+from wordturn.scoring.scoreboard import TOP_1, Contest
+from wordturn.scoring.suite import Scored
 from wordturn.search import NO_ROW
 from wordturn.support.wording import counted
 
@@ -28,8 +29,9 @@ class Trial(NamedTuple):
     method: str
 
 
-class Answer(NamedTuple):
+class Reply(NamedTuple):
     text: str | None
+    """None if a word of the question is missing, or the method is undefined on it."""
     rank: int | None
     """That of the right answer."""
 
@@ -38,9 +40,10 @@ class Change(NamedTuple):
     broken: bool
     category: str | None
     words: tuple[str | None, str | None, str, str]
+    """a, b, c and d. A learned method has no a and b."""
     pairs: Sequence[str]
-    old: Answer
-    new: Answer
+    old: Reply
+    new: Reply
 
 
 class ChangeRow(TypedDict):
@@ -74,19 +77,15 @@ class Changes(Report[ChangeRow]):
 
     _row_keys = tuple(ChangeRow.__annotations__)
 
-    def __init__(
-        self,
-        signature: str,
-        inputs: Sequence[Path],
-        old: str,
-        found: dict[Trial, list[Change]],
-        notes: Sequence[str],
-    ) -> None:
-        self._old, self._notes = old, notes
-        self._trials = {trial: _blamed(trial, own) for trial, own in found.items()}
+    def __init__(self, signature: str, inputs: Sequence[Path], systems: Sequence[Scored]) -> None:
+        old, *later = systems
+        self._old = old.name
+        self._trials = {
+            trial: _blamed(trial, changes) for new in later for trial, changes in _trials(old, new)
+        }
         rows = [row for own, _ in self._trials.values() for row in own]
         pairs = [row for _, own in self._trials.values() for row in own]
-        super().__init__(signature, inputs, rows, against=old, pairs=pairs)
+        super().__init__(signature, inputs, rows, against=old.name, pairs=pairs)
 
     @property
     def pairs(self) -> list[BlameRow]:
@@ -101,7 +100,7 @@ class Changes(Report[ChangeRow]):
                 tables.append(_pairs_table(title, worst, rows))
             else:
                 notes.append(self._counts(trial))
-        return Layout((), tables, [*notes, *self._notes])
+        return Layout((), tables, notes)
 
     def _layout(self) -> Layout:
         tables = []
@@ -109,68 +108,80 @@ class Changes(Report[ChangeRow]):
             if rows:
                 tables += [_pairs_table(self._counts(trial), pairs, rows), _questions_table(rows)]
         unchanged = [self._counts(trial) for trial, (rows, _) in self._trials.items() if not rows]
-        return Layout((), tables, [*unchanged, *self._notes])
+        return Layout((), tables, unchanged)
 
     def _counts(self, trial: Trial) -> str:
         counts = Counter(row["change"] for row in self._trials[trial][0])
-        several = len({one.method for one in self._trials if one.dataset == trial.dataset}) > 1
+        methods = {one.method for one in self._trials if one.dataset == trial.dataset}
+        where = f"{trial.dataset} with {trial.method}" if len(methods) > 1 else trial.dataset
         return (
-            f"On {trial.dataset}{f' with {trial.method}' * several}, {trial.vectors} broke "
-            f"{counted(counts['broken'], 'question')} that {self._old} had right, and fixed "
-            f"{counts['fixed']:,}."
+            f"On {where}, {trial.vectors} broke {counted(counts['broken'], 'question')} that "
+            f"{self._old} had right, and fixed {counts['fixed']:,}."
         )
 
 
-def of_analogies(evaluations: Sequence[Evaluation]) -> dict[Trial, list[Change]]:
-    first = evaluations[0]
-    return {
-        Trial(later.name, new.lookup.dataset.name, new.method.name): list(
-            _between(old, new, first.words, later.words)
-        )
-        for later in evaluations[1:]
-        for old, new in zip(first.runs, later.runs, strict=True)
-    }
+def _trials(old: Scored, new: Scored) -> Iterator[tuple[Trial, list[Change]]]:
+    for before, after in zip(old.evaluation.runs, new.evaluation.runs, strict=True):
+        trial = Trial(new.name, after.lookup.dataset.name, after.method.name)
+        yield trial, list(_answered_otherwise(old, new, before, after))
+    for earlier, picks in zip(old.measured, new.measured, strict=True):
+        if isinstance(earlier, Picks) and isinstance(picks, Picks):
+            trial = Trial(new.name, picks.data.name, picks.method)
+            yield trial, list(_picked_otherwise(old, new, earlier, picks))
 
 
-def of_choices(measured: Iterable[Sequence[Picks]]) -> dict[Trial, list[Change]]:
-    return {
-        Trial(new.vectors, new.data.name, new.method): list(_picked_otherwise(old, new))
-        for old, *later in measured
-        for new in later
-    }
+def _differing(old: Scored, new: Scored, contest: Contest) -> dict[int, bool]:
+    """The questions that only one of the two got right, each with whether that was `old`."""
+    before, after = old.item_scores(contest), new.item_scores(contest)
+    places = np.flatnonzero(before.counted & (before.values != after.values))
+    return dict(zip(places.tolist(), (before.values[places] > 0).tolist(), strict=True))
 
 
-def _picked_otherwise(old: Picks, new: Picks) -> Iterator[Change]:
-    was_right = old.right
-    for place in np.flatnonzero(was_right != new.right).tolist():
-        stem, options, answer = old.data.questions[place]
-        picks = (one.picked[place] for one in (old, new))
+def _picked_otherwise(old: Scored, new: Scored, before: Picks, after: Picks) -> Iterator[Change]:
+    contest = Contest(before.data.name, None, before.method, "accuracy")
+    for place, broken in _differing(old, new, contest).items():
+        stem, options, answer = before.data.questions[place]
+        replies = {NO_PICK: Reply(None, None)}
+        replies |= {number: Reply(" : ".join(pair), None) for number, pair in enumerate(options)}
         yield Change(
-            bool(was_right[place]),
-            None,
-            (*stem, *options[answer]),
-            [" : ".join(stem), " : ".join(options[answer])],
-            *(Answer(None if n == NO_PICK else " : ".join(options[n]), None) for n in picks),
+            broken=broken,
+            category=None,
+            words=(*stem, *options[answer]),
+            pairs=[" : ".join(stem), " : ".join(options[answer])],
+            old=replies[before.picked[place]],
+            new=replies[after.picked[place]],
         )
 
 
-def _between(old: Run, new: Run, old_words: list[str], new_words: list[str]) -> Iterator[Change]:
-    def answer(run: Run, words: list[str], place: int) -> Answer:
-        row, rank = run.scores.prediction[place], run.scores.rank[place]
-        return Answer(None if row == NO_ROW else words[row], int(rank) if rank < np.inf else None)
-
-    lookup, spelled = new.lookup, pair_words(new.lookup)
-    for place in np.flatnonzero(old.scores.right != new.scores.right).tolist():
-        example, asked = lookup.covered_questions[place].tolist()
+def _answered_otherwise(old: Scored, new: Scored, before: Run, after: Run) -> Iterator[Change]:
+    lookup = before.lookup
+    differing = _differing(old, new, Contest(lookup.dataset.name, None, before.method.name, TOP_1))
+    spelled = pair_words(lookup)
+    old_replies = _replies(before, old.evaluation.words, differing)
+    new_replies = _replies(after, new.evaluation.words, differing)
+    for place, broken in differing.items():
+        example, asked = lookup.questions[place].tolist()
         a, b = (None, None) if example == NO_PAIR else spelled[example][:2]
+        c, _, d = spelled[asked]
         yield Change(
-            bool(old.scores.right[place]),
-            lookup.dataset.categories[lookup.covered_categories[place]],
-            (a, b, spelled[asked][0], spelled[asked][2]),
-            [" : ".join(spelled[pair][:2]) for pair in (asked, example) if pair != NO_PAIR],
-            answer(old, old_words, place),
-            answer(new, new_words, place),
+            broken=broken,
+            category=lookup.dataset.categories[lookup.category_of[place]],
+            words=(a, b, c, d),
+            pairs=[" : ".join(spelled[pair][:2]) for pair in (asked, example) if pair != NO_PAIR],
+            old=next(old_replies),
+            new=next(new_replies),
         )
+
+
+def _replies(run: Run, words: Sequence[str], places: Iterable[int]) -> Iterator[Reply]:
+    # A run's arrays have entries for the covered questions alone.
+    entry_of = run.lookup.covered.cumsum() - 1
+    for place in places:
+        if not run.lookup.covered[place]:
+            yield Reply(None, None)
+            continue
+        row, rank = run.scores.prediction[entry_of[place]], run.scores.rank[entry_of[place]]
+        yield Reply(None if row == NO_ROW else words[row], int(rank) if rank < np.inf else None)
 
 
 def _blamed(trial: Trial, changes: Sequence[Change]) -> tuple[list[ChangeRow], list[BlameRow]]:
@@ -178,33 +189,55 @@ def _blamed(trial: Trial, changes: Sequence[Change]) -> tuple[list[ChangeRow], l
 
     One bad pair breaks a question with each other pair of its category, and those are not listed.
     """
-    counts = Counter((pair, one.broken) for one in changes for pair in set(one.pairs))
-    causes = [max(one.pairs, key=lambda pair: counts[pair, one.broken]) for one in changes]
-    gain = {pair: counts[pair, False] - counts[pair, True] for pair in causes}
-    order = {pair: place for place, pair in enumerate(sorted(gain, key=gain.__getitem__))}
-    listed = sorted(
-        zip(changes, causes, strict=True),
-        key=lambda two: (0, order[two[1]]) if two[0].broken else (1, -order[two[1]]),
+    broken = Counter(pair for one in changes if one.broken for pair in set(one.pairs))
+    fixed = Counter(pair for one in changes if not one.broken for pair in set(one.pairs))
+    causes = [max(one.pairs, key=(broken if one.broken else fixed).__getitem__) for one in changes]
+    worst_first = sorted(dict.fromkeys(causes), key=lambda pair: fixed[pair] - broken[pair])
+    order = {pair: place for place, pair in enumerate(worst_first)}
+    rows = [_row(trial, one, pair) for one, pair in zip(changes, causes, strict=True)]
+    losses = [row for row in rows if row["change"] == "broken"]
+    gains = [row for row in rows if row["change"] == "fixed"]
+    losses.sort(key=lambda row: order[row["pair"]])
+    gains.sort(key=lambda row: -order[row["pair"]])
+    pairs = [
+        BlameRow(
+            vectors=trial.vectors,
+            dataset=trial.dataset,
+            method=trial.method,
+            pair=pair,
+            broken=broken[pair],
+            fixed=fixed[pair],
+        )
+        for pair in worst_first
+    ]
+    return losses + gains, pairs
+
+
+def _row(trial: Trial, change: Change, pair: str) -> ChangeRow:
+    a, b, c, d = change.words
+    return ChangeRow(
+        vectors=trial.vectors,
+        dataset=trial.dataset,
+        method=trial.method,
+        category=change.category,
+        change="broken" if change.broken else "fixed",
+        pair=pair,
+        a=a,
+        b=b,
+        c=c,
+        d=d,
+        old_answer=change.old.text,
+        new_answer=change.new.text,
+        old_rank=change.old.rank,
+        new_rank=change.new.rank,
     )
-    rows = [(*trial, *_cells(one, pair)) for one, pair in listed]
-    pairs = [(*trial, pair, counts[pair, True], counts[pair, False]) for pair in order]
-    return _keyed(ChangeRow, rows), _keyed(BlameRow, pairs)
-
-
-def _cells(one: Change, pair: str) -> tuple[object, ...]:
-    answers = one.old.text, one.new.text, one.old.rank, one.new.rank
-    return one.category, "broken" if one.broken else "fixed", pair, *one.words, *answers
-
-
-def _keyed(kind: type, rows: Sequence[Sequence[object]]) -> list[Any]:
-    return [dict(zip(kind.__annotations__, row, strict=True)) for row in rows]
 
 
 def _pairs_table(title: str, pairs: Sequence[BlameRow], rows: Sequence[ChangeRow]) -> Table:
     given: dict[str, Counter[str]] = {row["pair"]: Counter() for row in pairs}
     for row in rows:
         if row["change"] == "broken" and row["pair"] in given:
-            given[row["pair"]][row["new_answer"] or ABSENT] += 1
+            given[row["pair"]][row["new_answer"] or "no answer"] += 1
     lines = [
         [
             row["pair"],

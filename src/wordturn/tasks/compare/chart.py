@@ -11,8 +11,9 @@ import numpy as np
 
 from wordturn.report import line_chart
 from wordturn.report.figures import COLOURS, drawing
+from wordturn.report.scoreboard import heading, series_panels
+from wordturn.scoring.scoreboard import Scoreboard
 from wordturn.support.wording import visible
-from wordturn.tasks.compare.standings import Standing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -20,77 +21,74 @@ if TYPE_CHECKING:
 _FEWEST_IN_SERIES = 3
 _PANELS_ACROSS = 5
 _WORD = r"[^\W\d_]{3,}"
-_ENDS = ("", "_low", "_high")
 
 
-class Series(NamedTuple):
+class Checkpoints(NamedTuple):
     axis: str
-    ticks: dict[int, str]
-    """The label of each set of vectors, by its place in the comparison, from left to right."""
+    ticks: dict[str, str]
+    """The label of each set of vectors, by its name, from left to right."""
 
 
-def draw(blocks: Sequence[Sequence[Standing]], dimensions: Sequence[int]) -> "Figure":
-    names = [row["vectors"] for row in blocks[0][0].rows]
-    series = as_series(names, dimensions)
-    return _lines(blocks, series) if series else _points(blocks, names)
+def draw(board: Scoreboard[str], dimensions: Sequence[int]) -> "Figure":
+    names = list(next(iter(board.values())).scores)
+    if series := as_checkpoints(names, dimensions):
+        return line_chart.draw(series_panels(board, series.ticks), series.axis)
+    return _points(board, names)
 
 
-def as_series(names: Sequence[str], dimensions: Sequence[int] = ()) -> Series | None:
+def as_checkpoints(names: Sequence[str], dimensions: Sequence[int] = ()) -> Checkpoints | None:
     """Names that differ in one number and nothing else. The word beside it says what it counts.
 
-    >>> as_series(["d50-epoch1.bin", "d50-epoch10.bin", "d50-epoch2.bin"])
-    Series(axis='epoch', ticks={0: '1', 2: '2', 1: '10'})
+    >>> as_checkpoints(["epoch1", "epoch10", "epoch2"])
+    Checkpoints(axis='epoch', ticks={'epoch1': '1', 'epoch2': '2', 'epoch10': '10'})
     """
-    parts = [re.split(r"([0-9]+(?:\.[0-9]+)?)", name) for name in names]
-    if len(names) < _FEWEST_IN_SERIES or len(set(map(len, parts))) > 1:
+    # Text and numbers alternate in each name's parts, so a number has an odd place.
+    parts = {name: re.split(r"([0-9]+(?:\.[0-9]+)?)", name) for name in names}
+    if len(names) < _FEWEST_IN_SERIES or len(set(map(len, parts.values()))) > 1:
         return None
-    varied = [place for place, own in enumerate(zip(*parts, strict=True)) if len(set(own)) > 1]
-    if len(varied) != 1 or (at := varied[0]) % 2 == 0:  # Text and numbers alternate.
+    columns = enumerate(zip(*parts.values(), strict=True))
+    varied = [place for place, column in columns if len(set(column)) > 1]
+    if len(varied) != 1 or varied[0] % 2 == 0:
         return None
-    numbers = [float(own[at]) for own in parts]
-    after = re.match(rf"({_WORD})(?![^\W_])", "".join(parts[0][at + 1 :]))
-    before = re.search(rf"(?<![^\W_])({_WORD})[-_=. ]?$", "".join(parts[0][:at]))
-    found = after or before
-    word = "dimensions" if numbers == list(dimensions) else found and found[1]
+    (place,) = varied
+    numbers = {name: parts[name][place] for name in names}
+    if [float(number) for number in numbers.values()] == list(dimensions):
+        axis: str | None = "dimensions"
+    else:
+        first = parts[names[0]]
+        axis = _word_beside("".join(first[:place]), "".join(first[place + 1 :]))
     # A shell lists epoch10 before epoch2.
-    order = sorted(range(len(names)), key=numbers.__getitem__)
-    return Series(word or "model", {n: parts[n][at] if word else names[n] for n in order})
+    ordered = sorted(names, key=lambda name: float(numbers[name]))
+    return Checkpoints(axis or "model", {name: numbers[name] if axis else name for name in ordered})
 
 
-def _lines(blocks: Sequence[Sequence[Standing]], series: Series) -> "Figure":
-    panels = [
-        line_chart.Panel(
-            block[0].heading,
-            list(series.ticks.values()),
-            {one.contest.group or "all": [one.rows[n] for n in series.ticks] for one in block},
-            block[0].contest.measure,
-        )
-        for block in blocks
-    ]
-    return line_chart.draw(panels, series.axis)
+def _word_beside(before: str, after: str) -> str | None:
+    """The whole word just after a number, or else the one just before it."""
+    found = re.match(rf"({_WORD})(?![^\W_])", after)
+    found = found or re.search(rf"(?<![^\W_])({_WORD})[-_=. ]?$", before)
+    return found[1] if found else None
 
 
-def _points(blocks: Sequence[Sequence[Standing]], names: Sequence[str]) -> "Figure":
+def _points(board: Scoreboard[str], names: Sequence[str]) -> "Figure":
     """A panel for each column of the table, and in each a line for each set of vectors."""
-    columns = [one for block in blocks for one in block]
-    down = math.ceil(len(columns) / _PANELS_ACROSS)
-    across = math.ceil(len(columns) / down)
-    text = [*names, *(one.name for one in columns)]
+    down = math.ceil(len(board) / _PANELS_ACROSS)
+    across = math.ceil(len(board) / down)
+    titles = [[heading(one, board), (one.group or "").replace("_", " ")] for one in board]
+    texts = [*names, *(part for parts in titles for part in parts)]
     width = 0.8 + 0.08 * max(map(len, names)) + max(2 * across, 4)
-    with drawing(text, width, 0.4 + (1.1 + 0.26 * len(names)) * down) as figure:
-        for place, one in enumerate(columns):
+    with drawing(texts, width, 0.4 + (1.1 + 0.26 * len(names)) * down) as figure:
+        for place, (contest, standing) in enumerate(board.items()):
             axes = figure.add_subplot(down, across, place + 1)
-            for line, (row, colour) in enumerate(zip(one.rows, cycle(COLOURS))):
-                ends = [row[one.contest.measure + end] for end in _ENDS]
-                value, low, high = 100 * np.array(ends, float)
+            for line, (name, colour) in enumerate(zip(names, cycle(COLOURS))):
+                score = standing.estimates[name]
+                value, low, high = 100 * np.array([score.value, score.low, score.high], float)
                 axes.hlines(line, low, high, color=colour)
-                face = "white" if one.mark(row) == "worse" else colour
+                face = "white" if name in standing.worse else colour
                 axes.plot(value, line, "o", color=colour, markerfacecolor=face)
             shown = [visible(name) if place % across == 0 else "" for name in names]
             axes.set_yticks(range(len(names)), shown)
-            axes.set(ylim=(len(names) - 0.5, -0.5), xlabel=line_chart.AXES[one.contest.measure])
-            parts = [one.heading, (one.contest.group or "").replace("_", " ")]
-            title = "\n".join(textwrap.fill(visible(part), 26) for part in parts if part)
+            axes.set(ylim=(len(names) - 0.5, -0.5), xlabel=line_chart.AXES[contest.measure])
+            title = "\n".join(textwrap.fill(visible(part), 26) for part in titles[place] if part)
             axes.set_title(title, fontsize="medium")
             axes.grid(axis="y", color="#e4e4e4")
             axes.set_axisbelow(True)

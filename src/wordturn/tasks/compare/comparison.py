@@ -1,38 +1,49 @@
-"""`compare`: scoring several sets of vectors on the questions and candidates that they share."""
+"""`compare`: putting several sets of vectors on the same questions, and scoring them there.
+
+There are two ways to do that. To judge unlike models, each is cut down to the words that all
+have. To judge a change, each keeps its own vocabulary, and a word that it lost is a wrong answer.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Unpack
 
 import numpy as np
 
 from wordturn.dialect import option
-from wordturn.errors import ArgumentError, CoverageError, warn
+from wordturn.errors import ArgumentError, CoverageError, muted, warn
 from wordturn.formats import VectorsLike
 from wordturn.methods.names import MethodsLike
-from wordturn.scoring.analogy.evaluation import look_up_all, run, vocabulary_for
-from wordturn.scoring.analogy.lookup import Lookup, look_up
+from wordturn.report.analogy.pictures import sample_pairs
+from wordturn.scoring.analogy.lookup import look_up
 from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import AnalogyOptions
 from wordturn.scoring.settings import resolve_options
-from wordturn.scoring.suite import USUAL, AnyDatasets, kind_of, read_suite
+from wordturn.scoring.suite import AnyDatasets, Prepared, Suite, by_dataset, prepare, read_suite
 from wordturn.scoring.systems import common_words, load_systems
+from wordturn.signature import describe_vectors
 from wordturn.support.arrays import Bools
 from wordturn.support.wording import counted
+from wordturn.tasks.compare.lineup import Lineup, Rival
 from wordturn.tasks.compare.result import Comparison
-from wordturn.tasks.compare.rows import by_dataset
+from wordturn.vectors import Vectors, refuse_bare_model
 
 
 @explicit
 def compare(
     vectors: Iterable[VectorsLike] | Mapping[str, VectorsLike],
     datasets: AnyDatasets = "google",
-    methods: MethodsLike = USUAL,
+    methods: MethodsLike | None = None,
     *,
     common_candidates: bool = True,
-    **rules: Unpack[AnalogyOptions],
+    gate: bool = False,
+    **options: Unpack[AnalogyOptions],
 ) -> Comparison:
     """Score several sets of vectors on the questions and rated pairs that all of them cover.
+
+    With `unknown_wrong`, each is scored on every question from its own vocabulary, and gets the
+    score that `evaluate` gives it.
 
     Parameters
     ----------
@@ -41,9 +52,12 @@ def compare(
     datasets : str, path, Dataset or mapping, or a list of them
         Analogies, as for `evaluate`; multiple choice, as for `choose`; and similarity sets.
     methods : str or Method, or a list of them
-        As for `evaluate`. Unless methods are named, multiple choice is answered by `direction`.
+        As for `evaluate`. By default `offset` answers analogies, and `direction` multiple choice.
     common_candidates : bool
         Whether only words that all of them have can be answers.
+    gate : bool
+        Show the scores that `regressions` goes by. Each set answers from its own vocabulary, on
+        the questions that the first covers, and a question with a word that it lacks is wrong.
 
     Returns
     -------
@@ -59,65 +73,141 @@ def compare(
     >>> compare({"old": toy, "new": toy}, questions).accuracy(vectors="new")
     1.0
     """
-    settings = resolve_options(rules)
+    settings = resolve_options(options)
     suite = read_suite(datasets, methods, settings)
-    plan, analogies = suite.plan, suite.plan.datasets
     systems = load_systems(vectors, settings.loading)
     if len(systems) < 2:
         raise ArgumentError(f"A comparison needs two sets of vectors or more; got {len(systems)}.")
+    for system in systems:
+        refuse_bare_model(system, gate=gate)
     suite.check_candidates(systems)
+    own = [prepare(system, suite) for system in systems]
     sizes = [len(system) for system in systems]
+    refusal = _why_no_gate(systems)
+    if gate or settings.protocol.unknown_wrong:
+        return Comparison(_each_alone(own, sizes, suite), refusal)
+    lineup = _on_shared_words(own, sizes, suite, common_candidates)
+    if _have_same_words(own):
+        return Comparison(lineup, refusal)
+    # A gate needs a second search, which waits until `regressions` or `changes` is asked for.
+    identities = [describe_vectors(one.vectors) for one in own]
+    return Comparison(lineup, refusal, partial(_each_alone_later, own, sizes, suite, identities))
 
-    measured = list(zip(*map(suite.measure, systems), strict=True))
-    for rivals in by_dataset(measured):
-        _check_shared(rivals[0].data.name, kind_of(rivals[0]).noun, [x.covered for x in rivals])
 
-    systems = [vocabulary_for(system, plan) if analogies else system for system in systems]
-    found = own = [look_up_all(system, plan) for system in systems]
-    for lookups in zip(*own, strict=True):
-        _check_shared(lookups[0].dataset.name, "question", [one.covered for one in lookups])
-    common = added = None
-    if common_candidates and analogies:
-        # A word that one had to compose is common only for the sake of its dataset.
-        added = frozenset().union(*(system.origin.composed for system in systems))
-        systems, common = common_words(systems, plan.protocol.case)
-        found = [[look_up(one, data, plan.protocol) for data in analogies] for one in systems]
-    evaluations = [
-        run(system, lookups, plan, settings.machine, added)
-        for system, lookups in zip(systems, _on_shared_questions(found), strict=True)
+def _why_no_gate(systems: Sequence[Vectors]) -> ArgumentError | None:
+    try:
+        for system in systems:
+            refuse_bare_model(system, gate=True)
+    except ArgumentError as refusal:
+        return refusal.with_traceback(None)
+    return None
+
+
+def _have_same_words(own: Sequence[Prepared]) -> bool:
+    first, *others = ((one.vectors.words, one.vectors.origin.aliases) for one in own)
+    return all(other == first for other in others)
+
+
+def _each_alone(own: Sequence[Prepared], sizes: Sequence[int], suite: Suite) -> Lineup:
+    rivals = [
+        Rival(one.search(suite), size, one.lookups, one.measured)
+        for one, size in zip(own, sizes, strict=True)
     ]
-    return Comparison(evaluations, own, measured, sizes, common)
+    samples = [sample_pairs(one.vectors, one.lookups) for one in own]
+    return Lineup(rivals, suite.contests, samples, shared=False)
 
 
-def _check_shared(name: str, noun: str, covered: Sequence[Bools]) -> None:
-    shared, total = int(np.all(covered, axis=0).sum()), len(covered[0])
+def _each_alone_later(
+    own: Sequence[Prepared], sizes: Sequence[int], suite: Suite, identities: Sequence[str]
+) -> Lineup:
+    for one, identity in zip(own, identities, strict=True):
+        if describe_vectors(one.vectors) != identity:
+            raise ArgumentError(
+                f"{one.vectors.name} has changed since it was compared. Call compare again."
+            )
+    # A cluster may have been closed since, and the first search has given every warning.
+    here = replace(suite, machine=replace(suite.machine, client=None))
+    with muted():
+        return _each_alone(own, sizes, here)
+
+
+def _on_shared_words(
+    own: Sequence[Prepared], sizes: Sequence[int], suite: Suite, common_candidates: bool
+) -> Lineup:
+    for lookups in zip(*(one.lookups for one in own), strict=True):
+        _check_shared(lookups[0].dataset.name, "question", [one.covered for one in lookups])
+    for measured in by_dataset(one.measured for one in own):
+        _check_shared(measured[0].data.name, measured[0].noun, [one.covered for one in measured])
+
+    cut, common, composed = own, None, None
+    if common_candidates and suite.plan.datasets:
+        cut, common = _with_common_words(own, suite)
+        # A word that one had to compose is common only for the sake of its dataset.
+        composed = frozenset().union(*(one.vectors.origin.composed for one in own))
+    shared = _on_shared_items(cut)
+    rivals = [
+        Rival(narrowed.search(suite, composed), size, one.lookups, one.measured)
+        for one, narrowed, size in zip(own, shared, sizes, strict=True)
+    ]
+    samples = [sample_pairs(one.vectors, one.lookups) for one in shared]
+    return Lineup(rivals, suite.contests, samples, shared=True, common_words=common)
+
+
+def _with_common_words(own: Sequence[Prepared], suite: Suite) -> tuple[list[Prepared], int]:
+    plan = suite.plan
+    tables, common = common_words([one.vectors for one in own], plan.protocol.case)
+    cut = []
+    for table, one in zip(tables, own, strict=True):
+        lookups = [look_up(table, data, plan.protocol) for data in plan.datasets]
+        asked = [lookup.as_asked_of(plan.families[0][0]) for lookup in lookups]
+        cut.append(Prepared(table, asked, one.measured))
+    return cut, common
+
+
+def _on_shared_items(rivals: Sequence[Prepared]) -> list[Prepared]:
+    """Each rival, knowing only the word pairs and covering only the items that all of them do."""
+    known = [
+        np.all([lookup.known for lookup in lookups], axis=0)
+        for lookups in zip(*(rival.lookups for rival in rivals), strict=True)
+    ]
+    covered = [
+        np.all([one.covered for one in measured], axis=0)
+        for measured in zip(*(rival.measured for rival in rivals), strict=True)
+    ]
+    shared = [
+        Prepared(
+            rival.vectors,
+            [replace(one, known=pairs) for one, pairs in zip(rival.lookups, known, strict=True)],
+            [
+                replace(one, covered=items)
+                for one, items in zip(rival.measured, covered, strict=True)
+            ],
+        )
+        for rival in rivals
+    ]
+    for lookup in shared[0].lookups:
+        # Two vocabularies can know a pair by different ones of its answers, and share neither.
+        if not lookup.covered.any():
+            raise _nothing_shared(lookup.dataset.name, "question")
+    return shared
+
+
+def _check_shared(dataset: str, noun: str, covered: Sequence[Bools]) -> None:
+    shared = int(np.all(covered, axis=0).sum())
+    total = len(covered[0])
     if not shared:
-        raise CoverageError(_nothing_shared(name, noun))
+        raise _nothing_shared(dataset, noun)
     # Vectors that cover under half by themselves have had their own warning.
     if 2 * shared < total <= 2 * min(map(np.count_nonzero, covered)):
         warn(
-            f"Only {shared:,} of the {counted(total, noun)} in {name} are covered by all of the "
+            f"Only {shared:,} of the {counted(total, noun)} in {dataset} are covered by all of the "
             "vectors, so the comparison says little about the whole set."
         )
 
 
-def _nothing_shared(name: str, noun: str) -> str:
-    return (
-        f"No {noun} of {name} is covered by all of the vectors, so they cannot be compared on it. "
-        f"Score each alone, compose missing words with {option('compose')}, "
+def _nothing_shared(dataset: str, noun: str) -> CoverageError:
+    return CoverageError(
+        f"No {noun} of {dataset} is covered by all of the vectors, so they cannot be compared on "
+        f"it. Score each alone, compose missing words with {option('compose')}, "
         "or choose another dataset."
     )
-
-
-def _on_shared_questions(found: Sequence[Sequence[Lookup]]) -> list[list[Lookup]]:
-    """Each set of vectors' lookups, with only the pairs known that all of them know."""
-    known = [np.all([one.known for one in lookups], axis=0) for lookups in zip(*found, strict=True)]
-    shared = [
-        [replace(one, known=pairs) for one, pairs in zip(lookups, known, strict=True)]
-        for lookups in found
-    ]
-    for lookup in shared[0]:
-        # Two vocabularies can know a pair by different ones of its answers, and share neither.
-        if not lookup.covered.any():
-            raise CoverageError(_nothing_shared(lookup.dataset.name, "question"))
-    return shared

@@ -1,55 +1,73 @@
 """Whether later vectors are worse than the first, for a build that must decide.
 
-The tests are the leading table's own, so the gate never fails on what the table calls chance.
+A gate passes only on evidence. The tests are those of the table that `compare` shows for a gate,
+so it never fails on what that table calls chance.
 """
 
-from collections.abc import Iterator, Sequence
-
-from wordturn.report.table import Row, p_value
-from wordturn.scoring.pairwise import PairRow, differs
+from wordturn.errors import CoverageError
+from wordturn.report.scoreboard import place, times_100, wholes
+from wordturn.report.table import p_value
+from wordturn.scoring.scoreboard import ItemScores, PairedTest, Scoreboard, Standing
 from wordturn.support.wording import counted
-from wordturn.tasks.compare.standings import Standing
+
+_LARGE_FALL = 0.2
+"""Where a fall of 20 points could still be chance, there are too few items to pass on."""
 
 
-def regressions(blocks: Sequence[Sequence[Standing]]) -> Iterator[str]:
-    for whole, old, new, test in _falls(blocks):
-        if new[whole.contest.measure] is None:
-            yield f"On {whole.place}, {old['vectors']} has a score and {new['vectors']} has none."
-        elif differs(test):
-            p = p_value(test["p_holm"])
-            yield f"{_fall(whole, old, new)} (Holm p{'' if '<' in p else '='}{p})."
+def regressions(board: Scoreboard[str]) -> list[str]:
+    """A sentence for each loss that is more than chance. With none, a doubt is an error."""
+    losses, doubts = [], []
+    for contest, standing in wholes(board).items():
+        old = next(iter(standing.scores))
+        where = f"On {place(contest, board)}"
+        noun = "question" if contest.method else "pair"
+        for test in standing.tests:
+            if test.against != old:
+                continue
+            if _is_worse(standing, test):
+                lost = _lost_words(standing.items[test.key], standing.items[old], noun)
+                losses.append(f"{where}, {_scores(standing, test)}{_evidence(test)}.{lost}")
+            elif _is_in_doubt(standing, test):
+                count = counted(test.items, noun)
+                doubts.append(f"{where}, {_scores(standing, test)}, with only {count}.")
+    if doubts and not losses:
+        raise CoverageError(
+            f"{' '.join(doubts)} That is too few to judge whether the later vectors are worse. "
+            "Use a dataset with more word pairs."
+        )
+    return losses
 
 
-def blind_spots(blocks: Sequence[Sequence[Standing]]) -> Iterator[str]:
-    """The ways in which later vectors may be worse that no test here can show."""
-    for whole, old, new, test in _falls(blocks):
-        if test["p"] is None and new[whole.contest.measure] is not None:
-            yield f"{_fall(whole, old, new)}, but on too few words to tell that from chance."
-    yield from lost_coverage(blocks)
+def _is_worse(standing: Standing[str], test: PairedTest[str]) -> bool:
+    old, new = standing.scores[test.against], standing.scores[test.key]
+    if old is None:
+        return False
+    return new is None or (new < old and test.differs)
 
 
-def lost_coverage(blocks: Sequence[Sequence[Standing]]) -> Iterator[str]:
-    # Each method of a dataset has a block, and the first speaks for all.
-    for whole in {block[0].contest.dataset: block[0] for block in blocks[::-1]}.values():
-        old = whole.rows[0]
-        if lost := old["own_covered"] - old["covered"]:
-            noun = "question" if whole.contest.method else "pair"
-            yield (
-                f"{old['vectors']} covers {counted(lost, noun)} of {whole.contest.dataset} that "
-                "could not be compared, because later vectors lack a word."
-            )
+def _is_in_doubt(standing: Standing[str], test: PairedTest[str]) -> bool:
+    old, new = standing.scores[test.against], standing.scores[test.key]
+    if old is None or new is None:
+        return new is None
+    return test.p_holm is None or old - new >= _LARGE_FALL
 
 
-def _falls(blocks: Sequence[Sequence[Standing]]) -> Iterator[tuple[Standing, Row, Row, PairRow]]:
-    """Each score on a whole dataset that is below the first vectors', or has become undefined."""
-    for whole, *_ in blocks:
-        (old, *later), measure = whole.rows, whole.contest.measure
-        tests = {row["vectors"]: row for row in whole.tests if row["against"] == old["vectors"]}
-        for new in later:
-            if old[measure] is not None and (new[measure] is None or new[measure] < old[measure]):
-                yield whole, old, new, tests[new["vectors"]]
+def _scores(standing: Standing[str], test: PairedTest[str]) -> str:
+    old, new = standing.scores[test.against], standing.scores[test.key]
+    if new is None:
+        return f"{test.key} has no score"
+    return f"{test.key} scores {times_100(new)} against {test.against}'s {times_100(old)}"
 
 
-def _fall(whole: Standing, old: Row, new: Row) -> str:
-    before, after = (f"{100 * row[whole.contest.measure]:.1f}" for row in (old, new))
-    return f"On {whole.place}, {new['vectors']} scores {after} against {old['vectors']}'s {before}"
+def _evidence(test: PairedTest[str]) -> str:
+    if test.p_holm is None:
+        return ""
+    p = p_value(test.p_holm)
+    return f" (Holm p{p})" if p.startswith("<") else f" (Holm p={p})"
+
+
+def _lost_words(new: ItemScores, old: ItemScores, noun: str) -> str:
+    lost = int((old.covered & ~new.covered).sum())
+    if not lost:
+        return ""
+    return f" It lacks a word in {lost:,} of the {counted(old.count, noun)}, which count as misses."

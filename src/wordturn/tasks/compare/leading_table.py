@@ -2,98 +2,127 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import Any
 
-from wordturn.report.table import ABSENT, BOLD_IS_BEST, DAGGER, Best, Column, Row, Table, label
-from wordturn.scoring.analogy.plan import Plan
-from wordturn.scoring.pairwise import LEVEL
+from wordturn.report.scoreboard import heading, times_100, wholes, with_groups
+from wordturn.report.table import BOLD_IS_BEST, DAGGER, Best, Column, Row, Table, label
+from wordturn.scoring.scoreboard import LEVEL, Contest, Standing, tests_made
 from wordturn.support.wording import counted, listed
-from wordturn.tasks.compare.standings import Standing, size_of
+from wordturn.tasks.compare.lineup import Lineup
 
 _LONGEST_WHOLE_WORD = 5
-_MEASURES = {
-    "accuracy_at_1": ("top-1", "top-1 analogy accuracy{} (%)"),
-    "accuracy": ("acc.", "multiple-choice accuracy{} (%)"),
-    "spearman": ("ρ", "Spearman ρ × 100 on word similarity"),
+_COLUMN_TITLES = {"accuracy_at_1": "top-1", "accuracy": "acc.", "spearman": "ρ"}
+_TABLE_TITLES = {
+    "accuracy_at_1": "top-1 analogy accuracy{of_method} (%)",
+    "accuracy": "multiple-choice accuracy{of_method} (%)",
+    "spearman": "Spearman ρ × 100 on word similarity",
 }
-"""What each leading score is called above its column, and in the title."""
 
 
-def leading_table(
-    blocks: Sequence[Sequence[Standing]], plan: Plan, tests: int, common: int | None
-) -> Table:
-    """`common` is the number of words that all have, if only those could be answers."""
-    columns, cells = [label("vectors")], [[row["vectors"] for row in blocks[0][0].rows]]
-    legend: dict[str, str] = {}
-    short = _abbreviations([one.contest.group for b in blocks for one in b if one.contest.group])
-    for block in blocks:
-        whole = block[0]
-        for one in block:
-            title = "all" if len(block) > 1 else _MEASURES[one.contest.measure][0]
-            if group := one.contest.group:
-                title = short[group]
-                legend |= {title: _in_words(group)} if title.endswith(".") else {}
-            columns.append(Column(title, whole.heading, marked=True))
-            cells.append([_score(one, row) for row in one.rows])
-        columns.append(Column("cov.", whole.heading))
+def leading_table(lineup: Lineup) -> Table:
+    board = lineup.board
+    names = [one.name for one in lineup.scored]
+    short = _abbreviations([contest.group for contest in board if contest.group])
+    columns, cells = [label("vectors")], [names]
+    for whole in wholes(board):
+        above = heading(whole, board)
+        own = with_groups(whole, board)
+        for contest, standing in own.items():
+            if contest.group:
+                title = short[contest.group]
+            else:
+                title = "all" if len(own) > 1 else _COLUMN_TITLES[contest.measure]
+            columns.append(Column(title, above, marked=True))
+            cells.append([_marked_score(standing, name) for name in names])
+        columns.append(Column("cov.", above))
         # Rounded down, so that only full coverage reads 100.
-        cells.append([str(100 * row["own_covered"] // size_of(row)) for row in whole.rows])
-    meanings = [f"{title} {words}" for title, words in legend.items()]
+        coverage = lineup.own_coverage(whole).values()
+        cells.append([str(100 * covered // total) for covered, total in coverage])
+    meanings = [f"{title} {_in_words(group)}" for group, title in short.items() if title[-1] == "."]
     note = [
-        *_conditions(blocks, plan, common),
+        _scope(lineup),
+        f"{', '.join(_rules(lineup))}.",
         "; ".join(["Cov. is the percentage that each covers alone", *meanings]) + ".",
-        _marks(tests),
+        _key_to_marks(tests_made(board.values())),
     ]
-    names = "-".join(dict.fromkeys(block[0].contest.dataset for block in blocks))
+    datasets = "-".join(dict.fromkeys(contest.dataset for contest in board))
     rows = list(zip(*cells, strict=True))
-    return Table(_title(blocks), columns, rows, " ".join(note), label=f"compare-{names}")
-
-
-def _score(standing: Standing, row: Row) -> str:
-    if (value := row[standing.contest.measure]) is None:
-        return ABSENT
-    text, mark = f"{100 * value:.1f}", standing.mark(row)
-    return Best(text) if mark == "best" else text + DAGGER if mark == "worse" else text
-
-
-def _title(blocks: Sequence[Sequence[Standing]]) -> str:
-    methods: dict[str, set[str | None]] = {}
-    for whole, *_ in blocks:
-        methods.setdefault(whole.contest.measure, set()).add(whole.contest.method)
-    title = listed(
-        [
-            _MEASURES[measure][1].format(f" of {own.pop()}" if len(own) == 1 else "")
-            for measure, own in methods.items()
-        ]
+    return Table(
+        _title(lineup.contests), columns, rows, " ".join(note), label=f"compare-{datasets}"
     )
+
+
+def summary_rows(lineup: Lineup) -> list[Row]:
+    """The leading table for programs: a row for each set of vectors."""
+    board = lineup.board
+    rows: dict[str, dict[str, Any]] = {one.name: {"vectors": one.name} for one in lineup.scored}
+    for whole in wholes(board):
+        above = heading(whole, board)
+        for name, (covered, total) in lineup.own_coverage(whole).items():
+            for contest, standing in with_groups(whole, board).items():
+                column = f"{above} {contest.group}" if contest.group else above
+                rows[name][column] = standing.scores[name]
+                rows[name][f"{column} mark"] = standing.mark(name)
+            rows[name][f"{above} coverage"] = covered / total
+    return list(rows.values())
+
+
+def _marked_score(standing: Standing[str], name: str) -> str:
+    text = times_100(standing.scores[name])
+    if name in standing.best:
+        return Best(text)
+    return text + DAGGER if name in standing.worse else text
+
+
+def _title(contests: Sequence[Contest]) -> str:
+    parts = []
+    for measure in dict.fromkeys(contest.measure for contest in contests):
+        method, *others = {one.method for one in contests if one.measure == measure}
+        parts.append(_TABLE_TITLES[measure].format(of_method="" if others else f" of {method}"))
+    title = listed(parts)
     return title[0].upper() + title[1:]
 
 
-def _conditions(
-    blocks: Sequence[Sequence[Standing]], plan: Plan, common: int | None
-) -> Iterator[str]:
+def _scope(lineup: Lineup) -> str:
+    """Which items the scores are on."""
+    plan = lineup.plan
     sampled = {data.name for data in plan.datasets if data.sampled_from}
     learned = {method.name for method in plan.methods if method.is_learned}
-    shares = []
-    for whole, *_ in blocks:
-        row, (dataset, _, method, _) = whole.rows[0], whole.contest
-        noun = "pair" if not method or method in learned else "question"
-        noun = f"sampled {noun}" if dataset in sampled else noun
-        shares.append(f"{counted(row['covered'], noun)} of {dataset}")
-    rest = ", and the rest count as misses" if plan.protocol.unknown_wrong else ""
-    yield f"Scores are on what all cover: {listed(list(dict.fromkeys(shares)))}{rest}."
-    rules = [f"Protocol: {plan.protocol.name}"]
-    rules += [f"first {plan.protocol.limit:,} rows"] if plan.protocol.limit else []
-    rules += [f"{counted(plan.examples, 'example')} a pair"] if plan.examples else []
-    rules += ["missing words composed"] if plan.vocabulary.compose else []
-    if plan.datasets and plan.vocabulary.within:
-        rules.append(f"answers from the {plan.vocabulary.within}'s own words")
-    elif plan.datasets:
-        own = "the word list" if plan.vocabulary.candidates else "each vocabulary"
-        rules.append(f"answers from {f'the {common:,} words that all have' if common else own}")
-    yield ", ".join(rules) + "."
+    counts = []
+    for contest, standing in wholes(lineup.board).items():
+        noun = "pair" if contest.method is None or contest.method in learned else "question"
+        if contest.dataset in sampled:
+            noun = f"sampled {noun}"
+        counts.append(
+            f"{counted(standing.items[lineup.first.name].count, noun)} of {contest.dataset}"
+        )
+    items = listed(list(dict.fromkeys(counts)))
+    if lineup.shared:
+        return f"Scores are on what all cover: {items}."
+    which = "everything" if plan.protocol.unknown_wrong else f"what {lineup.first.name} covers"
+    return f"Scores are on {which}: {items}. One with a missing word counts as a miss."
 
 
-def _marks(tests: int) -> str:
+def _rules(lineup: Lineup) -> Iterator[str]:
+    plan, vocabulary = lineup.plan, lineup.plan.vocabulary
+    yield f"Protocol: {plan.protocol.name}"
+    if plan.protocol.limit:
+        yield f"first {plan.protocol.limit:,} rows"
+    if plan.examples:
+        yield f"{counted(plan.examples, 'example')} a pair"
+    if vocabulary.compose:
+        yield "missing words composed"
+    if not plan.datasets:
+        return
+    if vocabulary.within:
+        yield f"answers from the {vocabulary.within}'s own words"
+    elif lineup.common_words:
+        yield f"answers from the {lineup.common_words:,} words that all have"
+    else:
+        yield f"answers from {'the word list' if vocabulary.candidates else 'each vocabulary'}"
+
+
+def _key_to_marks(tests: int) -> str:
     if not tests:
         return f"{BOLD_IS_BEST}; there are too few words to test a difference."
     how = "paired test" if tests == 1 else f"{tests:,} paired tests, Holm-corrected"
@@ -104,10 +133,13 @@ def _abbreviations(groups: Sequence[str]) -> dict[str, str]:
     """`1_Inflectional_morphology` becomes `infl.`, unless another group would too."""
     short = {}
     for group in groups:
+        words = _in_words(group)
         # A dictionary's way: up to the second vowel, but at least three letters.
-        stem = re.match(r"[^aeiouy ]*[aeiouy]+[^aeiouy ]*", words := _in_words(group))
-        long = len(words) > _LONGEST_WHOLE_WORD and words.isascii()
-        short[group] = f"{words[: max(stem.end(), 3)].strip()}." if stem and long else group
+        stem = re.match(r"[^aeiouy ]*[aeiouy]+[^aeiouy ]*", words)
+        if stem and len(words) > _LONGEST_WHOLE_WORD and words.isascii():
+            short[group] = f"{words[: max(stem.end(), 3)].strip()}."
+        else:
+            short[group] = group
     taken = list(short.values())
     return {group: title if taken.count(title) == 1 else group for group, title in short.items()}
 

@@ -1,101 +1,101 @@
 """The result of `compare`."""
 
-from collections.abc import Collection, Sequence
-from copy import copy
+from collections.abc import Callable
 from functools import cached_property
-from itertools import groupby
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
-from wordturn.errors import ArgumentError, warn
-from wordturn.methods.names import MethodsLike
-from wordturn.report.analogy.results import MissingWord, Results, only_methods
+from wordturn.errors import ArgumentError, keeps_warnings
+from wordturn.report.analogy.results import MissingWord, Results
 from wordturn.report.base import Report
-from wordturn.report.table import Layout, Row, Table, details_add
-from wordturn.scoring.analogy.evaluation import Evaluation
-from wordturn.scoring.analogy.lookup import Lookup
+from wordturn.report.metrics import with_same_keys
+from wordturn.report.table import Layout, Row
 from wordturn.scoring.analogy.summary import ScoreRow
-from wordturn.scoring.choices import Picks
-from wordturn.scoring.pairwise import PairRow, corrected, tests_made
-from wordturn.scoring.suite import Measured, kind_of
-from wordturn.search import single_threaded_blas
+from wordturn.scoring.scoreboard import PairedTestRow, paired_test_rows
+from wordturn.scoring.suite import by_dataset, describe_measured
+from wordturn.scoring.systems import identical_groups
 from wordturn.signature import describe_data
-from wordturn.tasks.compare import chart, gate, rows, standings, tables
-from wordturn.tasks.compare.changes import Changes, of_analogies, of_choices
-from wordturn.tasks.compare.leading_table import leading_table
+from wordturn.tasks.compare import chart, gate, tables
+from wordturn.tasks.compare.changes import Changes
+from wordturn.tasks.compare.leading_table import leading_table, summary_rows
+from wordturn.tasks.compare.lineup import Lineup
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
 class Comparison(Results):
-    """What `compare` returns: `Results`, with the table for a paper and the tests behind it."""
+    """What `compare` returns: `Results`, with the table for a paper and the tests behind it.
 
-    _shown: "Comparison | None" = None
-    """The results whose tables a page shows, if it has more methods than they do."""
-    _shows_changes = False
+    `regressions` and `changes` score each set of vectors from its own vocabulary. Where the
+    vocabularies differ that takes a second search, so the comparison keeps the vectors until one
+    of the two is asked for, or it is pickled.
+    """
 
     def __init__(
         self,
-        evaluations: Sequence[Evaluation],
-        own: Sequence[Sequence[Lookup]],
-        measured: Sequence[Sequence[Measured]],
-        sizes: Sequence[int],
-        common: int | None,
+        lineup: Lineup,
+        refusal: ArgumentError | None,
+        score_alone: Callable[[], Lineup] | None = None,
     ) -> None:
-        """`measured` is by dataset and method. `common` counts the words that could be answers."""
-        signed = {"candidates": "own" if common is None else "common"}
-        for kind, group in groupby(rows.by_dataset(measured), lambda rivals: kind_of(rivals[0])):
-            sets = list(group)
-            # These vectors can have other rows than those that answered the analogies.
-            scored = describe_data("vectors", [one.identity for one in sets[0]])
-            signed[kind.name] = f"{kind.describe(rivals[0].data for rivals in sets)}@{scored}"
-        super().__init__(evaluations, own, **signed)
-        self._inputs = [*self._inputs, *(file for rivals in measured for file in rivals[0].files)]
-        self._measured, self._sizes, self._common = measured, sizes, common
+        """`refusal` says why no gate can judge these vectors.
+
+        `score_alone` gives the lineup that a gate goes by, if that is not `lineup` itself.
+        """
+        evaluations = [one.evaluation for one in lineup.scored]
+        own_lookups = [rival.own_lookups for rival in lineup.rivals]
+        super().__init__(evaluations, own_lookups, lineup.samples, **_signed(lineup))
+        self._inputs = [file for one in lineup.scored for file in one.files]
+        self._lineup = lineup
+        self._refusal = refusal
+        self._alone: Lineup | Callable[[], Lineup] = score_alone or lineup
 
     @cached_property
+    @keeps_warnings
     def summary(self) -> Report[Row]:
         """The leading table alone, to print or `save`. It has a row for each set of vectors."""
-        lines = standings.summary_rows(self._standings)
-        return Report(self.signature, self._inputs, lines, Layout((), [self._leading_table()]))
+        layout = Layout((), [leading_table(self._lineup)], tables.identical(self._lineup))
+        return Report(self.signature, self._inputs, summary_rows(self._lineup), layout)
 
     @cached_property
-    def pairwise(self) -> list[PairRow]:
+    def pairwise(self) -> list[PairedTestRow]:
         """The test between every two sets of vectors in each column of `summary`."""
-        protocol = self._evaluations[0].plan.protocol
-        with single_threaded_blas():
-            pairs = list(rows.analogy_pairs(self._evaluations))
-            for rivals in self._measured:
-                pairs += rows.measured_pairs(rivals, protocol)
-        return corrected(pairs)
+        return list(paired_test_rows(self._lineup.board))
 
     @cached_property
+    @keeps_warnings
     def changes(self) -> Changes:
         """The questions that later vectors broke and fixed, with the first's answer and theirs.
 
+        Each answers from its own vocabulary, and a question with a word that it lost is broken.
         Printed, it gives the counts and the worst three word pairs. Its `pairs` lists them all.
         """
-        if not (found := of_analogies(self._evaluations) | of_choices(self._choices)):
+        if not any(contest.method for contest in self._lineup.contests):
             raise ArgumentError("Similarity sets have no questions to break. Add analogies.")
-        notes = list(gate.lost_coverage(self._standings))
-        return Changes(self.signature, self._inputs, self._evaluations[0].name, found, notes)
+        alone = self._scored_alone()
+        return Changes(Comparison(alone, None).signature, self._inputs, alone.scored)
 
     @cached_property
     def regressions(self) -> list[str]:
         """A sentence for each dataset on which later vectors are worse than the first.
 
-        Only a loss that is more than chance counts. One that cannot be tested gives a warning.
+        Each answers from its own vocabulary, on the questions that the first covers, and a
+        question with a word that it lost is wrong. Only a loss that is more than chance counts.
+
+        Raises
+        ------
+        CoverageError
+            If no loss is found, but a dataset has too few questions to judge by.
         """
-        for doubt in gate.blind_spots(self._standings):
-            warn(doubt)
-        return list(gate.regressions(self._standings))
+        if self._refusal:
+            raise self._refusal
+        return gate.regressions(self._scored_alone().board)
 
     @property
     def missing_words(self) -> list[MissingWord]:
         """The words that the vectors lack, and how many questions or rated pairs each is in."""
         return super().missing_words + [
             MissingWord(vectors=one.vectors, dataset=one.data.name, word=word, questions=count)
-            for rivals in rows.by_dataset(self._measured)
+            for rivals in by_dataset(rival.own_measured for rival in self._lineup.rivals)
             for one in rivals
             for word, count in one.missing.items()
         ]
@@ -110,87 +110,52 @@ class Comparison(Results):
     ) -> float:
         """As for `Results`. Of multiple choice there is only top-1."""
         names = {"method": method, "dataset": dataset, "vectors": vectors}
-        if k == 1 and (dataset or not self._evaluations[0].runs):
-            for row in self._measured_rows:
+        if k == 1 and (dataset or not self._lineup.plan.datasets):
+            for row in self._lineup.measured_rows:
                 if "accuracy" in row and all(names[key] in (None, row[key]) for key in names):
                     return float(row["accuracy"])
         return super().accuracy(k, **names)
 
-    @property
-    def _choices(self) -> list[list[Picks]]:
-        return [rows.on_shared(own) for own in self._measured if isinstance(own[0], Picks)]
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_alone": self._scored_alone()}
+
+    def _scored_alone(self) -> Lineup:
+        if not isinstance(self._alone, Lineup):
+            self._alone = self._alone()
+        return self._alone
 
     def _figure(self) -> "Figure":
-        return chart.draw(self._standings, [one.dimensions for one in self._evaluations])
-
-    def _narrowed(self, methods: Collection[str]) -> "Comparison":
-        fewer = [one.only(methods) for one in self._evaluations]
-        return Comparison(fewer, self._own_lookups, self._measured, self._sizes, self._common)
+        return chart.draw(self._lineup.board, [one.dimensions for one in self._evaluations])
 
     @cached_property
     def _summary(self) -> list[ScoreRow]:
-        with single_threaded_blas():
-            return list(rows.analogy_rows(self._evaluations, self._own_lookups))
+        return self._lineup.analogy_rows
 
-    @cached_property
-    def _measured_rows(self) -> list[Any]:
-        protocol = self._evaluations[0].plan.protocol
-        with single_threaded_blas():
-            return [row for own in self._measured for row in rows.measured_rows(own, protocol)]
-
-    @cached_property
-    def _standings(self) -> list[list[standings.Standing]]:
-        return standings.standings([*self._summary, *self._measured_rows], self.pairwise)
-
-    def _leading_table(self) -> Table:
-        plan, tests = self._evaluations[0].plan, tests_made(self.pairwise)
-        return leading_table(self._standings, plan, tests, self._common)
-
-    def _notes(self) -> list[str]:
-        caveats = tables.caveats(
-            self._evaluations, self._summary, self._own_lookups, self._measured
-        )
-        return [standings.conclusion(self._standings), *caveats]
-
-    def _rows(self) -> list[ScoreRow]:
-        # All kinds of row get every key, so that they make one CSV file or data frame.
-        mixed: list[Any] = [*super()._rows(), *self._measured_rows]
-        blank: Any = dict.fromkeys(key for row in mixed for key in row)
-        return [blank | row for row in mixed]
+    def _rows(self) -> list[Any]:
+        return with_same_keys([*super()._rows(), *self._lineup.measured_rows])
 
     def _brief(self) -> Layout:
-        more = details_add("intervals, categories and every test")
-        return self._with_changes(Layout((), [self._leading_table()], self._notes()), more)
+        return tables.first_screen(self._lineup)
 
     def _layout(self) -> Layout:
-        if self._shown is not None:
-            return self._shown._layout()
-        first = self._evaluations[0]
-        details = [
-            *tables.analogy_tables(first, self._summary, self.pairwise),
-            *tables.measured_tables(self._measured_rows, self.pairwise),
-        ]
-        facts = tables.facts(self._evaluations, self._sizes, self._common, self._measured)
-        layout = Layout(facts, [self._leading_table(), *details], self._notes())
-        return self._with_changes(layout, tables.INTERVALS)
-
-    def _with_changes(self, layout: Layout, last_note: str) -> Layout:
-        more = self.changes._brief() if self._shows_changes else Layout(())
-        notes = [*layout.notes, *more.notes, last_note]
-        return Layout(layout.facts, [*layout.tables, *more.tables], notes)
+        return tables.layout(self._lineup)
 
     def _extra(self) -> dict[str, Any]:
-        return super()._extra() | {"summary": self.summary.rows, "pairwise": self.pairwise}
+        return super()._extra() | {
+            "summary": self.summary.rows,
+            "pairwise": self.pairwise,
+            "identical": identical_groups(self._lineup.scored),
+        }
 
 
-def with_page(
-    results: Comparison, methods: MethodsLike, changes: bool = False
-) -> tuple[Comparison, Comparison]:
-    """The results of these methods alone, and a page that adds the others to its charts.
-
-    More methods would mean more tests, and so other marks in the page's leading table.
-    `changes` adds the counts and worst pairs of `Comparison.changes` to both.
-    """
-    shown, page = cast(Comparison, only_methods(results, methods)), copy(results)
-    page._shown, shown._shows_changes = shown, changes
-    return shown, page
+def _signed(lineup: Lineup) -> dict[str, str]:
+    """What a comparison adds to the signature of its analogies."""
+    parts = {"candidates": "own" if lineup.common_words is None else "common"}
+    if not (lineup.shared or lineup.plan.protocol.unknown_wrong):
+        parts["questions"] = "first"
+    datasets = by_dataset(one.measured for one in lineup.scored)
+    for kind, data in describe_measured(lineup.first.measured).items():
+        # These vectors can have other rows than those that answered the analogies.
+        rivals = next(rivals for rivals in datasets if rivals[0].kind == kind)
+        parts[kind] = f"{data}@{describe_data('vectors', [one.identity for one in rivals])}"
+    return parts

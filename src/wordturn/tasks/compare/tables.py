@@ -1,119 +1,146 @@
-"""What `compare` shows besides its leading table."""
+"""What `compare` shows around its leading table."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
-from operator import itemgetter
 
 import numpy as np
 
 from wordturn.dialect import option
-from wordturn.report import similarity as similarity
+from wordturn.report import similarity
 from wordturn.report import table as show
 from wordturn.report.analogy.facts import Fact, shared_facts
 from wordturn.report.analogy.tables import by_scope, undefined_notes, whole_rows
-from wordturn.report.table import Column, Row, Table, label
-from wordturn.scoring.analogy.evaluation import Evaluation
-from wordturn.scoring.analogy.lookup import Lookup
-from wordturn.scoring.pairwise import PairRow, tests_made
-from wordturn.scoring.similarity.cosines import Cosines
-from wordturn.scoring.suite import Measured, kind_of
+from wordturn.report.scoreboard import conclusion, leads_table, wholes
+from wordturn.report.table import Column, Layout, Row, Table, details_add, label
+from wordturn.scoring.scoreboard import TOP_1, Contest, tests_made
+from wordturn.scoring.similarity import Cosines
+from wordturn.scoring.suite import Measured, by_dataset
+from wordturn.scoring.systems import describe_identical
 from wordturn.support.wording import counted, listed
-from wordturn.tasks.compare.rows import by_dataset, on_shared
+from wordturn.tasks.compare.leading_table import leading_table
+from wordturn.tasks.compare.lineup import Lineup
 
-INTERVALS = (
+_INTERVALS = (
     "Intervals and p-values resample the word pairs of analogies and the words of similarity "
     "sets, since items that share one are alike."
 )
 
 
-def facts(
-    evaluations: Sequence[Evaluation],
-    sizes: Sequence[int],
-    common: int | None,
-    measured: Sequence[Sequence[Measured]],
-) -> list[Fact]:
-    vectors = [
-        ("Vectors", f"{one.name}, {size:,} words × {one.dimensions}")
-        for one, size in zip(evaluations, sizes, strict=True)
-    ]
-    if common:
-        vectors.append(("In common", f"{counted(common, 'word')}, counting case variants once"))
-    others = [_described(on_shared(rivals)[0]) for rivals in by_dataset(measured)]
-    *questions, rules = shared_facts(evaluations[0], " by all")
-    return [*vectors, *questions, *others, rules]
+def first_screen(lineup: Lineup) -> Layout:
+    notes = [*_caveats(lineup), details_add("intervals, categories and every test")]
+    return Layout((), [leading_table(lineup)], notes, _answer(lineup))
 
 
-def _described(one: Measured) -> Fact:
-    shared = f", {int(one.covered.sum()):,} covered by all"
+def layout(lineup: Lineup) -> Layout:
+    tables = [leading_table(lineup)]
+    for contest in wholes(lineup.board):
+        tables += _details(lineup, contest)
+    return Layout(_facts(lineup), tables, [*_caveats(lineup), _INTERVALS], _answer(lineup))
+
+
+def identical(lineup: Lineup) -> list[str]:
+    were_cut = any(len(one.scored.evaluation.words) < one.words for one in lineup.rivals)
+    return describe_identical(lineup.scored, " for the words that were scored" if were_cut else "")
+
+
+def _answer(lineup: Lineup) -> list[str]:
+    return [" ".join([*identical(lineup), conclusion(lineup.board)])]
+
+
+def _facts(lineup: Lineup) -> list[Fact]:
+    facts = []
+    for rival in lineup.rivals:
+        evaluation = rival.scored.evaluation
+        facts.append(
+            ("Vectors", f"{evaluation.name}, {rival.words:,} words × {evaluation.dimensions}")
+        )
+    if lineup.common_words:
+        common = counted(lineup.common_words, "word")
+        facts.append(("In common", f"{common}, counting case variants once"))
+    by_whom = " by all" if lineup.shared else f" by {lineup.first.name}"
+    *questions, rules = shared_facts(lineup.first.evaluation, by_whom)
+    if not (lineup.shared or lineup.plan.protocol.unknown_wrong):
+        rules = rules[0], f"{rules[1]}, unless {lineup.first.name} covers them"
+    others = [_describe(one, by_whom) for (one,) in by_dataset([lineup.first.measured])]
+    return [*facts, *questions, *others, rules]
+
+
+def _describe(one: Measured, by_whom: str) -> Fact:
+    covered = f", {int(one.covered.sum()):,} covered{by_whom}"
     if isinstance(one, Cosines):
-        return similarity.describe_set(one.data, shared)
-    return "Choices", f"{one.data.name}: {counted(len(one.covered), 'question')}{shared}"
+        return similarity.describe_set(one.data, covered)
+    return "Choices", f"{one.data.name}: {counted(len(one.covered), 'question')}{covered}"
 
 
-def caveats(
-    evaluations: Sequence[Evaluation],
-    rows: Sequence[Row],
-    own: Sequence[Sequence[Lookup]],
-    measured: Sequence[Sequence[Measured]],
-) -> Iterator[str]:
+def _caveats(lineup: Lineup) -> Iterator[str]:
     """What the scores leave out."""
-    more, skipped = [], [(one.name, one.skipped_lines) for one in evaluations]
-    for lookups in zip(*own, strict=True):
-        data = lookups[0].dataset
-        whole = [row for row in whole_rows(rows) if row["dataset"] == data.name]
-        if lost := max(row["unanswerable"] for row in whole):
-            exact = all(row["unanswerable"] == lost for row in whole)
-            count = f"{'' if exact else 'up to '}{counted(lost, 'question')}"
+    rows = whole_rows(lineup.analogy_rows)
+    evaluations = [one.evaluation for one in lineup.scored]
+    for data in lineup.plan.datasets:
+        counts = {row["unanswerable"] for row in rows if row["dataset"] == data.name}
+        if most := max(counts):
+            count = counted(most, "question")
+            if len(counts) > 1:
+                count = f"up to {count}"
             yield f"{data.name}: {count} cannot be won, because the answer is a barred input."
-        now = np.all([one.covered for one in lookups], axis=0)
-        could = np.all([one.all_of(one.composable) for one in lookups], axis=0)
-        more.append((data.name, "question", int((could & ~now).sum())))
-        skipped.append((data.name, data.skipped_lines))
-    for rivals in by_dataset(measured):
-        now = np.all([one.covered for one in rivals], axis=0)
-        could = np.all([one.composable for one in rivals], axis=0)
-        more.append((rivals[0].data.name, kind_of(rivals[0]).noun, int((could & ~now).sum())))
-        skipped.append((rivals[0].data.name, rivals[0].data.skipped_lines))
-        if isinstance(rivals[0], Cosines):
-            yield from similarity.respelled_notes(on_shared(rivals))
-            yield from similarity.undefined_notes(on_shared(rivals))
+    for cosines in zip(*(one.cosines for one in lineup.scored), strict=True):
+        yield from similarity.respelled_notes(cosines)
+        yield from similarity.undefined_notes(cosines)
     yield from undefined_notes(rows)
     for text in filter(None, dict.fromkeys(one.respelled for one in evaluations)):
         yield f"With {listed([one.name for one in evaluations if one.respelled == text])}, {text}."
-    yield from (
-        f"{name}: {counted(lines, 'bad line')} skipped." for name, lines in skipped if lines
-    )
-    if added := [f"{counted(count, noun)} of {name}" for name, noun, count in more if count]:
+    others = [one.data for (one,) in by_dataset([lineup.first.measured])]
+    for source in [*evaluations, *lineup.plan.datasets, *others]:
+        if source.skipped_lines:
+            yield f"{source.name}: {counted(source.skipped_lines, 'bad line')} skipped."
+    if added := list(_added_by_composing(lineup)):
         yield f"{option('compose')} would add {listed(added)}."
 
 
-def analogy_tables(
-    first: Evaluation, rows: Sequence[Row], pairs: Sequence[PairRow]
-) -> Iterator[Table]:
-    for dataset in first.plan.datasets:
-        own = [row for row in rows if row["dataset"] == dataset.name]
-        yield from _accuracy(dataset.name, whole_rows(own), first)
-        for method in first.plan.methods:
-            yield _leads(dataset.name, method.name, pairs)
-            if len(dataset.categories) > 1:
-                chosen = [
-                    {**row, "method": row["vectors"]} for row in own if row["method"] == method.name
-                ]
-                title = f"{dataset.name}: top-1 of {method.name} by category"
-                yield by_scope(title, chosen, [("top-1", "accuracy_at_1", show.percent)])
+def _added_by_composing(lineup: Lineup) -> Iterator[str]:
+    for lookups in zip(*(rival.own_lookups for rival in lineup.rivals), strict=True):
+        now = np.all([one.covered for one in lookups], axis=0)
+        could = np.all([one.all_of(one.composable) for one in lookups], axis=0)
+        if count := int((could & ~now).sum()):
+            yield f"{counted(count, 'question')} of {lookups[0].dataset.name}"
+    for measured in by_dataset(rival.own_measured for rival in lineup.rivals):
+        now = np.all([one.covered for one in measured], axis=0)
+        could = np.all([one.composable for one in measured], axis=0)
+        if count := int((could & ~now).sum()):
+            yield f"{counted(count, measured[0].noun)} of {measured[0].data.name}"
 
 
-def measured_tables(rows: Sequence[Row], pairs: Sequence[PairRow]) -> Iterator[Table]:
-    for (name, method), own in groupby(rows, itemgetter("dataset", "method")):
-        if method:
-            yield from (_choices(name, method, list(own)), _leads(name, method, pairs))
-        else:
-            yield similarity.correlations(name, list(own))
-            tests = [row for row in pairs if row["dataset"] == name]
-            yield similarity.differences(name, tests, tests_made(pairs), "all")
+def _details(lineup: Lineup, contest: Contest) -> Iterator[Table]:
+    """Every rival's figures for one dataset and method, and the tests between them."""
+    dataset, method = contest.dataset, contest.method
+    standing = lineup.board[contest]
+    rows = [
+        row
+        for row in [*lineup.analogy_rows, *lineup.measured_rows]
+        if (row["dataset"], row["method"]) == (dataset, method)
+    ]
+    if method is None:
+        yield similarity.correlations(dataset, rows)
+        yield similarity.differences(dataset, standing, tests_made(lineup.board.values()))
+        return
+    if lineup.shared:
+        scope = f"on the {rows[0]['covered']:,} questions in common"
+    else:
+        scope = "each as it scores alone"
+    title = f"{dataset}: {method}, {scope}"
+    if contest.measure == TOP_1:
+        yield _accuracy(title, whole_rows(rows), lineup.plan.ks)
+    else:
+        yield _choices(title, rows)
+    yield leads_table(f"{dataset}: leads in top-1 of {method}, in points", "vectors", standing)
+    if len({row["category"] for row in rows} - {None}) > 1:
+        by_vectors = [{**row, "method": row["vectors"]} for row in rows]
+        title = f"{dataset}: top-1 of {method} by category"
+        if not lineup.shared:
+            title += f", {scope}"
+        yield by_scope(title, by_vectors, [("top-1", TOP_1, show.percent)])
 
 
-def _choices(name: str, method: str, rows: Sequence[Row]) -> Table:
+def _choices(title: str, rows: Sequence[Row]) -> Table:
     lines = [
         [
             row["vectors"],
@@ -126,46 +153,20 @@ def _choices(name: str, method: str, rows: Sequence[Row]) -> Table:
         for row in rows
     ]
     titles = ["own coverage", "accuracy", "95% interval", "chance", "undecided"]
-    title = f"{name}: {method}, on the {rows[0]['covered']:,} questions in common"
     return Table(title, [label("vectors"), *map(Column, titles)], lines)
 
 
-def _accuracy(name: str, whole: Sequence[Row], first: Evaluation) -> Iterator[Table]:
-    ks = first.plan.ks[1:]
-    for method in dict.fromkeys(row["method"] for row in whole):
-        own = [row for row in whole if row["method"] == method]
-        titles = ["own coverage", "top-1", "95% interval", *(f"top-{k}" for k in ks), "MRR"]
-        rows = [
-            [
-                row["vectors"],
-                show.percent(row["own_covered"] / row["questions"]),
-                show.percent(row["accuracy_at_1"]),
-                show.interval(row, "accuracy_at_1"),
-                *(show.percent(row[f"accuracy_at_{k}"]) for k in ks),
-                show.decimal(row["mrr"]),
-            ]
-            for row in own
-        ]
-        title = f"{name}: {method}, on the {own[0]['covered']:,} questions in common"
-        yield Table(title, [label("vectors"), *map(Column, titles)], rows)
-
-
-def _leads(dataset: str, method: str, pairs: Sequence[PairRow]) -> Table:
-    rows = [
+def _accuracy(title: str, rows: Sequence[Row], ks: Sequence[int]) -> Table:
+    lines = [
         [
             row["vectors"],
-            row["against"],
-            show.points(row["difference"]),
-            show.interval(row, "difference", 100, "+.1f"),
-            show.p_value(row["p"]),
-            show.p_value(row["p_holm"]),
+            show.percent(row["own_covered"] / row["questions"]),
+            show.percent(row[TOP_1]),
+            show.interval(row, TOP_1),
+            *(show.percent(row[f"accuracy_at_{k}"]) for k in ks[1:]),
+            show.decimal(row["mrr"]),
         ]
-        for row in pairs
-        if (row["dataset"], row["group"], row["method"]) == (dataset, None, method)
+        for row in rows
     ]
-    columns = [
-        label("vectors"),
-        label("over"),
-        *map(Column, ["lead", "95% interval", "p", "Holm p"]),
-    ]
-    return Table(f"{dataset}: leads in top-1 of {method}, in points", columns, rows, keys=2)
+    titles = ["own coverage", "top-1", "95% interval", *(f"top-{k}" for k in ks[1:]), "MRR"]
+    return Table(title, [label("vectors"), *map(Column, titles)], lines)

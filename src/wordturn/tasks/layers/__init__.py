@@ -7,7 +7,6 @@ from wordturn.datasets import DatasetsLike
 from wordturn.datasets.several import RatingSetsLike
 from wordturn.dialect import option, task
 from wordturn.errors import ArgumentError
-from wordturn.methods.base import PAPER
 from wordturn.methods.names import MethodsLike
 from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import EvaluationOptions
@@ -15,18 +14,18 @@ from wordturn.scoring.settings import resolve_options
 from wordturn.scoring.suite import read_suite
 from wordturn.tasks.layers.models import ModelsLike, read_models
 from wordturn.tasks.layers.results import Layers
-from wordturn.tasks.layers.sweep import Tests, sweep
+from wordturn.tasks.layers.sweep import sweep_layers
 
 
 @explicit
 def layers(
     model: ModelsLike,
     datasets: DatasetsLike | RatingSetsLike = "google",
-    methods: MethodsLike = PAPER,
+    methods: MethodsLike = "paper",
     *,
     regularity: bool = False,
     questions: bool = False,
-    **rules: Unpack[EvaluationOptions],
+    **options: Unpack[EvaluationOptions],
 ) -> Layers:
     """Score every layer of a transformer, or of several, from one pass through each model.
 
@@ -52,14 +51,15 @@ def layers(
     -------
     Layers
         Those tasks' rows for each layer, with a `layer` key, and a `model` if there are several.
-        Layer 0 is the first block's input. `best` has the best layers by each score, and `summary`
-        is the leading table alone.
+        Layer 0 is the first block's input. `best` has the best layers by each score, `pairwise`
+        the tests between the methods in each layer, and `summary` the leading table alone.
 
     Examples
     --------
     >>> layers("hf:google-t5/t5-small", methods="offset").plot("t5.png")  # doctest: +SKIP
     """
-    settings, models = resolve_options(rules), read_models(model)
+    settings = resolve_options(options)
+    models = read_models(model)
     # One note will name the layers that are narrow cones, in place of a warning for each.
     settings = replace(settings, vocabulary=replace(settings.vocabulary, warns_of_cone=False))
     suite = read_suite(datasets, methods, settings)
@@ -73,7 +73,11 @@ def layers(
             f"{option('regularity')}, {option('raw')} and each question's result are for "
             "analogies, and none were given."
         )
-    tests = Tests(suite.plan, suite.ratings, regularity, questions)
-    return Layers(
-        [sweep(name, spec, tests, settings) for name, spec in models.items()], suite.ratings
-    )
+    suite = replace(suite, plan=suite.plan.with_learned_baseline())
+    sweeps = [
+        sweep_layers(
+            name, spec, suite, settings.loading, regularity=regularity, keep_runs=questions
+        )
+        for name, spec in models.items()
+    ]
+    return Layers(sweeps)

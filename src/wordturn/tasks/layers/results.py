@@ -7,17 +7,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from wordturn.datasets import Ratings
-from wordturn.datasets.several import describe_ratings
-from wordturn.errors import ArgumentError
+from wordturn.errors import ArgumentError, keeps_warnings
 from wordturn.report import line_chart
 from wordturn.report.analogy.listing import Questions
 from wordturn.report.analogy.results import MissingWord, Results
-from wordturn.report.base import Report, inputs_of
+from wordturn.report.analogy.tables import whole_rows
+from wordturn.report.base import Report
+from wordturn.report.document import page
+from wordturn.report.metrics import with_same_keys
+from wordturn.report.scoreboard import line
 from wordturn.report.table import Layout, Row
 from wordturn.scoring.regularity import measures
-from wordturn.tasks.layers import tables
-from wordturn.tasks.layers.page import write_page
+from wordturn.scoring.suite import describe_measured
+from wordturn.tasks.layers import leading_table, tables
 from wordturn.tasks.layers.sweep import Layer, Sweep
 
 if TYPE_CHECKING:
@@ -27,12 +29,13 @@ if TYPE_CHECKING:
 class Layers(Results):
     """What `layers` returns: `Results` whose rows have a `layer`."""
 
-    def __init__(self, sweeps: Sequence[Sweep], sets: Sequence[Ratings]) -> None:
-        signed = {"ratings": describe_ratings(sets)} if sets else {}
-        if sweeps[0].layers[0].regularities:
+    def __init__(self, sweeps: Sequence[Sweep]) -> None:
+        first = sweeps[0].layers[0]
+        signed = describe_measured(first.scored.measured)
+        if first.regularities:
             signed["shuffles"] = f"{measures.SHUFFLES}(seed={measures.SEED})"
         folded = [one.folded for one in sweeps]
-        super().__init__(folded, [one.lookups for one in folded], **signed)
+        super().__init__(folded, [one.lookups for one in folded], (), **signed)
         self._sweeps = sweeps
         self._summary: list[Any] = [
             place | dict(row)
@@ -45,26 +48,44 @@ class Layers(Results):
         """For each model and score, its best `layers`, and those that are `tied` by a test."""
         return [
             {
-                **{key: getattr(curve, key) for key in ("model", "dataset", "method", "measure")},
-                "score": curve.values[curve.best[0]] if curve.best else None,
-                "layers": curve.best,
-                "tied": curve.tied,
+                "model": one.name,
+                "dataset": contest.dataset,
+                "method": contest.method,
+                "measure": contest.measure,
+                "score": standing.scores[standing.best[0]] if standing.best else None,
+                "layers": standing.best,
+                "tied": standing.tied if standing.items else None,
             }
             for one in self._sweeps
-            for curve in one.curves
+            for contest, standing in one.board.items()
+        ]
+
+    @property
+    def pairwise(self) -> list[Row]:
+        """In each layer, the test between every two methods that answer the same questions."""
+        return [
+            {
+                "model": one.name,
+                "layer": match.layer,
+                "dataset": match.dataset,
+                "method": test.key,
+                "against": test.against,
+                "covered": test.items,
+                **test.difference.as_keys("difference"),
+                "p": test.difference.student_p,
+                "p_holm": test.p_holm,
+            }
+            for one in self._sweeps
+            for match, standing in one.matches.items()
+            for test in standing.tests
         ]
 
     @cached_property
+    @keeps_warnings
     def summary(self) -> Report[Row]:
         """The leading table alone, to print or `save`. It has a row for each model and layer."""
-        lines = [
-            {"model": one.name, "layer": number}
-            | {f"{c.dataset} {c.method or c.measure}": c.values[number] for c in one.curves}
-            for one in self._sweeps
-            for number in range(len(one.layers))
-        ]
-        table = tables.leading_table(self._sweeps, bold=True)
-        return Report(self.signature, self._inputs, lines, Layout((), [table]))
+        layout = Layout((), [leading_table.build(self._sweeps, stands_alone=True)])
+        return Report(self.signature, self._inputs, leading_table.rows(self._sweeps), layout)
 
     @property
     def missing_words(self) -> list[MissingWord]:
@@ -72,7 +93,7 @@ class Layers(Results):
         return super().missing_words + [
             MissingWord(vectors=one.source, dataset=rated.data.name, word=word, questions=count)
             for one in self._sweeps
-            for rated in one.layers[0].rated
+            for rated in one.layers[0].scored.cosines
             for word, count in rated.missing.items()
         ]
 
@@ -88,57 +109,62 @@ class Layers(Results):
 
         `vectors` chooses another, as ``"layer=2"``, ``"gpt2"`` or ``"gpt2::layer=2"``.
         """
-        wanted, known = self._dataset_and_method(dataset, method), dict[str | None, Any]()
+        wanted = self._dataset_and_method(dataset, method)
+        # Each way to name some layers. Where models share a way, it means the first model.
+        named: dict[str | None, Sequence[Layer]] = {}
         for one in reversed(self._sweeps):
-            rows = next(c.rows for c in one.curves if (c.dataset, c.method) == wanted)
-            known[None] = known[one.name] = rows
-            for number, row in enumerate(rows):
-                known[f"layer={number}"] = known[f"{one.name}::layer={number}"] = [row]
-        if vectors not in known or f"accuracy_at_{k}" not in rows[0]:
+            named[None] = named[one.name] = one.layers
+            for number, layer in enumerate(one.layers):
+                named[f"layer={number}"] = named[f"{one.name}::layer={number}"] = [layer]
+        ks = self._sweeps[0].first.plan.ks
+        if vectors not in named or k not in ks:
             names = [f"'{one.name}::layer=0' to {len(one.layers) - 1}" for one in self._sweeps]
             raise ArgumentError(
-                f"These results have k = {', '.join(map(str, self._evaluations[0].plan.ks))}, and "
+                f"These results have k = {', '.join(map(str, ks))}, and "
                 f"vectors from {', and '.join(names)}."
             )
-        return float(max(row[f"accuracy_at_{k}"] for row in known[vectors]))
+        rows = (row for layer in named[vectors] for row in whole_rows(layer.analogies))
+        chosen = (row for row in rows if (row["dataset"], row["method"]) == wanted)
+        return float(max(row[f"accuracy_at_{k}"] for row in chosen))
 
     def to_html(self) -> str:
-        """One self-contained page, with the charts and the tables."""
-        name = ", ".join(one.name for one in self._sweeps)
-        first = self._evaluations[0]
-        return write_page(name, self._panels(), self._layout(), first, self.signature)
+        """One self-contained page, with the answer, the charts and the tables."""
+        models = ", ".join(one.name for one in self._sweeps)
+        charts = line_chart.for_page(self._panels(), "layer")
+        return page(self, "Scores by layer", models, tables.for_page(self._sweeps), charts=charts)
 
     def _figure(self) -> "Figure":
         return line_chart.draw(self._panels(), "layer")
 
     def _panels(self) -> list[line_chart.Panel]:
         """With one model the lines are methods. With several they are models."""
-        steps = [str(number) for number in range(max(len(one.layers) for one in self._sweeps))]
+        numbers = range(max(len(one.layers) for one in self._sweeps))
         panels: dict[tuple[str, str], dict[str, list[Row]]] = defaultdict(dict)
-        for curve in (curve for one in self._sweeps for curve in one.curves):
-            if len(self._sweeps) == 1:
-                title, name = f"{curve.model} on {curve.dataset}", curve.title
-            else:
-                title, name = " on ".join(filter(None, [curve.method, curve.dataset])), curve.model
-            beyond = [{curve.measure: None}] * (len(steps) - len(curve.rows))
-            panels[title, curve.measure][name] = [*curve.rows, *beyond]
+        for one in self._sweeps:
+            for contest, standing in one.board.items():
+                if len(self._sweeps) == 1:
+                    title = f"{one.name} on {contest.dataset}"
+                    name = leading_table.column_title(contest)
+                else:
+                    title = " on ".join(filter(None, [contest.method, contest.dataset]))
+                    name = one.name
+                panels[title, contest.measure][name] = line(standing, contest.measure, numbers)
+        ticks = list(map(str, numbers))
         return line_chart.on_one_scale(
-            [line_chart.Panel(title, steps, own, key) for (title, key), own in panels.items()]
+            [line_chart.Panel(title, ticks, lines, key) for (title, key), lines in panels.items()]
         )
 
     def _rows(self) -> list[Any]:
-        # Every kind of row gets every key, so that they make one CSV file or data frame.
-        rows: list[Any] = super()._rows()
-        blank = dict.fromkeys(key for row in rows for key in row)
-        return [blank | row for row in rows]
+        return with_same_keys(super()._rows())
 
     def _extra(self) -> dict[str, Any]:
-        return super()._extra() | {"best": self.best, "summary": self.summary.rows}
+        more = {"best": self.best, "summary": self.summary.rows, "pairwise": self.pairwise}
+        return super()._extra() | more
 
     def _questions(self, errors_only: bool) -> Report[Any]:
-        if not self._sweeps[0].layers[0].evaluation.runs:
+        if not self._sweeps[0].first.runs:
             raise ArgumentError("No question's result was kept. Call layers with questions=True.")
-        return _LayerQuestions(self.signature, inputs_of(self), self._sweeps, errors_only)
+        return _LayerQuestions(self.signature, self._inputs, self._sweeps, errors_only)
 
     def _layout(self) -> Layout:
         return tables.layout(self._sweeps)
@@ -151,12 +177,14 @@ class _LayerQuestions(Questions):
     def __init__(
         self, signature: str, inputs: Sequence[Path], sweeps: Sequence[Sweep], errors_only: bool
     ) -> None:
-        evaluations, self._places = [], {}
+        evaluations = []
+        self._places = {}
         for place, layer in _placed(sweeps):
-            # The vectors of two folders can have one name, but two models cannot.
-            name = "{model}::layer={layer}".format(**place) if "model" in place else None
-            evaluations.append(replace(layer.evaluation, name=name or layer.evaluation.name))
-            self._places[evaluations[-1].name] = place
+            evaluation = layer.scored.evaluation
+            if "model" in place:  # The vectors of two folders can have one name, but models cannot.
+                evaluation = replace(evaluation, name=f"{place['model']}::layer={place['layer']}")
+            evaluations.append(evaluation)
+            self._places[evaluation.name] = place
         super().__init__(signature, inputs, evaluations, errors_only)
         self._row_keys = [*place, *self._row_keys]
 
@@ -167,5 +195,6 @@ class _LayerQuestions(Questions):
 def _placed(sweeps: Sequence[Sweep]) -> Iterator[tuple[dict[str, Any], Layer]]:
     """Each layer, with the keys that say which it is."""
     for one in sweeps:
-        named = {"model": one.name} if len(sweeps) > 1 else {}
-        yield from (({**named, "layer": number}, layer) for number, layer in enumerate(one.layers))
+        model = {"model": one.name} if len(sweeps) > 1 else {}
+        for number, layer in enumerate(one.layers):
+            yield {**model, "layer": number}, layer

@@ -1,114 +1,121 @@
-"""Measuring one model, a layer at a time."""
+"""Scoring one model a layer at a time, and testing its layers and methods against each other."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from statistics import fmean
 from typing import NamedTuple
 
-from wordturn.datasets import Ratings
 from wordturn.errors import Site, new_warnings_only
+from wordturn.formats import Loading
 from wordturn.formats.spec import Spec
-from wordturn.protocol import Protocol, as_asked
 from wordturn.report.table import Row
 from wordturn.scoring.analogy.candidates import own_words
-from wordturn.scoring.analogy.evaluation import Evaluation, look_up_all, run, vocabulary_for
+from wordturn.scoring.analogy.evaluation import Evaluation
 from wordturn.scoring.analogy.plan import Plan
-from wordturn.scoring.analogy.summary import Scope, Selection, summarise
+from wordturn.scoring.analogy.summary import summarise
 from wordturn.scoring.regularity import categories
-from wordturn.scoring.settings import Settings
-from wordturn.scoring.similarity import cosines
-from wordturn.scoring.similarity.scores import pair_rows, score_row
+from wordturn.scoring.scoreboard import (
+    TOP_1,
+    Contest,
+    ItemScores,
+    Scoreboard,
+    Standing,
+    rank_against_best,
+    rank_every_two,
+)
+from wordturn.scoring.suite import Scored, Suite, prepare
 from wordturn.search import single_threaded_blas
 from wordturn.signature import describe_data
 from wordturn.spaces.cone import narrow_cosine
-from wordturn.support.arrays import Bools
-from wordturn.tasks.layers.curves import Curve, with_ties
 from wordturn.tasks.layers.models import every_layer, without_layer
 from wordturn.vectors import Vectors
 
-_REGULARITIES = ("ocs", "pcs", "plane_ocs", "plane_pcs")
-_BETWEEN_SYSTEMS = ("vectors", "shared", "spearman_difference", "pearson_difference")
-
-
-class Tests(NamedTuple):
-    plan: Plan
-    sets: Sequence[Ratings]
-    regularity: bool
-    keep_questions: bool
+_REGULARITIES = ("ocs", "pcs")
+"""These have a column in the leading table, but no test."""
+_AVERAGED = (*_REGULARITIES, "plane_ocs", "plane_pcs")
 
 
 class Layer(NamedTuple):
-    evaluation: Evaluation
-    """Its runs, which hold the result of each question, may have been dropped."""
+    scored: Scored
+    """Its runs, which hold every detail of each question, are dropped unless they are asked for."""
+    items: Mapping[Contest, ItemScores]
+    """All that the tests need of the runs, for whole datasets."""
     analogies: Sequence[Row]
-    right: dict[tuple[str, str], Bools]
-    """By dataset and method. The paired tests between layers need no more of the runs."""
-    rated: Sequence[cosines.Cosines]
     correlations: Sequence[Row]
     regularities: Sequence[Row]
     cone: float | None
     """The cosine of two random words, if it is too high."""
 
 
+class Match(NamedTuple):
+    """Where methods meet: in one layer, on the same questions of one dataset."""
+
+    dataset: str
+    layer: int
+    learned: bool
+
+
 class Sweep(NamedTuple):
     name: str
     layers: Sequence[Layer]
-    curves: Sequence[Curve]
+    board: Scoreboard[int]
+    """For each score, its layers against each other."""
+    matches: Mapping[Match, Standing[str]]
+    """In each layer, its methods against each other, where there are several."""
+
+    @property
+    def first(self) -> Evaluation:
+        return self.layers[0].scored.evaluation
 
     @property
     def source(self) -> str:
-        return without_layer(self.layers[0].evaluation.name)
+        return without_layer(self.first.name)
 
     @property
     def folded(self) -> Evaluation:
         """The first layer, with one hash for them all, to keep the signature on a line or two."""
-        first, rated = self.layers[0].evaluation, self.layers[0].rated
-        hashes = [layer.evaluation.identity for layer in self.layers]
-        hashes += [one.identity for layer in self.layers for one in layer.rated]
-        shape = f"{len(self.layers)}x{len(first.words)}x{first.dimensions}"
+        hashes = [layer.scored.evaluation.identity for layer in self.layers]
+        hashes += [one.identity for layer in self.layers for one in layer.scored.cosines]
+        shape = f"{len(self.layers)}x{len(self.first.words)}x{self.first.dimensions}"
         identity = describe_data(f"{self.source}[{shape}]", hashes)
-        files = (*first.files, *(file for one in rated for file in one.files))
-        return replace(first, name=self.source, identity=identity, files=files)
+        files = tuple(self.layers[0].scored.files)
+        return replace(self.first, name=self.source, identity=identity, files=files)
+
+    def match_of(self, contest: Contest, layer: int) -> Standing[str] | None:
+        """The methods that this score's method was tested against in a layer."""
+        for match, standing in self.matches.items():
+            if match[:2] == (contest.dataset, layer) and contest.method in standing.scores:
+                return standing
+        return None
 
 
-def sweep(name: str, spec: Spec, tests: Tests, settings: Settings) -> Sweep:
+def sweep_layers(
+    name: str, spec: Spec, suite: Suite, loading: Loading, *, regularity: bool, keep_runs: bool
+) -> Sweep:
     layers: list[Layer] = []
     warned: set[Site] = set()
-    for vectors in every_layer(spec, settings.loading):
+    for vectors in every_layer(spec, loading):
         with new_warnings_only(warned):
-            if not (layers or tests.plan.datasets):
-                settings.vocabulary.warn_if_listed("With ratings alone, layers", vectors)
-            layers.append(_measure(vectors, tests, settings))
-    with single_threaded_blas():
-        return Sweep(name, layers, list(_curves(name, layers, tests)))
+            if not suite.plan.datasets:
+                suite.plan.vocabulary.warn_if_listed("With ratings alone, layers", vectors)
+            layers.append(_score(vectors, suite, regularity, keep_runs))
+    return Sweep(name, layers, _rank_layers(layers), _rank_methods(layers, suite.plan))
 
 
-def _measure(vectors: Vectors, tests: Tests, settings: Settings) -> Layer:
-    plan, rules = tests.plan, settings.protocol
-    if plan.datasets:
-        table = vocabulary_for(vectors, plan)
-    else:
-        words = {as_asked(rules, w) for data in tests.sets for pair in data.pairs for w in pair}
-        table = plan.vocabulary.for_pairs(vectors, words)
-    evaluation = run(table, look_up_all(table, plan), plan, settings.machine)
-    rated = cosines.measure(vectors, tests.sets, rules, plan.vocabulary) if tests.sets else []
+def _score(vectors: Vectors, suite: Suite, regularity: bool, keep_runs: bool) -> Layer:
+    prepared = prepare(vectors, suite)
+    scored = prepared.search(suite)
     with single_threaded_blas():
-        correlations = [_correlation(one, rules) for one in rated]
+        correlations = [one.row(scored.protocol) for one in scored.cosines]
+    without_runs = replace(scored, evaluation=replace(scored.evaluation, runs=()))
     return Layer(
-        evaluation if tests.keep_questions else replace(evaluation, runs=()),
-        summarise(evaluation),
-        {(one.lookup.dataset.name, one.method.name): one.scores.right for one in evaluation.runs},
-        rated,
-        correlations,
-        list(_regularities(vectors, plan)) if tests.regularity else [],
-        narrow_cosine(table),
+        scored=scored if keep_runs else without_runs,
+        items={one: scored.item_scores(one) for one in suite.contests if one.group is None},
+        analogies=summarise(scored.evaluation),
+        correlations=correlations,
+        regularities=list(_regularities(vectors, suite.plan)) if regularity else [],
+        cone=narrow_cosine(prepared.vectors),
     )
-
-
-def _correlation(one: cosines.Cosines, rules: Protocol) -> Row:
-    row = score_row(one, one, rules)
-    return {key: value for key, value in row.items() if not key.startswith(_BETWEEN_SYSTEMS)}
 
 
 def _regularities(vectors: Vectors, plan: Plan) -> Iterator[Row]:
@@ -116,7 +123,7 @@ def _regularities(vectors: Vectors, plan: Plan) -> Iterator[Row]:
     for dataset in plan.datasets:
         table = plan.vocabulary.for_pairs(vectors, own_words(dataset, plan))
         rows: Sequence[Row] = categories.measure(table, [dataset], plan.protocol).rows
-        known = {key: [row[key] for row in rows if row[key] is not None] for key in _REGULARITIES}
+        known = {key: [row[key] for row in rows if row[key] is not None] for key in _AVERAGED}
         yield {
             "dataset": dataset.name,
             "category": None,
@@ -126,41 +133,27 @@ def _regularities(vectors: Vectors, plan: Plan) -> Iterator[Row]:
         yield from rows
 
 
-def _curves(model: str, layers: Sequence[Layer], tests: Tests) -> Iterator[Curve]:
-    def wholes(kind: str, dataset: str, method: str | None = None) -> list[Row]:
-        return [
-            row
-            for layer in layers
-            for row in getattr(layer, kind)
-            if (row["dataset"], row.get("method")) == (dataset, method)
-            and row.get("category") is None
-            and "group" not in row
-        ]
-
-    rules = tests.plan.protocol
-    for lookup in layers[0].evaluation.lookups:
-        name, whole = (
-            lookup.dataset.name,
-            Scope(lookup.dataset, range(len(lookup.dataset.categories))),
-        )
-        for method in tests.plan.methods:
-            asked = lookup.one_per_pair() if method.is_learned else lookup
-            selection = Selection(asked, whole, rules.unknown_wrong)
-            rows = wholes("analogies", name, method.name)
-            right = [layer.right[name, method.name] for layer in layers]
-            curve = Curve(model, name, method.name, "accuracy_at_1", rows)
-            yield with_ties(curve, right, partial(_accuracy_p, selection))
-        for measure in _REGULARITIES[:2] if tests.regularity else ():
-            yield Curve(model, name, None, measure, wholes("regularities", name))
-    for place, data in enumerate(tests.sets):
-        curve = Curve(model, data.name, None, "spearman", wholes("correlations", data.name))
-        rated = [layer.rated[place] for layer in layers]
-        yield with_ties(curve, rated, partial(_spearman_p, rules))
+def _rank_layers(layers: Sequence[Layer]) -> Scoreboard[int]:
+    board = {
+        contest: rank_against_best({n: layer.items[contest] for n, layer in enumerate(layers)})
+        for contest in layers[0].items
+    }
+    means = ([row for row in layer.regularities if row["category"] is None] for layer in layers)
+    for by_layer in zip(*means, strict=True):
+        for measure in _REGULARITIES:
+            scores = {number: row[measure] for number, row in enumerate(by_layer)}
+            board[Contest(by_layer[0]["dataset"], None, None, measure)] = Standing(scores)
+    # Each dataset's columns stand together.
+    datasets = [contest.dataset for contest in board]
+    return {one: board[one] for one in sorted(board, key=lambda one: datasets.index(one.dataset))}
 
 
-def _accuracy_p(selection: Selection, one: Bools, other: Bools) -> float | None:
-    return selection.accuracy(1.0 * one - other).student_p
-
-
-def _spearman_p(rules: Protocol, *two: cosines.Cosines) -> float | None:
-    return next(pair_rows(two, "spearman", rules))["p"]
+def _rank_methods(layers: Sequence[Layer], plan: Plan) -> dict[Match, Standing[str]]:
+    """A learned method is asked other questions, so it meets only its like."""
+    matches: dict[Match, dict[str, ItemScores]] = {}
+    for dataset in plan.datasets:
+        for number, layer in enumerate(layers):
+            for method in plan.methods:
+                rivals = matches.setdefault(Match(dataset.name, number, method.is_learned), {})
+                rivals[method.name] = layer.items[Contest(dataset.name, None, method.name, TOP_1)]
+    return rank_every_two({match: rivals for match, rivals in matches.items() if len(rivals) > 1})

@@ -1,12 +1,11 @@
-"""The tables for `layers`: every score at a glance, then each task's with a layer on each line."""
+"""What `layers` shows around its leading table: each task's tables, with a layer on each line."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from wordturn.dialect import option
 from wordturn.report import similarity
 from wordturn.report import table as show
-from wordturn.report.analogy.facts import Fact, shared_facts
+from wordturn.report.analogy.facts import MEANINGS, Fact, example_question, shared_facts
 from wordturn.report.analogy.tables import (
     INTERVALS,
     by_scope,
@@ -14,133 +13,84 @@ from wordturn.report.analogy.tables import (
     undefined_notes,
     whole_rows,
 )
-from wordturn.report.table import (
-    BOLD_IS_BEST,
-    Best,
-    Column,
-    Layout,
-    Table,
-    described,
-    details_add,
-    label,
-)
-from wordturn.scoring.pairwise import LEVEL
+from wordturn.report.document import Shaded
+from wordturn.report.scoreboard import leads_table
+from wordturn.report.table import Column, Layout, Table, described, details_add, label
+from wordturn.scoring.scoreboard import TOP_1
 from wordturn.spaces import cone
-from wordturn.tasks.layers.curves import Curve, spans
+from wordturn.tasks.layers import leading_table
 from wordturn.tasks.layers.sweep import Sweep
-
-_MEASURES = {
-    "accuracy_at_1": "top-1",
-    "spearman": "Spearman ρ",
-    "ocs": "regularity",
-    "pcs": "regularity",
-}
 
 
 def first_screen(sweeps: Sequence[Sweep]) -> Layout:
-    more = details_add("intervals, tests, closeness and categories")
-    return Layout(_facts(sweeps), [leading_table(sweeps)], [*_notes(sweeps), more])
+    notes = [*_notes(sweeps), details_add("intervals, tests, closeness and categories")]
+    tables = [leading_table.build(sweeps)]
+    return Layout(_facts(sweeps), tables, notes, leading_table.answer(sweeps))
 
 
 def layout(sweeps: Sequence[Sweep]) -> Layout:
-    details = [
-        replace(table, title=f"{one.name} on {table.title}") if len(sweeps) > 1 else table
-        for one in sweeps
-        for table in _details(one)
-    ]
-    return Layout(_facts(sweeps), [leading_table(sweeps), *details], [*_notes(sweeps), INTERVALS])
-
-
-def leading_table(sweeps: Sequence[Sweep], bold: bool = False) -> Table:
-    """A line for each layer of each model, and a column for each score."""
-    curves, named = sweeps[0].curves, len(sweeps) > 1
-    datasets = list(dict.fromkeys(curve.dataset for curve in curves))
-    columns = [*[label("model")] * named, label("layer")]
-    columns += [
-        Column(c.title, c.dataset if len(datasets) > 1 else "", marked=bold) for c in curves
-    ]
-    body = []
+    tables = [leading_table.build(sweeps)]
     for one in sweeps:
-        lines = [
-            [str(n), *(_score(c, n, bold) for c in one.curves)] for n in range(len(one.layers))
-        ]
-        lines.append(["best", *(spans(curve.best) for curve in one.curves)])
-        lines.append(["tied", *(spans(curve.tied) for curve in one.curves)])
-        body += [[*["" if n else one.name] * named, *line] for n, line in enumerate(lines)]
-    measures = ", ".join(dict.fromkeys(_MEASURES[curve.measure] for curve in curves))
-    title = f"{', '.join(datasets)}: {measures} by layer"
-    note = " ".join(_key(sweeps, bold))
-    return Table(title, columns, body, note, keys=1 + named, label=f"layers-{'-'.join(datasets)}")
+        prefix = f"{one.name} on " if len(sweeps) > 1 else ""
+        tables += [replace(table, title=prefix + table.title) for table in _details(one)]
+    notes = [*_notes(sweeps), INTERVALS]
+    return Layout(_facts(sweeps), tables, notes, leading_table.answer(sweeps))
 
 
-def _score(curve: Curve, layer: int, bold: bool) -> str:
-    text = (show.percent if curve.method else show.decimal)(curve.values[layer])
-    return Best(text) if bold and layer in curve.best else text
+def for_page(sweeps: Sequence[Sweep]) -> Layout:
+    """The layout with an example, the methods' meanings, and shaded tables of categories."""
+    plain, first = layout(sweeps), sweeps[0].first
+    facts = list(plain.facts)
+    if first.lookups:
+        facts.append(("Example", f"{example_question(first.lookups[0])[1]}."))
+        facts += [(method.name, MEANINGS[method.kind]) for method in first.plan.methods]
+    return replace(plain, facts=facts, tables=list(map(_shaded, plain.tables)))
 
 
-def _key(sweeps: Sequence[Sweep], stands_alone: bool) -> Iterator[str]:
-    first = sweeps[0].layers[0]
-    plan, words = first.evaluation.plan, first.evaluation.plan.vocabulary
-    if stands_alone:
-        yield f"Model: {sweeps[0].source}." if len(sweeps) == 1 else "Each model is scored alone."
-        scope = f", answers from the {words.within}'s own words" * bool(words.within)
-        yield f"Protocol: {plan.protocol.name}{scope}. {BOLD_IS_BEST}."
-    yield "Layer 0 is the first block's input."
-    yield f"Tied: no paired test finds them worse than the best (Holm-corrected, p<{LEVEL})."
-    learned = [method.name for method in plan.methods if method.is_learned]
-    if plan.datasets and learned and not plan.examples:
-        yield f"{', '.join(learned)}: one question a word pair, so not comparable with others."
-    if first.regularities:
-        yield (
-            "OCS and PCS are those of offsets, averaged over categories. OCS can be high for words "
-            "paired at random, whose PCS is 0.5."
-        )
-    vocabularies = [one.layers[0].evaluation.words for one in sweeps]
-    if (
-        plan.datasets
-        and not (words.within or words.candidates)
-        and any(own != vocabularies[0] for own in vocabularies)
-    ):
-        yield (
-            "Each model answers from its own vocabulary, and a larger one is harder. "
-            f"{option('within', 'dataset')} gives them the same candidates."
-        )
+def _shaded(table: Table) -> Table:
+    """Rates by category become a heat map, which shows the layers where each relation peaks."""
+
+    def shade(text: str) -> str:
+        return Shaded(text, "better", float(text[:-1]) / 100) if text.endswith("%") else text
+
+    if table.columns[0].title != "category":
+        return table
+    keys = table.keys
+    return replace(table, rows=[[*row[:keys], *map(shade, row[keys:])] for row in table.rows])
 
 
 def _facts(sweeps: Sequence[Sweep]) -> list[Fact]:
     facts = []
     for one in sweeps:
-        first = one.layers[0].evaluation
+        first = one.first
         source = one.source if one.source.endswith(one.name) else f"{one.name} is {one.source}"
         name = f"{source}, layers 0 to {len(one.layers) - 1}"
-        facts.append(
-            ("Model", described(name, len(first.words), first.dimensions, first.respelled))
-        )
+        size = described(name, len(first.words), first.dimensions, first.respelled)
+        facts.append(("Model", size))
+    *questions, rules = shared_facts(sweeps[0].first)
     # Models differ in coverage only where a tokenizer cannot spell a word.
-    covered = [shared_facts(one.layers[0].evaluation)[:-1] for one in sweeps]
-    for one, own in zip(sweeps, covered, strict=True):
-        whose = f" by {one.name}" * (covered.count(own) < len(covered))
-        facts += shared_facts(one.layers[0].evaluation, whose)[:-1]
-    facts += [similarity.describe_set(one.data) for one in sweeps[0].layers[0].rated]
-    rules = similarity.describe_rules(first.plan.protocol)
-    return [
-        *dict.fromkeys(facts),
-        shared_facts(first)[-1] if first.lookups else ("Protocol", rules),
-    ]
+    if any(shared_facts(one.first)[:-1] != questions for one in sweeps):
+        questions = [
+            fact for one in sweeps for fact in shared_facts(one.first, f" by {one.name}")[:-1]
+        ]
+    scored = sweeps[0].layers[0].scored
+    ratings = [similarity.describe_set(one.data) for one in scored.cosines]
+    if not scored.evaluation.lookups:
+        rules = "Protocol", similarity.describe_rules(scored.protocol)
+    return [*facts, *dict.fromkeys(questions), *ratings, rules]
 
 
 def _notes(sweeps: Sequence[Sweep]) -> Iterator[str]:
     narrow = []
     for one in sweeps:
         if cosines := {n: layer.cone for n, layer in enumerate(one.layers) if layer.cone}:
-            narrow.append(
-                f"{spans(list(cosines))} of {one.name} (up to {max(cosines.values()):.4f})"
-            )
-        yield from similarity.respelled_notes(one.layers[0].rated)
+            layers = leading_table.spans(list(cosines))
+            narrow.append(f"{layers} of {one.name} (up to {max(cosines.values()):.4f})")
+        yield from similarity.respelled_notes(one.layers[0].scored.cosines)
         for number, layer in enumerate(one.layers):
-            where = f"layer {number}" + f" of {one.name}" * (len(sweeps) > 1)
+            where = f"layer {number} of {one.name}" if len(sweeps) > 1 else f"layer {number}"
             yield from undefined_notes([{**row, "vectors": where} for row in layer.analogies])
-            yield from similarity.undefined_notes(layer.rated)
+            yield from similarity.undefined_notes(layer.scored.cosines)
     if narrow:
         yield (
             f"Words lie in a narrow cone: two random ones have a cosine over {cone.NARROW} in "
@@ -153,51 +103,60 @@ def _notes(sweeps: Sequence[Sweep]) -> Iterator[str]:
 
 
 def _details(one: Sweep) -> Iterator[Table]:
-    plan = one.layers[0].evaluation.plan
+    plan = one.first.plan
     for dataset in plan.datasets:
-        name, method = dataset.name, plan.methods[0].name
+        name = dataset.name
         own = [[row for row in layer.analogies if row["dataset"] == name] for layer in one.layers]
-        yield from _stacked([list(overall_tables(name, whole_rows(rows), plan)) for rows in own])
+        yield from _stacked(
+            (number, table)
+            for number, rows in enumerate(own)
+            for table in overall_tables(name, whole_rows(rows), plan)
+        )
+        title = f"{name}: leads in top-1 between the methods, in points"
+        yield from _stacked(
+            (match.layer, leads_table(title, "method", standing))
+            for match, standing in one.matches.items()
+            if match.dataset == name
+        )
         if len(dataset.categories) > 1:
-            chosen = [
+            method = plan.methods[0].name
+            by_layer = [
                 {**row, "method": f"layer {number}"}
                 for number, rows in enumerate(own)
                 for row in rows
                 if row["method"] == method
             ]
             title = f"{name}: top-1 of {method} by category"
-            yield by_scope(title, chosen, [("top-1", "accuracy_at_1", show.percent)])
+            yield by_scope(title, by_layer, [("top-1", TOP_1, show.percent)])
             if one.layers[0].regularities:
                 yield _regularity_by_category(name, one)
-    for curve in one.curves:
-        if curve.measure == "spearman":
-            rows = [{**row, "vectors": str(number)} for number, row in enumerate(curve.rows)]
-            table = similarity.correlations(curve.dataset, rows)
-            yield replace(table, columns=[label("layer"), *table.columns[1:]])
+    for correlations in zip(*(layer.correlations for layer in one.layers), strict=True):
+        numbered = [{**row, "vectors": str(number)} for number, row in enumerate(correlations)]
+        table = similarity.correlations(correlations[0]["dataset"], numbered)
+        yield replace(table, columns=[label("layer"), *table.columns[1:]])
 
 
-def _stacked(by_layer: Sequence[Sequence[Table]]) -> Iterator[Table]:
+def _stacked(tables: Iterator[tuple[int, Table]]) -> Iterator[Table]:
     """The layers' tables of each title as one, with the layer before each line."""
     merged: dict[str, Table] = {}
-    for layer, tables in enumerate(by_layer):
-        for table in tables:
-            earlier = merged[table.title].rows if table.title in merged else []
-            merged[table.title] = replace(
-                table,
-                columns=[label("layer"), *table.columns],
-                rows=[*earlier, *([str(layer), *cells] for cells in table.rows)],
-                keys=table.keys + 1,
-            )
+    for layer, table in tables:
+        earlier = merged[table.title].rows if table.title in merged else []
+        merged[table.title] = replace(
+            table,
+            columns=[label("layer"), *table.columns],
+            rows=[*earlier, *([str(layer), *cells] for cells in table.rows)],
+            keys=table.keys + 1,
+        )
     yield from merged.values()
 
 
 def _regularity_by_category(dataset: str, one: Sweep) -> Table:
     lines: dict[str, list[str]] = {}
-    for row in (row for layer in one.layers for row in layer.regularities):
-        if row["dataset"] == dataset and (category := row["category"]) is not None:
-            lines.setdefault(category, [category]).extend(
-                map(show.decimal, (row["ocs"], row["pcs"]))
-            )
+    for layer in one.layers:
+        for row in layer.regularities:
+            if row["dataset"] == dataset and row["category"] is not None:
+                line = lines.setdefault(row["category"], [row["category"]])
+                line += [show.decimal(row["ocs"]), show.decimal(row["pcs"])]
     columns = [
         Column(title, f"layer {n}") for n in range(len(one.layers)) for title in ("OCS", "PCS")
     ]

@@ -1,31 +1,44 @@
 """`Monitor`: scoring a model again and again while it trains."""
 
 import math
+import os
+import sys
+from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
-from wordturn.errors import ArgumentError, Site, new_warnings_only, warn
+from wordturn.datasets.several import describe_choices, describe_ratings
+from wordturn.errors import (
+    ArgumentError,
+    KeepsWarnings,
+    Site,
+    keeps_warnings,
+    new_warnings_only,
+    warnings_kept_by,
+)
 from wordturn.formats import VectorsLike
 from wordturn.methods.names import MethodsLike
 from wordturn.report import figures
 from wordturn.report.base import Report
-from wordturn.report.metrics import flattened
+from wordturn.report.metrics import flattened, keyed
 from wordturn.report.table import Row
 from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import AnalogyOptions
+from wordturn.scoring.scoreboard import rank
 from wordturn.scoring.settings import resolve_options
-from wordturn.scoring.suite import USUAL, AnyDatasets, read_suite
+from wordturn.scoring.suite import AnyDatasets, Suite, prepare, read_suite, score
+from wordturn.signature import describe_data, describe_datasets, sign
 from wordturn.support.files import PathLike, check_destination
 from wordturn.support.wording import import_extra, suggestion
-from wordturn.tasks.monitor import curves
-from wordturn.tasks.monitor.curves import Step
-from wordturn.tasks.monitor.scorer import Scorer
+from wordturn.tasks.monitor import metrics, steps
+from wordturn.vectors import Vectors, refuse_bare_model
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
 @explicit
-class Monitor:
+class Monitor(KeepsWarnings):
     """Score a model at each step of its training, on data that is read once.
 
     Each kind of warning is given once. The model is left as it was.
@@ -44,7 +57,6 @@ class Monitor:
     ----------
     history : list of dict
         For each call, its `step` and its metrics.
-    primary_metric : str
 
     Examples
     --------
@@ -61,22 +73,20 @@ class Monitor:
     def __init__(
         self,
         datasets: AnyDatasets = "google",
-        methods: MethodsLike = USUAL,
+        methods: MethodsLike | None = None,
         *,
         primary_metric: str | None = None,
-        **rules: Unpack[AnalogyOptions],
+        **options: Unpack[AnalogyOptions],
     ) -> None:
-        settings = resolve_options(rules)
-        if settings.baseline != "offset":
-            warn("A monitor reports no gains, so the baseline changes nothing.")
-        self._scorer = Scorer(read_suite(datasets, methods, settings), settings)
-        known, usual = self._scorer.metric_names()
-        if primary_metric not in (None, *known):
-            advice = suggestion(str(primary_metric), known) or f" It has {', '.join(known)}."
-            raise ArgumentError(f"This monitor has no metric {primary_metric!r}.{advice}")
-        self.primary_metric = primary_metric or usual
+        if options.get("baseline") is not None:
+            raise ArgumentError("A monitor reports no gains, so it takes no baseline.")
+        with warnings_kept_by(self):
+            self._settings = resolve_options(options)
+            self._suite = read_suite(datasets, methods, self._settings)
+        self._primary = _primary(self._suite, primary_metric)
         self.history: list[dict[str, float]] = []
-        self._steps: list[Step] = []
+        self._checkpoints: list[steps.Checkpoint] = []
+        self._files: set[Path] = set()
         self._unit = "step"
         self._warned: set[Site] = set()
 
@@ -96,20 +106,35 @@ class Monitor:
             The metrics, as from `Report.metrics`.
         """
         if step is None:
-            step = self._steps[-1].number + 1 if self._steps else 1
+            step = self._checkpoints[-1].step + 1 if self._checkpoints else 1
         number = _as_number(step)
-        with new_warnings_only(self._warned):
-            rows = self._scorer.score(model)
-        self._steps.append(Step(number, rows))
-        metrics = flattened(rows)
-        self.history.append({"step": number, **metrics})
-        return metrics
+        with warnings_kept_by(self), new_warnings_only(self._warned):
+            scored = score(self._load(model), self._suite)
+        # Naming the errors serves only warnings, and costs up to half as much as the search.
+        self._suite = replace(self._suite, plan=replace(self._suite.plan, explains=False))
+        self._files.update(scored.files)
+        rows = metrics.rows_of(scored)
+        contests = [*self._suite.contests, self._primary.contest]
+        items = {contest: metrics.items_of(scored, contest) for contest in contests}
+        values = flattened(rows)
+        self._checkpoints.append(steps.Checkpoint(number, dict(values), rows, items))
+        self.history.append({"step": number, **values})
+        return values
+
+    @property
+    def primary_metric(self) -> str:
+        """The metric that picks the best step."""
+        return self._primary.name
 
     @property
     def best(self) -> float | None:
-        """The earliest step with the highest `primary_metric`. None until a step has one."""
-        place = curves.best_place(self._steps, self.primary_metric)
-        return None if place is None else self._steps[place].number
+        """The earliest step with the highest `primary_metric`. None until a step has one.
+
+        Steps are ranked on the same questions: those that any step covers. A question with a word
+        that a step lacks counts against it.
+        """
+        best = rank(self._primary.rivals(self._checkpoints)).best
+        return best[0].step if best else None
 
     def callback(self) -> Any:
         """A gensim callback that scores the model after each epoch.
@@ -131,7 +156,7 @@ class Monitor:
         import_extra("sentence_transformers", "transformers", "An evaluator")
         from wordturn.tasks.monitor.evaluator import WordturnEvaluator
 
-        return WordturnEvaluator(self)
+        return WordturnEvaluator(self, self.history, self.primary_metric, _signature(self._suite))
 
     def plot(self, path: PathLike | None = None) -> "Figure":
         """Draw each dataset's leading score at each step, with its 95% interval.
@@ -145,19 +170,25 @@ class Monitor:
         -------
         matplotlib.figure.Figure
         """
-        figure = curves.draw(self._some_steps(), self._unit)
+        if not self._has_steps():
+            from matplotlib.figure import Figure
+
+            return Figure()
+        figure = steps.draw(self._checkpoints, self._suite.contests, self._unit)
+        figures.add_warnings(figure, self._warnings)
         if path is not None:
-            check_destination(path, self._scorer.files)
+            check_destination(path, self._files)
             figures.save(figure, path)
         return figure
 
     def save(self, path: PathLike) -> None:
         """Write `history` with its intervals as `.csv`, `.json` or `.jsonl`.
 
-        `.md`, `.tex` and `.txt` get the table that printing the monitor shows.
+        `.md`, `.tex` and `.txt` get the table that printing the monitor shows. In distributed
+        training, a process that was given nothing to score writes nothing, here or in `plot`.
         """
-        self._some_steps()
-        self._report().save(path)
+        if self._has_steps():
+            self._report().save(path)
 
     def __repr__(self) -> str:
         return str(self._report())
@@ -165,18 +196,69 @@ class Monitor:
     def _repr_html_(self) -> str:
         return self._report()._repr_html_()
 
+    def _load(self, model: VectorsLike) -> Vectors:
+        vectors = self._settings.load(model)
+        refuse_bare_model(vectors)
+        self._suite.check_candidates([vectors])
+        return vectors
+
     def _check(self, model: VectorsLike) -> None:
-        with new_warnings_only(self._warned):
-            self._scorer.check(model)
+        """Raise what a call would about the vocabulary, without a search."""
+        with warnings_kept_by(self), new_warnings_only(self._warned):
+            prepare(self._load(model), self._suite)
 
-    def _some_steps(self) -> list[Step]:
-        if not self._steps:
+    def _has_steps(self) -> bool:
+        # A trainer calls its evaluator in one process, but every process runs the whole script.
+        if not self._checkpoints and _process_rank() == 0:
             raise ArgumentError("The monitor has scored nothing yet. Call it on a model first.")
-        return self._steps
+        return bool(self._checkpoints)
 
+    @keeps_warnings
     def _report(self) -> Report[Row]:
-        source = self._scorer.signature, list(self._scorer.files)
-        return curves.report(*source, self._steps, self._unit, self.primary_metric)
+        rows = [
+            {"step": one.step, **dict(keyed(one.rows, intervals=True))} for one in self._checkpoints
+        ]
+        return Report(
+            _signature(self._suite),
+            list(self._files),
+            rows,
+            steps.layout(self._checkpoints, self._suite.contests, self._unit, self._primary),
+            primary_metric=self.primary_metric,
+            best=self.best,
+        )
+
+
+def _primary(suite: Suite, name: str | None) -> steps.Primary:
+    known = metrics.metric_names(suite)
+    if name is None:
+        name = next(key for key, contest in known.items() if contest.dataset == suite.first_dataset)
+    if name not in known:
+        advice = suggestion(str(name), list(known)) or f" It has {', '.join(known)}."
+        raise ArgumentError(f"This monitor has no metric {name!r}.{advice}")
+    return steps.Primary(name, known[name])
+
+
+def _signature(suite: Suite) -> str:
+    """The data and the rules. The vectors change at every step, so they have no part."""
+    data = [
+        describe_datasets(suite.plan.datasets),
+        describe_choices(suite.choices),
+        describe_ratings(suite.ratings),
+    ]
+    vocabulary = suite.plan.vocabulary
+    listed = vocabulary.candidates and describe_data("list", vocabulary.candidates.words)
+    words = {"compose": vocabulary.compose, "candidates": listed, "within": vocabulary.within}
+    chosen = {name: value for name, value in words.items() if value}
+    return sign(data="+".join(filter(None, data)), rules=suite.plan.protocol, **chosen)
+
+
+def _process_rank() -> int:
+    """This process's place in distributed training, as PyTorch or its launcher gives it."""
+    distributed = sys.modules.get("torch.distributed")
+    if distributed and distributed.is_available() and distributed.is_initialized():
+        return int(distributed.get_rank())
+    rank = os.environ.get("RANK", "")
+    return int(rank) if rank.isdecimal() else 0
 
 
 def _as_number(step: Any) -> float:

@@ -8,7 +8,8 @@ from gensim.models.callbacks import CallbackAny2Vec
 
 class EachEpoch(CallbackAny2Vec):  # type: ignore[misc]
     def __init__(self, score: Callable[[Any], object], check: Callable[[Any], None]) -> None:
-        self._score, self._check = score, check
+        self._score = score
+        self._check = check
 
     def on_train_begin(self, model: Any) -> None:
         # A vocabulary that covers nothing should not cost an epoch.

@@ -21,7 +21,8 @@ def sign(**parts: object) -> str:
 
 def describe_vectors(vectors: Vectors) -> str:
     """Name, shape and hash, followed by anything else that decides which words have a vector."""
-    origin, words = vectors.origin, vectors.words
+    origin = vectors.origin
+    words = vectors.words
     stored = len(words) - len(origin.composed)
     # The last digits of a fitted space differ between machines, so its source is hashed.
     source = origin.space.untransformed(vectors) if origin.space else vectors

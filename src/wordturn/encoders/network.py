@@ -88,7 +88,8 @@ class TextModel:
             options["past_key_values"].reorder_cache(torch.zeros(len(inputs["input_ids"])).long())
         if count > len(self._calls):
             return self._plain(inputs, **options)[:count]
-        calls, states = self._calls[:count], []
+        calls = self._calls[:count]
+        states = []
 
         def keep(call: Call, state: Tensor) -> None:
             if call in calls:
@@ -131,7 +132,8 @@ def _agree(found: Tensor, expected: Tensor, tolerance: float) -> bool:
 
 def _calls_given(states: Iterable[Tensor], given: Mapping[Call, Tensor]) -> list[Call]:
     """The call that was given each state, in order, for as long as there is one."""
-    calls, later = [], iter(given.items())
+    calls = []
+    later = iter(given.items())
     for state in states:
         call = next((call for call, tensor in later if state.equal(tensor.to(state.dtype))), None)
         if call is None:

@@ -25,7 +25,8 @@ def add_ngrams(
         for first in range(begin, end):
             if text[first] & 0xC0 == 0x80:  # Inside a UTF-8 character.
                 continue
-            digest, characters = 2166136261, 0
+            digest = 2166136261
+            characters = 0
             for at in range(first, end):
                 # This is 32-bit FNV-1a. fastText hashes signed bytes, so the sign is extended.
                 digest = (

@@ -39,10 +39,12 @@ class Ngrams:
         sums = np.zeros(shape, np.float32)
         counts = np.zeros(len(words), np.float32)
         if own_rows is not None:
-            sums[:], counts[:] = own_rows, 1
+            sums[:] = own_rows
+            counts[:] = 1
         if len(self.buckets):
             marked = [b"" if word is None else b"<%b>" % word for word in words]
-            text, edges = np.frombuffer(b"".join(marked), np.uint8), [0, *map(len, marked)]
+            text = np.frombuffer(b"".join(marked), np.uint8)
+            edges = [0, *map(len, marked)]
             buckets = read_only(np.ascontiguousarray(self.buckets, np.float32))
             add_ngrams(text, np.cumsum(edges), self.shortest, self.longest, buckets, sums, counts)
         with np.errstate(all="ignore"):

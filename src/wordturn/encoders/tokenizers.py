@@ -99,7 +99,8 @@ class Splitter:
     def in_running_text(self, texts: Sequence[str]) -> list[list[int]]:
         """Each text's tokens as they are after another word."""
         # Only some tokenizers add a space to the start of a text, so a word is put first.
-        leading, *every = self.ids(["a", *(t if UNSPACED.match(t) else f"a {t}" for t in texts)])
+        (leading,) = self.ids(["a"])
+        every = self.ids([text if UNSPACED.match(text) else f"a {text}" for text in texts])
         found = []
         for text, ids in zip(texts, every, strict=True):
             if not UNSPACED.match(text):
@@ -173,7 +174,8 @@ def from_transformers(tokenizer: Any, files: Mapping[str, bytes]) -> Tokenizer:
     """Describe one of transformers' tokenizers, which was read from these files."""
     if tokenizer.is_fast:
         return from_json(tokenizer.backend_tokenizer.to_str())
-    vocabulary, added = tokenizer.get_vocab(), tokenizer.added_tokens_decoder
+    vocabulary = tokenizer.get_vocab()
+    added = tokenizer.added_tokens_decoder
     decode = tokenizer.convert_tokens_to_string
     return Tokenizer(
         kind=_KINDS.get(_mark(vocabulary), "BPE"),

@@ -111,7 +111,8 @@ class TokenComposer:
 
     def _tokenise(self, words: Sequence[str]) -> list[list[int]]:
         texts = self._splitter.texts(words)
-        unknown, size = self._pooling["unknown"], self._pooling["size"]
+        unknown = self._pooling["unknown"]
+        size = self._pooling["size"]
         if self._pooling["static"]:
             # This is model2vec's `encode`: the text as it is, less its unknown tokens.
             every = self._splitter.ids(texts)

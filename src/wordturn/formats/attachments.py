@@ -17,7 +17,8 @@ def restored(vectors: Vectors, fetch: Callable[[], Attachments] | None = None) -
         return vectors
     composer: Composer | None = None
     if "ngrams" in parts:
-        composer = Ngrams(np.asarray(parts["ngrams"]), *np.asarray(parts["ngram lengths"]).tolist())
+        shortest, longest = np.asarray(parts["ngram lengths"]).tolist()
+        composer = Ngrams(np.asarray(parts["ngrams"]), shortest, longest)
     elif "pooling" in parts:
         composer = TokenComposer(parts, fetch)
     if aliases.NAME in parts:

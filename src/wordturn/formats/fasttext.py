@@ -104,7 +104,8 @@ def _unpack(source: Source, layout: str, where: str) -> tuple[int, ...]:
 
 def _read_dictionary(source: Source, reading: Reading, entries: int) -> list[bytes]:
     words: list[bytes] = []
-    data, position = b"", 0
+    data = b""
+    position = 0
     while len(words) < entries:
         end = data.find(b"\0", position)
         if 0 <= end <= len(data) - _ENTRY_TAIL:
@@ -113,7 +114,8 @@ def _read_dictionary(source: Source, reading: Reading, entries: int) -> list[byt
         elif len(data) - position > MAX_WORD_BYTES + _ENTRY_TAIL:
             raise reading.word_too_long(data[position:])
         elif more := source.read(2**16):
-            data, position = data[position:] + more, 0
+            data = data[position:] + more
+            position = 0
         else:
             raise source.cut_short(f"inside the vocabulary, at word {len(words) + 1:,}")
     source.unread(data[position:])

@@ -25,7 +25,8 @@ def read(source: Source, reading: Reading) -> Iterator[Block]:
     prefix = ""
     for name in ("wv", "kv"):
         if inner := inert_pickle.attributes(holder.get(name)):
-            holder, prefix = inner, f".{name}"
+            holder = inner
+            prefix = f".{name}"
     keys: list[Any] = next(
         (holder[name] for name in _WORD_LISTS if isinstance(holder.get(name), list)), []
     )

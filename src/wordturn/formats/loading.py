@@ -169,9 +169,14 @@ def _load_path(
         return read_path(path, choices, reading)
 
     # The key has absolute paths, since a relative one names another file in another folder.
-    key = "::".join(os.path.realpath(c) if os.path.exists(c) else c for c in [str(path), *choices])
-    strict = Loader(key, name or "::".join([path.absolute().name, *choices]), str(path), read)
-    loader = replace(strict, key=f"{key}::skip") if options.skip_bad_lines else strict
+    parts = [str(path), *choices]
+    strict = Loader(
+        key="::".join(os.path.realpath(part) if os.path.exists(part) else part for part in parts),
+        name=name or "::".join([path.absolute().name, *choices]),
+        place=str(path),
+        read=read,
+    )
+    loader = replace(strict, key=f"{strict.key}::skip") if options.skip_bad_lines else strict
     if not options.cache or not (options.mapped or _is_large(path)):
         vectors = loader.into_memory(limit)
     # A file that was read with nothing skipped has no bad lines, so its store serves either way.

@@ -89,7 +89,8 @@ def _from_gensim(keyed: Any, name: str) -> Vectors:
 
 def _live_rows(keyed: Any, ngrams: Ngrams) -> Any:
     """A FastText model's word vectors. gensim updates its own copy only when training ends."""
-    keys, own = keyed.index_to_key, keyed.vectors_vocab
+    keys = keyed.index_to_key
+    own = keyed.vectors_vocab
     if own is None or len(own) != len(keys) or not keys:  # Vectors were added after training.
         return keyed.vectors
     # If gensim's copy is up to date, it is shared. Training changes so many n-gram rows that a

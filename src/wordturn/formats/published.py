@@ -49,7 +49,10 @@ def fetched(name: str, use_cache: bool) -> Iterator[tuple[Path, bool]]:
     file_name = f"{model.release}.gz"
     gensim_folder = Path(os.environ.get("GENSIM_DATA_DIR", "~/gensim-data")).expanduser()
     kept = cache.shelf("downloads") / file_name
-    for copy in [gensim_folder / model.release / file_name, *([kept] if use_cache else [])]:
+    copies = [gensim_folder / model.release / file_name]
+    if use_cache:
+        copies.append(kept)
+    for copy in copies:
         if os.path.isfile(copy) and copy.stat().st_size == model.size:
             yield copy, True
             return

@@ -63,9 +63,11 @@ class Tensors:
 
     def read(self, name: str, rows: int | None = None) -> NDArray[Any]:
         """A tensor, or its first rows. BF16 comes as uint16."""
-        file, shape = self.file_of[name], self.shape(name)
+        file = self.file_of[name]
+        shape = self.shape(name)
         start, index = self._header(file)
-        stored_as, (begin, end) = index[name]["dtype"], index[name]["data_offsets"]
+        stored_as = index[name]["dtype"]
+        begin, end = index[name]["data_offsets"]
         if stored_as not in _DTYPES:
             raise FileError(
                 f"The token table in {file} is stored as {stored_as}. "

@@ -10,7 +10,7 @@ import struct
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import prod
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, TypedDict
@@ -102,10 +102,18 @@ def write(path: PathLike, blocks: Iterable[tuple[list[str], Floats]], reading: R
         listed = encode_words(words)
         file.writelines([described, listed])
         digest.update(listed)
-        sizes = len(words), dimensions, len(described), len(listed)
-        checksum = _checksum(sizes, described, listed)
+        header = _Header(
+            magic=MAGIC,
+            version=VERSION,
+            checksum=_checksum(len(words), dimensions, described, listed),
+            rows=len(words),
+            dimensions=dimensions,
+            described_bytes=len(described),
+            listed_bytes=len(listed),
+            digest=digest.digest(),
+        )
         file.seek(0)
-        file.write(_HEADER.pack(MAGIC, VERSION, checksum, *sizes, digest.digest()))
+        file.write(_HEADER.pack(*header))
 
 
 def open_store(path: Path, name: str | None = None) -> tuple[Vectors, Description]:
@@ -113,7 +121,7 @@ def open_store(path: Path, name: str | None = None) -> tuple[Vectors, Descriptio
     with _opened(path) as (file, header, described):
         listed_start = file.tell()
         listed = file.read()
-        if header.checksum != _checksum(header[3:7], described, listed):
+        if header.checksum != _checksum(header.rows, header.dimensions, described, listed):
             raise ValueError("wrong checksum")
         description = Description(**json.loads(described))
         words = json.loads(listed)
@@ -125,14 +133,20 @@ def open_store(path: Path, name: str | None = None) -> tuple[Vectors, Descriptio
         if not header.dimensions or end + len(described) != listed_start:
             raise ValueError("wrong size")
     origin = Origin(
-        description.format if name else f"wordturn store, version {header.version}",
-        tuple(Path(stamp[0]) for stamp in description.stamps) if name else (path,),
-        description.duplicates if name else 0,
-        MappedMatrix(path.absolute(), _MATRIX_START, shape, _HEADER.pack(*header)),
+        format=f"wordturn store, version {header.version}",
+        files=(path,),
+        mapped=MappedMatrix(path.absolute(), _MATRIX_START, shape, _HEADER.pack(*header)),
         digest=header.digest.hex() if header.version > 1 else None,
         attachments=attachments,
-        skipped_lines=description.skipped_lines if name else 0,
     )
+    if name:
+        origin = replace(
+            origin,
+            format=description.format,
+            files=tuple(Path(stamp[0]) for stamp in description.stamps),
+            duplicates=description.duplicates,
+            skipped_lines=description.skipped_lines,
+        )
     return trusted(words, matrix, name or path.name, origin), description
 
 
@@ -218,5 +232,6 @@ def _hash(value: bytes | NDArray[Any]) -> str:
     return xxhash.xxh3_128_hexdigest(value if isinstance(value, bytes) else value.data)
 
 
-def _checksum(sizes: Iterable[int], described: bytes, listed: bytes) -> int:
-    return zlib.crc32(listed, zlib.crc32(struct.pack("<4Q", *sizes) + described))
+def _checksum(rows: int, dimensions: int, described: bytes, listed: bytes) -> int:
+    sizes = struct.pack("<4Q", rows, dimensions, len(described), len(listed))
+    return zlib.crc32(listed, zlib.crc32(sizes + described))

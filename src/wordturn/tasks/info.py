@@ -88,7 +88,8 @@ def _verify(vectors: Vectors) -> bool:
 
 
 def _describe(vectors: Vectors, verified: bool | None) -> InfoRow:
-    origin, words = vectors.origin, vectors.words
+    origin = vectors.origin
+    words = vectors.words
     norms = lengths(vectors.matrix)
     usable = norms[has_direction(norms)]
     return {

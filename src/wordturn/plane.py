@@ -66,7 +66,8 @@ def flatten(sources: Floats, targets: Floats) -> Plane | None:
 
 def _shuffled(count: int) -> Ints:
     """Sattolo's shuffle, which parts every pair, by a generator that the explorer can repeat."""
-    partners, state = np.arange(count), count
+    partners = np.arange(count)
+    state = count
     for last in range(count - 1, 0, -1):
         state = state * 48271 % (2**31 - 1)
         partners[[last, state % last]] = partners[[state % last, last]]

@@ -120,7 +120,8 @@ def _spread(column: Sequence["Annotation"]) -> None:
     assert axes is not None
     wanted: Floats = axes.transLimits.transform([label.xy for label in column])[:, 1]
     line = min(_LINE * axes.figure.dpi / axes.bbox.height, 1 / len(column))
-    order, steps = np.argsort(wanted), line * np.arange(len(column))
+    order = np.argsort(wanted)
+    steps = line * np.arange(len(column))
     slack = isotonic_regression(wanted[order] - steps).x.clip(line / 2, 1 - line / 2 - steps[-1])
     for index, height in zip(order, slack + steps, strict=True):
         column[index].set_y(height)
@@ -129,7 +130,8 @@ def _spread(column: Sequence["Annotation"]) -> None:
 def _cosines(axes: "Axes", words: Sequence[Sequence[str]], pairing: Pairing) -> None:
     from matplotlib.colors import LinearSegmentedColormap
 
-    count, shades = len(pairing.partners), [_TARGET, "white", _SOURCE]
+    count = len(pairing.partners)
+    shades = [_TARGET, "white", _SOURCE]
     colours = LinearSegmentedColormap.from_list("cosines", shades).with_extremes(bad="#eeeeee")
     mesh = axes.pcolormesh(pairing.cosines, cmap=colours, vmin=-1, vmax=1, edgecolors="white", lw=0)
     bar = axes.figure.colorbar(mesh, ax=axes, ticks=np.linspace(-1, 1, 5), aspect=30)

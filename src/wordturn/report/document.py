@@ -33,9 +33,6 @@ class Shaded(str):
         return cell
 
 
-Cell = Shaded
-
-
 def page(
     report: Report[Any],
     title: str,
@@ -61,12 +58,6 @@ def page(
         pieces=_pieces,
         **values,
     )
-
-
-def document(
-    title: str, subject: str, layout: Layout, signature: str, charts: Sequence[Chart]
-) -> str:
-    return page(Report(signature, ()), title, subject, layout, charts=charts)
 
 
 def _pieces(table: Table) -> Iterator[Table]:

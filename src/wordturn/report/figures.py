@@ -19,8 +19,9 @@ COLOURS = ("#0072b2", "#d55e00", "#008a65", "#b0568a", "#9a7400", "#3a9ad0", "#6
 """For series. The first are Okabe and Ito's, darkened where they must carry text."""
 
 _DEFAULT_FONT = "DejaVu Sans"
-_SMALL_LETTER, _SMALL_LINE = 0.065, 0.14
-"""About a letter's width and a line's height in small print, in inches."""
+# About a letter's width and a line's height in small print, in inches.
+_SMALL_LETTER = 0.065
+_SMALL_LINE = 0.14
 
 
 def format_of(path: PathLike) -> str:
@@ -127,7 +128,8 @@ def _cover(text: str) -> tuple[list[str], str]:
     manager = font_manager.fontManager
     # Last Resort has a placeholder for every character, and so would hide what is missing.
     names = {entry.name for entry in manager.ttflist if "Last Resort" not in entry.name}
-    families, needed = [], set(map(ord, text + " "))
+    families = []
+    needed = set(map(ord, text + " "))
     for name in [_DEFAULT_FONT, *sorted(names, key=lambda name: ("Sans" not in name, name))]:
         if not needed:
             break

@@ -30,12 +30,12 @@ _MARKERS = "os^DvPXph"
 _DASHES = ("-", (0, (5, 3)), (0, (1, 2.5)), (0, (3, 3, 1, 3)))
 """Through the gaps, and the hollow markers, a line shows another that it lies on."""
 _MARKS: dict[str, dict[str, Any]] = {
-    "best": {"label": "best", "marker": "*", "markersize": 15},
+    "best": {"label": "best", "marker": "*", "markersize": 15, "zorder": 3},
     "tied": {"label": "tied with the best", "marker": "o", "markersize": 8},
 }
 _MOST_TICKS = 13
 _PANELS_ACROSS = 3
-_LEGEND_WIDTH = 48
+_LEGEND_WIDTH = 50
 """The characters that fit side by side under a page's chart."""
 
 

@@ -101,7 +101,7 @@ def _grid(table: Table, width: int) -> str:
         spans = [
             (heading, sum(widths[n] + gap for n in run) - gap) for heading, run in table.groups()
         ]
-        above.add_row(*(_text(_spanning(*one)) for one in spans))
+        above.add_row(*(_text(_spanning(heading, span)) for heading, span in spans))
         for strip, (_, span) in zip(above.columns, spans, strict=True):
             strip.width, strip.overflow = span, "fold"
         lines.append(_drawn(above, width))

@@ -15,7 +15,6 @@ from wordturn.report.analogy.conclusion import winning_control
 from wordturn.report.analogy.facts import MEANINGS, example
 from wordturn.report.analogy.listing import pair_words
 from wordturn.report.analogy.pictures import PairSample, pictures_of
-from wordturn.report.analogy.tables import conclusions
 from wordturn.report.base import Report
 from wordturn.report.document import Shaded, page
 from wordturn.report.line_chart import Chart, Panel, Style, for_page
@@ -95,11 +94,9 @@ def build(
     """The layout's last note is on its tables. In a comparison, its first table is the leading."""
     first = evaluations[0]
     plan = first.plan
-    if not layout.answer:
-        count = 1 if len(evaluations) > 1 else len(conclusions(plan, rows))
-        layout = replace(layout, answer=layout.notes[:count], notes=layout.notes[count:])
     by_dataset = [list(_contenders(evaluations, dataset, rows)) for dataset in plan.datasets]
-    leading, sample_question = None, ""
+    leading = None
+    sample_question = ""
     if by_dataset:
         sample_question = example(first.runs_on(plan.datasets[0]), first.words)
     if len(evaluations) > 1:

@@ -52,7 +52,7 @@ class QuestionRow(AnswerFields, total=False):
     examples: list[str] | None
 
 
-class Questions(Report[QuestionRow]):
+class QuestionListing(Report[QuestionRow]):
     """A row for each method and question. On a screen it is cut short; saved, it is whole."""
 
     def __init__(

@@ -11,7 +11,7 @@ from wordturn.limits import check_count
 from wordturn.methods.names import label_of
 from wordturn.report import figures
 from wordturn.report.analogy import html, outcomes, tables
-from wordturn.report.analogy.listing import QuestionRow, Questions
+from wordturn.report.analogy.listing import QuestionListing, QuestionRow
 from wordturn.report.analogy.pictures import PairSample
 from wordturn.report.base import Report
 from wordturn.report.table import Layout
@@ -157,7 +157,7 @@ class Results(Report[ScoreRow]):
         return data, _choose("method", method and label_of(method, labels), labels)
 
     def _questions(self, errors_only: bool) -> Report[QuestionRow]:
-        return Questions(self.signature, self._inputs, self._evaluations, errors_only)
+        return QuestionListing(self.signature, self._inputs, self._evaluations, errors_only)
 
     def _figure(self) -> "Figure":
         return outcomes.draw(self._evaluations[0], tables.whole_rows(self._summary))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from wordturn.errors import ArgumentError, keeps_warnings
 from wordturn.report import line_chart
-from wordturn.report.analogy.listing import Questions
+from wordturn.report.analogy.listing import QuestionListing
 from wordturn.report.analogy.results import MissingWord, Results
 from wordturn.report.analogy.tables import whole_rows
 from wordturn.report.base import Report
@@ -173,7 +173,7 @@ class Layers(Results):
         return tables.first_screen(self._sweeps)
 
 
-class _LayerQuestions(Questions):
+class _LayerQuestions(QuestionListing):
     def __init__(
         self, signature: str, inputs: Sequence[Path], sweeps: Sequence[Sweep], errors_only: bool
     ) -> None:

@@ -67,7 +67,8 @@ def _view_quality(eye: Floats, scenes: Sequence[Scene]) -> float:
 def _spiral() -> Floats:
     """Directions spread evenly over the sphere, along a Fibonacci spiral."""
     steps = np.arange(_DIRECTIONS_TRIED) + 0.5
-    height, turn = 1 - 2 * steps / _DIRECTIONS_TRIED, np.pi * (1 + 5**0.5) * steps
+    height = 1 - 2 * steps / _DIRECTIONS_TRIED
+    turn = np.pi * (1 + 5**0.5) * steps
     radius = np.sqrt(1 - height**2)
     return np.column_stack([radius * np.cos(turn), radius * np.sin(turn), height])
 

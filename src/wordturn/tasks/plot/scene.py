@@ -100,7 +100,8 @@ def compose(method: MethodRecord, words: list[Point], flat: bool) -> Scene:
         scene.points.append(Point(raw, "sum" if flat else f"length {lengths(raw):.2f}", "raw"))
         return scene
     fraction = method.parameters.get("fraction", 1)
-    scene.formula += "" if fraction == 1 else f",\nby {fraction:g} of the angle"
+    if fraction != 1:
+        scene.formula += f",\nby {fraction:g} of the angle"
     try:
         _add_turns(scene, kind, fraction, a, b, c)
     except UndefinedError:
@@ -111,7 +112,7 @@ def compose(method: MethodRecord, words: list[Point], flat: bool) -> Scene:
 def _add_sum(
     scene: Scene, method: MethodRecord, a: Floats, b: Floats, c: Floats, guess: Floats
 ) -> Floats:
-    weights = method.function(*(np.array([x @ y]) for x, y in ((a, b), (a, c), (b, c))))
+    weights = method.function(np.array([a @ b]), np.array([a @ c]), np.array([b @ c]))
     raw: Floats = np.array([np.ravel(weight)[0] for weight in weights]) @ np.array([a, b, c])
     farther = raw if lengths(raw) > 1 else guess
     scene.strokes += [

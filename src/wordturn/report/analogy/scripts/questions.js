@@ -80,7 +80,7 @@ function questionCell(sheet, q) {
 }
 
 function answerCell(contender, q, outcomes) {
-  const answer = wordText(contender.words[contender.prediction[q]] || "none");
+  const answer = wordText(contender.words[contender.prediction[q]] || "–");
   const cell = html("td", { "data-name": contender.name }, answer);
   if (contender.outcome[q] === RIGHT) {
     cell.className = "right";

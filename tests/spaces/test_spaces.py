@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 import samples
 import scipy.linalg
-import scipy.spatial
 import scipy.stats
 from gensim.models.fasttext import load_facebook_vectors
-from hypothesis import assume, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.covariance import shrunk_covariance
 
 import wordturn as wt
 from wordturn.spaces import transformed
@@ -36,7 +36,9 @@ def fitted(basis, rows, *steps):
             top = np.linalg.svd(basis - mean)[2][: int(number)]
             both = (both - mean) @ (np.eye(len(mean)) - top.T @ top)
         elif name == "whiten":
-            inverse = np.linalg.pinv(np.cov(basis.T, bias=True), 1e-10)
+            shrinkage = max(0, 1 - len(basis) / (20 * len(mean)))
+            covariance = shrunk_covariance(np.cov(basis.T, bias=True), shrinkage)
+            inverse = np.linalg.pinv(covariance, 1e-10)
             left, values, right = scipy.linalg.svd(inverse)
             both = (both - mean) @ (left * np.sqrt(values.round(12)) @ right)
         elif name == "dimensions":
@@ -57,8 +59,6 @@ def cosine(x, y):
 @settings(max_examples=60)
 @given(st.lists(st.sampled_from(STEPS), min_size=1, max_size=3))
 def test_steps_follow_their_definitions_in_the_order_written(steps):
-    # Whitened rows have no first principal component.
-    assume(not {"whiten", "abtt=1"} <= set(steps) or steps[0] == "abtt=1" not in steps[1:])
     found = wt.transform(TABLE, *steps)
     assert_allclose(found.matrix, fitted(MATRIX, MATRIX, *steps), atol=1e-7)
     assert found.name == "::".join(["vectors", *steps])
@@ -76,10 +76,10 @@ def test_unusable_rows_take_no_part_and_stay_unusable(step):
 
 def test_directions_with_no_variance_are_left_out():
     # Layer normalisation leaves such a direction, and float32 fills it with rounding errors.
-    flat = (MATRIX - MATRIX.mean(axis=1, keepdims=True) + 30).astype(np.float32)
-    variances = np.linalg.eigvalsh(
-        np.cov(wt.transform((WORDS, flat), "whiten").matrix.T, bias=True)
-    )
+    many = np.random.default_rng(0).normal(2, np.arange(1, 8), (140, 7))
+    flat = (many - many.mean(axis=1, keepdims=True) + 30).astype(np.float32)
+    whitened = wt.transform(([f"w{row}" for row in range(140)], flat), "whiten")
+    variances = np.linalg.eigvalsh(np.cov(whitened.matrix.T, bias=True))
     assert_allclose(variances, [0, 1, 1, 1, 1, 1, 1], atol=1e-5)
     constant = np.column_stack([MATRIX[:, 0], np.full(60, 0.1)])
     assert_allclose(wt.transform((WORDS, constant), "standardise").matrix.std(axis=0), [1, 0])
@@ -242,13 +242,28 @@ def test_within_fits_on_a_similarity_sets_own_words():
     assert first["pearson"] == pytest.approx(second["pearson"])
 
 
-def test_whitening_too_few_words_is_flagged():
-    with pytest.warns(wt.WordturnWarning, match="only 8 words, which it leaves all equally"):
-        rows = wt.load(wt.transform(TABLE, "whiten"), limit=8).matrix
-    assert_allclose(scipy.spatial.distance.pdist(rows), 4)
-    assert np.ptp(
-        scipy.spatial.distance.pdist(wt.transform((WORDS[:9], MATRIX[:9]), "whiten").matrix)
+@pytest.mark.parametrize("category", ["family", "gram3-comparative"])
+def test_whitening_few_words_keeps_their_analogies(glove, category):
+    google = wt.load_dataset("google")
+    chosen = google.questions[google.category_of == google.categories.index(category)]
+    questions = [
+        (one.source, one.targets[0], other.source, other.targets[0])
+        for one, other in (
+            (google.pairs[example], google.pairs[asked]) for example, asked in chosen
+        )
+    ]
+    plain, whitened = (
+        wt.evaluate(vectors, questions, "offset", limit=30_000, within="dataset").rows[0]
+        for vectors in (glove, wt.transform(glove, "whiten"))
     )
+    # Without shrinking, these fall from 80% to 12% and from 69% to 20%.
+    assert whitened["accuracy_at_1"] >= plain["accuracy_at_1"] > 0.65
+
+
+def test_whitening_fewer_words_than_dimensions_keeps_them_apart():
+    rows = np.random.default_rng(0).normal(size=(8, 50))
+    rows[1] = rows[0] + 0.2 * rows[1]
+    assert wt.transform((WORDS[:8], rows), "whiten").similarity("w0", "w1") > 0.9
 
 
 @pytest.mark.parametrize(

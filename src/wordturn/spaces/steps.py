@@ -4,12 +4,11 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
-from wordturn.errors import ArgumentError, UndefinedError, warn
+from wordturn.errors import ArgumentError, UndefinedError
 from wordturn.support.arrays import Floats
 from wordturn.support.wording import counted, listed, suggestion
 
@@ -20,6 +19,8 @@ Map = Callable[[Floats], Floats]
 
 _ROUNDING = 1e-13
 """A variance under this share of the mean square is what rounding to float32 leaves of none."""
+_ROWS_PER_DIMENSION = 20
+"""With this many, whitening takes the covariance as it is."""
 _INT8_TOP = 127
 
 
@@ -36,40 +37,55 @@ class _Affine:
         return centred @ self.factor if self.factor.ndim == 2 else centred * self.factor
 
 
-def _mean(rows: Rows, total: Callable[[Floats], Floats] = lambda x: x.sum(axis=0)) -> Floats:
-    """What `total` gives for the blocks, summed and divided by the number of rows."""
-    whole, count = np.zeros(1), 0
+class _Moments(NamedTuple):
+    rows: int
+    mean: Floats
+    variances: Floats
+    """Along the principal axes, greatest first. What is only rounding error is 0."""
+    axes: Floats
+    """The principal axes, as columns."""
+
+
+def _count_and_mean(rows: Rows) -> tuple[int, Floats]:
+    count, total = 0, np.zeros(1)
     for block in rows():
-        whole, count = whole + total(block), count + len(block)
-    return whole / count
+        count += len(block)
+        total = total + block.sum(axis=0)
+    return count, total / count
 
 
-def _principal_axes(rows: Rows) -> tuple[Floats, Floats, Floats]:
-    """The mean, the variances that are not zero (greatest first), and their axes as columns."""
-    mean = _mean(rows)
-    variances, axes = np.linalg.eigh(_mean(rows, lambda x: (centred := x - mean).T @ centred))
-    kept = np.flatnonzero(variances > _ROUNDING * (variances.sum() + mean @ mean))[::-1]
-    return mean, variances[kept], axes[:, kept]
+def _moments(rows: Rows) -> _Moments:
+    count, mean = _count_and_mean(rows)
+    covariance = np.zeros((len(mean), len(mean)))
+    for block in rows():
+        centred = block - mean
+        covariance += centred.T @ centred / count
+    variances, axes = np.linalg.eigh(covariance)
+    variances[variances <= _ROUNDING * (variances.sum() + mean @ mean)] = 0
+    return _Moments(count, mean, variances[::-1], axes[:, ::-1])
 
 
 def _centre(rows: Rows) -> Map:
-    return _Affine(_mean(rows))
+    _, mean = _count_and_mean(rows)
+    return _Affine(mean)
 
 
 def _standardise(rows: Rows) -> Map:
-    mean = _mean(rows)
-    variance = _mean(rows, lambda x: np.square(x - mean).sum(axis=0))
+    count, mean = _count_and_mean(rows)
+    variance = sum(np.square(block - mean).sum(axis=0) for block in rows()) / count
+    # A dimension that does not vary becomes 0.
     return _Affine(mean, np.where(variance > _ROUNDING * mean**2, variance, np.inf) ** -0.5)
 
 
 def _all_but_the_top(rows: Rows, count: int) -> Map:
-    mean, variances, axes = _principal_axes(rows)
-    if count >= len(variances):
+    moments = _moments(rows)
+    directions = int(np.count_nonzero(moments.variances))
+    if count >= directions:
         raise UndefinedError(
             f"::abtt={count} would leave nothing, since the words that it is fitted on vary in "
-            f"only {counted(len(variances), 'direction')}. Remove fewer, or give more words."
+            f"only {counted(directions, 'direction')}. Remove fewer, or give more words."
         )
-    return partial(_without, mean, axes[:, :count])
+    return partial(_without, moments.mean, moments.axes[:, :count])
 
 
 def _without(mean: Floats, axes: Floats, rows: Floats) -> Floats:
@@ -78,13 +94,14 @@ def _without(mean: Floats, axes: Floats, rows: Floats) -> Floats:
 
 
 def _whiten(rows: Rows) -> Map:
-    mean, variances, axes = _principal_axes(rows)
-    if all(count <= len(variances) + 1 for count in accumulate(map(len, rows()))):
-        warn(
-            f"::whiten is fitted on only {counted(len(variances) + 1, 'word')}, which it leaves "
-            "all equally far apart, so their cosines mean nothing. Fit it on far more words than "
-            "there are dimensions, or use ::standardise."
-        )
+    """Plain whitening of few rows would leave them all about equally far apart.
+
+    So their covariance is shrunk toward a multiple of the identity: the fewer, the further.
+    """
+    count, mean, variances, axes = _moments(rows)
+    shrinkage = max(0, 1 - count / (_ROWS_PER_DIMENSION * len(mean)))
+    variances = (1 - shrinkage) * variances + shrinkage * variances.mean()
+    axes, variances = axes[:, variances > 0], variances[variances > 0]
     return _Affine(mean, axes / np.sqrt(variances) @ axes.T)
 
 
@@ -120,6 +137,7 @@ _FITS: dict[str, Callable[..., Map]] = {
     "binary": _binary,
 }
 _LEAST_COUNTS = {"abtt": 0, "dimensions": 1}
+"""The steps that take a number, each with the least that it allows."""
 _AMERICAN = {"center": "centre", "standardize": "standardise"}
 NAMES = (*_FITS, *_AMERICAN)
 
@@ -137,10 +155,12 @@ class Step(NamedTuple):
         return self.name not in ("dimensions", "binary")
 
     def fit(self, rows: Rows) -> Map:
-        return _FITS[self.name](rows, *([] if self.number is None else [self.number]))
+        if self.number is None:
+            return _FITS[self.name](rows)
+        return _FITS[self.name](rows, self.number)
 
     def width(self, dimensions: int) -> int:
-        """How many dimensions it leaves of so many."""
+        """How many dimensions its result has, given how many its input has."""
         if self.name != "dimensions" or self.number is None:
             return dimensions
         if self.number > dimensions:

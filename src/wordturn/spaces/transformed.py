@@ -42,9 +42,12 @@ def transformed(
     """
     name = "::".join([vectors.name, *map(str, steps)])
     if isinstance(space := vectors.origin.space, _Space):
-        if not steps and len(vectors) <= (limit or len(vectors)) and space.mapped >= mapped:
+        is_cut = limit is not None and len(vectors) > limit
+        needs_file = mapped and not space.mapped
+        if not (steps or is_cut or needs_file):
             return vectors
-        vectors, steps = space.untransformed(vectors), [*space.steps, *steps]
+        vectors = space.untransformed(vectors)
+        steps = [*space.steps, *steps]
     vectors = head(vectors, limit)
     if not steps:
         return vectors
@@ -59,6 +62,7 @@ class _Space:
     steps: tuple[Step, ...]
     source: Vectors
     basis: Vectors
+    """The words on which the steps are fitted."""
     mapped: bool
 
     def __str__(self) -> str:
@@ -70,13 +74,14 @@ class _Space:
         return any(step.is_fitted for step in self.steps)
 
     def vectors(self) -> Vectors:
-        source, composer = self.source, self.source.origin.composer
+        source = self.source
+        composer = source.origin.composer
         origin = replace(
             source.origin,
             mapped=None,
             digest=None,
             attachments={},
-            composer=composer and self.composing(composer),
+            composer=self.composing(composer) if composer else None,
             space=self,
         )
         vectors = lazy(source.words, self._dimensions, self._compute, source.name, origin)
@@ -84,7 +89,9 @@ class _Space:
         return vectors
 
     def untransformed(self, vectors: Vectors) -> Vectors:
-        return amended(self._only(vectors.words), name=vectors.name, files=vectors.origin.files)
+        return amended(
+            self._source_rows(vectors.words), name=vectors.name, files=vectors.origin.files
+        )
 
     def refitted(self, source: Vectors, basis: Vectors) -> Vectors:
         return replace(self, source=source, basis=basis).vectors()
@@ -123,7 +130,7 @@ class _Space:
                 "not finite."
             )
 
-    def _only(self, words: list[str]) -> Vectors:
+    def _source_rows(self, words: list[str]) -> Vectors:
         """The source's rows for those of the words that it has."""
         if words is self.source.words or words[: len(self.source)] == self.source.words:
             return self.source
@@ -131,13 +138,15 @@ class _Space:
         return subset(self.source, np.flatnonzero([word in kept for word in self.source.words]))
 
     def _compute(self, words: list[str]) -> Vectors:
-        rows, shape = self._only(words).matrix, (len(words), self._dimensions)
+        rows = self._source_rows(words).matrix
+        shape = (len(words), self._dimensions)
         if words:
             _ = self._maps  # The fit has progress bars of its own, so it comes first.
         blocks = map(self.map, _blocks(rows, "Transforming"))
         if self.mapped and words:
             return _in_file(words, blocks, shape)
-        matrix, start = np.empty(shape, rows.dtype), 0
+        matrix = np.empty(shape, rows.dtype)
+        start = 0
         for block in blocks:
             matrix[start : start + len(block)] = block
             start += len(block)
@@ -166,7 +175,8 @@ def _blocks(matrix: Floats, description: str) -> Iterator[Floats]:
     size = _BLOCK_VALUES // matrix.shape[1] + 1
     with progress.task(description, len(matrix), shown=len(matrix) > size) as advance:
         for start in range(0, len(matrix), size):
-            yield (block := np.asarray(matrix[start : start + size]))
+            block = np.asarray(matrix[start : start + size])
+            yield block
             advance(len(block))
 
 
@@ -184,7 +194,8 @@ def _through(maps: Sequence[Map], rows: Floats) -> Floats:
 
 def _in_file(words: list[str], blocks: Iterable[Floats], shape: tuple[int, int]) -> Vectors:
     """Write the rows to a file in the cache, which goes when they do."""
-    folder, header = cache.shelf("stores").absolute(), os.urandom(64)
+    folder = cache.shelf("stores").absolute()
+    header = os.urandom(64)  # By this, a worker knows that it has opened the right file.
     try:
         folder.mkdir(parents=True, exist_ok=True)
         # With this name, the cache removes the file of a process that was killed.

@@ -1,10 +1,12 @@
 """`transform`."""
 
+from wordturn.errors import keeps_warnings
 from wordturn.formats import Loading, VectorsLike, as_vectors
 from wordturn.spaces import parse_step, transformed
 from wordturn.vectors import Vectors
 
 
+@keeps_warnings
 def transform(vectors: VectorsLike, *steps: str) -> Vectors:
     """Put vectors in another space, as the same steps do after a path's `::`.
 

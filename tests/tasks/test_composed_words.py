@@ -106,7 +106,7 @@ def test_align():
     assert "would make 3 more pairs usable" in str(wt.align(PLAIN, PLAIN, training, test=test))
     result = wt.align(PLAIN, PLAIN, training, test=test, compose=True)
     expected = wt.align(storing(*PHRASES), storing(*PHRASES), training, test=test)
-    assert_rows_equal(result, expected, [3, 3])
+    assert_rows_equal(result, expected, [3, 3, 3])
     assert result.vectors.words == expected.vectors.words
     assert_allclose(result.vectors.matrix, expected.vectors.matrix)
     few = wt.align(PLAIN, PLAIN, training, candidates=["w40"])

@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 
 import numpy as np
@@ -6,10 +5,8 @@ import oracle
 import pytest
 from gensim.models import KeyedVectors
 from numpy.testing import assert_allclose
-from scipy.stats import special_ortho_group
 
 import wordturn as wt
-from wordturn.tasks.align import mapping
 
 norm = np.linalg.vector_norm
 
@@ -66,92 +63,9 @@ def test_expand_says_what_it_cannot_build():
         wt.expand(toy, {"all": [("a", "anti", "c", "a")]})
 
 
-def languages(noise, size=16):
-    rng = np.random.default_rng(0)
-    planted, matrix = special_ortho_group.rvs(size, random_state=0), rng.normal(0.5, 1, (400, size))
-    words = [f"w{row}" for row in range(400)]
-    return (
-        wt.Vectors(words, matrix),
-        wt.Vectors(words, matrix @ planted + noise * rng.normal(size=matrix.shape)),
-        planted,
-    )
-
-
-def test_align_recovers_a_planted_rotation_and_keeps_both_spellings():
-    source, target, planted = languages(0)
-    result = wt.align(source, target, [(word, word) for word in source.words[:100]])
-    assert_allclose(result.matrix, planted, atol=1e-10)
-    assert [(row["words"], row["precision_at_1"]) for row in result.rows] == [(20, 1), (20, 1)]
-    assert len(result.vectors) == 800
-    assert np.array_equal(result.vectors["w300"], target["w300"])
-    assert_allclose(result.vectors["src:w300"], target["w300"], atol=1e-5)
-    with pytest.raises(wt.ArgumentError, match="another prefix"):
-        wt.align(source, target, [("w0", "w0")], prefix="")
-
-
-def test_precision_equals_brute_force():
-    source, target, _ = languages(1.2)
-    pairs = [(word, word) for word in source.words]
-    with pytest.warns(wt.WordturnWarning, match="10 pairs left out of training"):
-        result = wt.align(source, target, pairs[:210], test=[*pairs[200:], ("w200", "w7")])
-    x, y = oracle.unit(source.matrix), oracle.unit(target.matrix)
-    left, _, right = np.linalg.svd(x[:200].T @ y[:200])
-    cosines = x @ left @ right @ y.T
-    hubness = np.sort(cosines, axis=0)[-10:].mean(axis=0)
-    for row, table in zip(result.rows, [cosines, 2 * cosines - hubness], strict=True):
-        ranks = np.array(
-            [(table[n] > table[n, [n, 7 if n == 200 else n]].max()).sum() for n in range(200, 400)]
-        )
-        assert (row["precision_at_1"], row["precision_at_10"]) == (
-            (ranks < 1).mean(),
-            (ranks < 10).mean(),
-        )
-    assert result.rows[0]["precision_at_1"] != result.rows[1]["precision_at_1"]
-
-
-def test_csls_can_be_skipped(cli, monkeypatch):
-    source, target, _ = languages(1.2)
-    wt.save(source, "source.wt")
-    wt.save(target, "target.wt")
-    lines = "".join(f"{word},{word}\n" for word in source.words)
-    Path("pairs.csv").write_text(f"source,target\n{lines}one,too,many\n")
-    arguments = ["align", "source.wt", "target.wt", "--dictionary", "pairs.csv", "--json", "-"]
-    assert "--skip-bad-lines" in cli(*arguments).err
-    both = json.loads(cli(*arguments, "--skip-bad-lines").out)
-    assert (both["pairs"], both["skipped_lines"]) == (400, 1)
-    monkeypatch.delattr(mapping, "_with_hubness")
-    quick = json.loads(cli(*arguments, "--skip-bad-lines", "--no-csls").out)
-    assert quick["rows"] == both["rows"][:1]
-
-
-def test_align_between_different_dimensions():
-    source, _, planted = languages(0)
-    wider = wt.Vectors(source.words, np.pad(source.matrix @ planted, [(0, 0), (0, 5)]))
-    for pair in ((source, wider), (wider, source)):
-        assert wt.align(*pair, [(w, w) for w in source.words]).rows[0]["precision_at_1"] == 1
-
-
-def test_align_english_and_italian(cli, gensim_data):
-    english, italian = (next(gensim_data.glob(f"{code}.1-10*")) for code in ("EN", "IT"))
-    dictionary = gensim_data / "OPUS_en_it_europarl_train_one2ten.txt"
-    run = cli(
-        "align",
-        english,
-        italian,
-        "--dictionary",
-        dictionary,
-        "-o",
-        "both.vec",
-        "--prefix",
-        "en:",
-        "--json",
-        "-",
-    )
-    assert json.loads(run.out)["test_pairs"] == 4
-    both = KeyedVectors.load_word2vec_format("both.vec")
-    assert len(both) == 40
-    assert not np.allclose(both["en:banana"], both["banana"])
-    assert (
-        "order of the columns"
-        in cli("align", italian, english, "--dictionary", dictionary, "--limit", 5).err
-    )
+def test_holdout_bars_a_third_word_in_another_case():
+    toy = {"man": [1, 0, 0], "woman": [1, 0.1, 0], "king": [0, 0, 1], "queen": [0, 0.5, 1]}
+    toy["King"] = [0, 0.1, 1]
+    questions = {"family": [("man", "woman", "king", "queen")]}
+    assert wt.holdout(toy, questions, "offset").rows[0]["mrr"] == 1
+    assert wt.holdout(toy, questions, "offset", case="exact").rows[0]["mrr"] == 1 / 2

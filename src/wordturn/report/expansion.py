@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from wordturn.errors import keeps_warnings
 from wordturn.formats import writing
 from wordturn.report.base import Report, RowType
 from wordturn.support.files import PathLike, check_destination
@@ -28,6 +29,7 @@ class Expansion(Report[RowType]):
         self.added = added
 
     @cached_property
+    @keeps_warnings
     def vectors(self) -> Vectors:
         """The original words, unchanged, and then the new ones."""
         old, new = self._original, self.added
@@ -41,13 +43,16 @@ class Expansion(Report[RowType]):
         return trusted(old.words + new.words, matrix, old.name, origin)
 
     def __getstate__(self) -> dict[str, Any]:
-        """An encoder that a caller gave to `embed` may not pickle, and results must."""
         state = {name: value for name, value in vars(self).items() if name != "vectors"}
-        if (composer := self._original.origin.composer) and composer.always:
-            state["_original"] = amended(self._original, composer=None)
-        return state
+        return state | {"_original": picklable(self._original)}
 
     def save_vectors(self, path: PathLike) -> None:
         """Write `vectors` as `wt.save` would, without holding them all in memory."""
         check_destination(path, self._inputs)
         writing.write(path, [self._original, self.added], writing.choose_format(path))
+
+
+def picklable(vectors: Vectors) -> Vectors:
+    """Without an encoder: one that a caller gave to `embed` may not pickle, and results must."""
+    composer = vectors.origin.composer
+    return amended(vectors, composer=None) if composer and composer.always else vectors

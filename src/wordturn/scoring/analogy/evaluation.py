@@ -1,18 +1,20 @@
 """Every method on every dataset, for one set of vectors."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
+from wordturn.errors import warn
+from wordturn.methods.base import CONTROLS
 from wordturn.questions import Dataset
 from wordturn.scoring.analogy import batches
 from wordturn.scoring.analogy.candidates import as_if_alone, own_words
 from wordturn.scoring.analogy.lookup import Lookup, look_up
 from wordturn.scoring.analogy.plan import Plan
 from wordturn.scoring.analogy.verdicts import Run
-from wordturn.scoring.analogy.winners import check_winners
 from wordturn.search import Machine
 from wordturn.signature import describe_datasets, describe_vectors, sign
+from wordturn.support.wording import quoted
 from wordturn.vectors import Vectors, describe_respelled
 
 MOST_TOP_LISTS = 4_000_000
@@ -53,12 +55,6 @@ class Evaluation:
         baseline = self.plan.baseline_for(run.method)
         runs = self.runs_on(run.lookup.dataset)
         return next((other for other in runs if other.method == baseline), None)
-
-    def only(self, methods: Collection[str]) -> "Evaluation":
-        """As if no other methods had been run."""
-        methods = {*methods, self.plan.learned_baseline.name}
-        plan = replace(self.plan, methods=[m for m in self.plan.methods if m.name in methods])
-        return replace(self, plan=plan, runs=[r for r in self.runs if r.method.name in methods])
 
 
 def signature(evaluations: Sequence[Evaluation], **more: str) -> str:
@@ -118,5 +114,24 @@ def run(
         top_lists_cut=cut,
     )
     for dataset in plan.datasets:
-        check_winners(vectors, evaluation.runs_on(dataset), plan.protocol)
+        _warn_of_copies(vectors, evaluation.runs_on(dataset))
     return evaluation
+
+
+def _warn_of_copies(vectors: Vectors, runs: Sequence[Run]) -> None:
+    """Warn if, on one dataset, words that have the very vector of a barred input are answers."""
+    # A control aims at an input on purpose.
+    first = next((one for one in runs if one.method.kind not in CONTROLS), runs[0])
+    copies = first.errors.copy
+    if not copies.any():
+        return
+    place = int(copies.argmax())
+    a, b, c = (quoted(vectors.words[row]) for row in first.lookup.rows[place, :3])
+    question = c if first.lookup.per_pair else f"{a} : {b} :: {c}"
+    warn(
+        f"With {vectors.name}, {copies.sum():,} of {first.method.name}'s {len(copies):,} answers "
+        f"on {first.lookup.dataset.name} ({copies.mean():.1%}) are exact copies of a barred input, "
+        f"as {quoted(vectors.words[first.scores.prediction[place]])} is for {question}. Several "
+        "words have one vector, which lowers the score. Keep one word of each, or load the "
+        "original model."
+    )

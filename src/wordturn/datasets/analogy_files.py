@@ -51,7 +51,8 @@ def count_rows(content: Content) -> int:
 
 def read_msr(questions: Path, answers: Path) -> Iterator[Listed]:
     """MSR's original two files: `a b c` in one, and `tag d` on the same line of the other."""
-    asked, given = _msr_rows(questions, 3), _msr_rows(answers, 2)
+    asked = _msr_rows(questions, 3)
+    given = _msr_rows(answers, 2)
     if len(asked) != len(given):
         raise FileError(
             f"{questions} has {counted(len(asked), 'question')}, but {answers} has "
@@ -112,7 +113,8 @@ def _answers(source: str, cell: str) -> tuple[str, ...]:
 
 def _columns(table: TableFile) -> list[int]:
     """The columns of words, and then that of the category if there is one."""
-    schema, words = table.schema, table.word_columns(_WIDTHS)
+    schema = table.schema
+    words = table.word_columns(_WIDTHS)
     is_question = len(words) == 4 and max(words) - min(words) == 3
     if not is_question and (rated := rating_columns(table)):
         raise schema.unclear(
@@ -155,7 +157,8 @@ def _from_json(value: Any, bad: BadLines) -> Iterator[Listed]:
             # JSON's keys have no order, so the first record with these keys gives one to all.
             item = {key: item[key] for key in orders.setdefault(frozenset(item), list(item))}
             given = (str(item[key]) for key in item if headers.CATEGORY.fullmatch(key))
-            category, item = next(given, category), _json_words(item)
+            category = next(given, category)
+            item = _json_words(item)
         match item:
             case [str(a), str(b), str(c), str(d)] if all(item):
                 yield category, (a, b, c, d)

@@ -112,7 +112,8 @@ def _read(path: Path, hints: Hints) -> _File:
         return _File(items, True, content.encoding_advice)
     shape = Shape("questions", (3,), has_titles=False, is_ragged=True, is_header=_is_header)
     table = TableFile(name, content, hints, shape)
-    schema, columns = table.schema, _columns(table.schema)
+    schema = table.schema
+    columns = _columns(table.schema)
     require_values(name, content, columns)
     warn_of_guesses(name, content, hints)
     if schema.doubt and any(schema.header):
@@ -128,7 +129,8 @@ def _read(path: Path, hints: Hints) -> _File:
 
 def _is_header(row: Cells) -> bool:
     """`answer` may be a word of a question, but a question ends in a letter or number."""
-    names, last = [cell.lower() for cell in row], _trimmed(row)[-1]
+    names = [cell.lower() for cell in row]
+    last = _trimmed(row)[-1]
     is_labelled = _LETTER.fullmatch(last) or _NUMBER.fullmatch(last)
     return "answer" in names and ("stem" in names or not is_labelled)
 
@@ -211,7 +213,8 @@ def _question(item: Any, first: int = 0) -> Choice:
     """`first` is the number of the first choice."""
     if not isinstance(item, Mapping) or not {"stem", "choice", "answer"} <= item.keys():
         raise BadLineError("expected the keys stem, choice and answer")
-    choice, answer = item["choice"], item["answer"]
+    choice = item["choice"]
+    answer = item["answer"]
     options = tuple(map(_pair, choice)) if memory.is_list(choice) else ()
     if len(options) < 2:
         raise BadLineError("choice must list two pairs or more")

@@ -90,7 +90,8 @@ def _named(name: str, skip_bad_lines: bool = False) -> Dataset:
     # A copy of the dataset's repository may hold other files too.
     listed = [file.removeprefix(f"{entry.path}/") for file in catalogue.checksums(entry.path)]
     dataset = _read(catalogue.locate(name), Hints(), None, skip_bad_lines, listed)
-    groups, names = dataset.groups, dataset.categories
+    groups = dataset.groups
+    names = dataset.categories
     if name in ("google", "german"):
         # The semantic categories come first in both. The German ones are files of their own.
         cut = _GOOGLE_SEMANTIC if name == "google" else sum("semantic" in own for own in names)

@@ -102,7 +102,8 @@ def _narrow(frame: Any) -> Any:
 def _add(builder: Builder, category: str, row: Any) -> int:
     cells = list(row) if is_list(row) else []
     if len(cells) == 2 and is_list(cells[1]):
-        width, cells = 2, [cells[0], *cells[1]]
+        width = 2
+        cells = [cells[0], *cells[1]]
     else:
         width = len(cells)
     if width not in (2, 4) or len(cells) < 2 or not all(isinstance(x, str) for x in cells):

@@ -100,7 +100,8 @@ def load_ratings(source: RatingsLike, *, skip_bad_lines: bool = False) -> Rating
         cause = "expected two columns of words and one of ratings"
         raise table.schema.unclear(cause, "Name those three", rating_columns(table)[:3])
     bad = BadLines(str(path), skip_bad_lines)
-    pairs, values = [], []
+    pairs = []
+    values = []
     # Of several raters, any may have skipped a pair.
     for record, (first, second, *cells) in table.rows(columns, 3 if len(columns) == 3 else 2, bad):
         try:
@@ -154,7 +155,8 @@ def without_unknown_tags(data: Ratings, vocabulary: Container[str]) -> Ratings:
 
 def rating_columns(table: TableFile) -> list[int]:
     """The two columns of words, then those that could be the rating. Empty for other tables."""
-    schema, words = table.schema, table.word_columns([2])
+    schema = table.schema
+    words = table.word_columns([2])
     text = schema.of_kind("text")
     is_question = len(words) != 2 and len(text) > 3 and text[3] == text[0] + 3
     if len(text) < 2 or not schema.numbers or is_question:

@@ -157,7 +157,8 @@ class Reading:
                     keep[index] = word not in seen
                     seen.add(word)
                 repeated += [words[index] for index in np.flatnonzero(~keep)]
-                words, rows = [words[index] for index in np.flatnonzero(keep)], rows[keep]
+                words = [words[index] for index in np.flatnonzero(keep)]
+                rows = rows[keep]
             seen.update(words)
             words = words[: self.wanted]
             with np.errstate(all="ignore"):

@@ -49,8 +49,10 @@ class Source:
     members: Sequence[str] = ()
 
     def __init__(self, path: Path, name: str, raw: IO[bytes], stream: IO[bytes]) -> None:
-        self.path, self.name = path, name
-        self._raw, self._stream = raw, stream
+        self.path = path
+        self.name = name
+        self._raw = raw
+        self._stream = stream
         self.is_plain = stream is raw
         self.head = self._take(HEAD)
         self._unread = io.BytesIO(self.head)
@@ -113,7 +115,9 @@ class Source:
 @contextmanager
 def open_source(path: Path, choices: list[str]) -> Iterator[Source]:
     """Open a file. If it is a zip, the first of `choices` names a member and is removed."""
-    name, member, names = str(path), "", []
+    name = str(path)
+    member = ""
+    names = []
     with ExitStack() as stack:
         try:
             if path.exists() and not path.is_file():
@@ -127,7 +131,8 @@ def open_source(path: Path, choices: list[str]) -> Iterator[Source]:
                 archive = stack.enter_context(zipfile.ZipFile(raw))
                 names = members(name, archive)
                 member = _choose_member(path, archive, names, choices)
-                stream, name = stack.enter_context(archive.open(member)), f"{path}::{member}"
+                stream = stack.enter_context(archive.open(member))
+                name = f"{path}::{member}"
                 if member.endswith(".npz"):  # This is a zip too: gensim's compressed matrix.
                     archive = stack.enter_context(zipfile.ZipFile(stream))
                     inner = _choose_member(Path(name), archive, members(name, archive), [])
@@ -136,7 +141,8 @@ def open_source(path: Path, choices: list[str]) -> Iterator[Source]:
                 if re.match(magic, stream.peek(16)):  # type: ignore[attr-defined]
                     stream = stack.enter_context(unpack(stream))
         source = Source(path, name, raw, stream)
-        source.member, source.members = member, names
+        source.member = member
+        source.members = names
         refuse_wrong_file(name, source.head)
         yield source
 

@@ -98,7 +98,8 @@ def _blocks_of_lines(source: Source, encoding: str) -> Iterator[bytes]:
         texts = codecs.iterdecode(chunks, encoding, "surrogateescape")
         chunks = (text.encode("utf-8", "surrogateescape") for text in texts)
     has_mac_line_ends = b"\n" not in head
-    rest, number = b"", 1
+    rest = b""
+    number = 1
     try:
         for chunk in chunks:
             data = rest + chunk

@@ -9,7 +9,8 @@ IRREGULAR = -1
 
 _TAB, _NEWLINE, _RETURN, _SPACE, _QUOTE, _PLUS, _MINUS, _ZERO, _LOWER_E = b'\t\n\r "+-0e'
 # In a spreadsheet's cell, these may be invisible padding or a curly quotation mark, as UTF-8.
-_ODD_STARTS, _ODD_ENDS = (0xC2A0, 0xE280, 0xEFBB), (0xC2A0, 0x808B, 0xBBBF)
+_ODD_STARTS = (0xC2A0, 0xE280, 0xEFBB)
+_ODD_ENDS = (0xC2A0, 0x808B, 0xBBBF)
 _POWERS = np.array([float(10**power) for power in range(64)])
 _ONE = np.uint64(1)  # Unsigned positions spare numba's check for negative indices.
 
@@ -37,12 +38,14 @@ def parse_lines(
     """
     if len(data) == 0 or data[len(data) - 1] != _NEWLINE:
         return 0
-    at, count = np.uint64(start), 0
+    at = np.uint64(start)
+    count = 0
     while at < len(data) and count < len(rows):
         line_start = word_start = word_end = at
         regular = True
         for _ in range(leading):
-            word_start, marks = at, 0
+            word_start = at
+            marks = 0
             while data[at] != _NEWLINE and not _separates(data[at], separator):
                 marks += int(quotes and data[at] == _QUOTE)
                 at += _ONE
@@ -50,7 +53,8 @@ def parse_lines(
             if marks:
                 # R quotes every word. Any other use of the mark is left to `csv`.
                 regular = marks == 2 and data[word_start] == data[word_end - _ONE] == _QUOTE
-                word_start, word_end = word_start + _ONE, word_end - _ONE
+                word_start = word_start + _ONE
+                word_end = word_end - _ONE
             regular &= bool(word_end > word_start and data[at] != _NEWLINE)
             if not regular:
                 break

@@ -38,7 +38,8 @@ class RowParser:
         self.count = 0
 
     def blocks(self, chunks: Iterator[bytes]) -> Iterator[Block]:
-        size, bad = self._layout.dimensions, self.bad
+        size = self._layout.dimensions
+        bad = self.bad
         for data in chunks:
             last = data[data.rfind(b"\n") + 1 :]
             data += b"\n" if last else b""
@@ -94,7 +95,8 @@ class RowParser:
         if self._open and self._open[-1][0] < self._line:
             self._give_up_open_cell()
         if not keep.all():
-            words, rows = [words[index] for index in np.flatnonzero(keep)], rows[keep]
+            words = [words[index] for index in np.flatnonzero(keep)]
+            rows = rows[keep]
         self.count += len(words)
         return self._reading.decode(words, "utf-8"), rows
 

@@ -95,8 +95,10 @@ class _Parser:
         return list(words), vectors
 
     def _careful_records(self, most: int) -> _Records:
-        size, ending = self._layout.size, self._layout.ending
-        data, position = self._data, self._position
+        size = self._layout.size
+        ending = self._layout.ending
+        data = self._data
+        position = self._position
         stop = len(data.rstrip()) if self._ended else len(data) - self._longest_record
         words: list[bytes] = []
         vectors: list[bytes] = []
@@ -125,7 +127,8 @@ class _Parser:
 
         It is the first after which the bytes make plausible numbers, which text does not.
         """
-        data, layout = self._data, self._layout
+        data = self._data
+        layout = self._layout
         later = space
         for _ in range(20):
             if _is_plausible(data, later + 1, layout):

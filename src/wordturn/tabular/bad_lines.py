@@ -14,7 +14,8 @@ class BadLineError(Exception):
 @dataclass
 class BadLines:
     name: str
-    skip: bool | None  # None if no line can be skipped, as they must match those of another file.
+    skip: bool | None
+    """None if no line can be skipped, because the lines must match those of another file."""
     unit: str = "line"
     count: int = 0
     last: int = 0

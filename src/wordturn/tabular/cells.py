@@ -52,7 +52,8 @@ def kind_of(column: Sequence[str]) -> ColumnKind:
     if len(set(cells)) < 2 and re.fullmatch(r"[-:=>→|]*", "".join(cells)):
         return "empty"
     counts = list(map(count_numbers, cells))
-    texts, singles = counts.count(0), counts.count(1)
+    texts = counts.count(0)
+    singles = counts.count(1)
     if 2 * texts > len(cells):
         # Such a column must fail as numbers, or it would be passed over as labels.
         is_damaged = 2 * sum(map(bool, map(_DAMAGED_NUMBER.fullmatch, cells))) > len(cells)

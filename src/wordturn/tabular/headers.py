@@ -97,7 +97,8 @@ class FirstRows:
 
     def header(self, asked: set[str]) -> Headings:
         """`asked` has the names of the columns that the user chose, in lower case."""
-        records, is_own_header = self._records, self._shape.is_header
+        records = self._records
+        is_own_header = self._shape.is_header
         candidates = range(min(len(records) - 1, _MOST_ROWS_ABOVE))
         for n in candidates:
             row = self._rows[n]
@@ -179,7 +180,8 @@ class FirstRows:
 
     def _is_title(self, n: int) -> bool:
         """Whether a row fits so badly that it is no faulty row of data, which would be refused."""
-        row, is_apart = self._filled[n], self._is_apart(n)
+        row = self._filled[n]
+        is_apart = self._is_apart(n)
         is_prose = not "".join(row)[:1].islower() and (is_apart or len(row) > len(self._kinds))
         is_text = is_apart or 2 * sum(map(count_numbers, row)) < max(len(row), 1)
         is_short = 2 * len(row) <= self._usual_width
@@ -196,7 +198,8 @@ class FirstRows:
             return False
         if _has_role(row) or in_order(row):
             return True
-        own, others = "".join(row), "".join(below)
+        own = "".join(row)
+        others = "".join(below)
         stands_out = any(
             any(map(is_sign, own)) and not any(map(is_sign, others))
             for is_sign in (str.isupper, str.isdigit, "_".__eq__)

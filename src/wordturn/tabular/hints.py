@@ -48,7 +48,8 @@ def take_hints(choices: list[str]) -> Hints:
     while choices and is_hint(choices[0]):
         key, _, value = choices.pop(0).partition("=")
         given[key] = value
-    header, first = given.get("header"), given.get("answers-from")
+    header = given.get("header")
+    first = given.get("answers-from")
     if header is not None and not re.fullmatch("[0-9]{1,3}", header):
         raise ArgumentError(f"Expected a line number after ::header=, or 0; got {header!r}.")
     if first not in (None, "0", "1"):

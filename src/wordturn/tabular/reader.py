@@ -155,7 +155,8 @@ class TableFile:
 
         A line that names a section comes with no cells.
         """
-        schema, is_section = self.schema, self._shape.is_section
+        schema = self.schema
+        is_section = self._shape.is_section
         for message in filter(None, [schema.doubt, schema.left_out(columns)]):
             warn(message)
         remarks: dict[str, list[int]] = {}
@@ -276,8 +277,10 @@ class TableFile:
 
     def _fitted(self, record: Record, last_needed: int) -> tuple[Cells, str]:
         """A cell for each column, and what to say if the line had to be split in another way."""
-        schema, cells = self.schema, record.cells
-        separator, width = schema.separator, len(schema.kinds)
+        schema = self.schema
+        cells = record.cells
+        separator = schema.separator
+        width = len(schema.kinds)
         if len(cells) == width:
             return cells, ""
         if len(record.text) > MAX_LINE_BYTES:

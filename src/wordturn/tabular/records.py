@@ -52,7 +52,8 @@ class Record(NamedTuple):
 
 def read_records(content: str, dialect: Dialect) -> Iterator[Record]:
     """Every record, blank ones too. A quoted cell may span lines."""
-    number, start = 1, 0
+    number = 1
+    start = 0
     while line := LINE.match(content, start):
         lines = [line]
         if dialect.quotes and '"' in line[1]:
@@ -75,7 +76,9 @@ def split(text: str, dialect: Dialect) -> Cells:
 
 def cell_spans(text: str, dialect: Dialect) -> list[tuple[int, int]]:
     """Where each cell starts and ends in a record's text, with its quotes and padding."""
-    separator, spans, end = dialect.separator, [], -1
+    separator = dialect.separator
+    spans = []
+    end = -1
     closed = (text.replace("\t", " ") if separator == " " else text) + separator
     for cell in _padded_cells(text, dialect):
         while separator == " " == closed[end + 1]:
@@ -209,7 +212,8 @@ def _true_cells(record: Record, dialect: Dialect) -> Cells:
 
 def _cuts_a_quoted_cell(record: Record, dialect: Dialect) -> bool:
     """Whether the record has quoted cells that only another separator could read."""
-    text, separator = record.text, dialect.separator
+    text = record.text
+    separator = dialect.separator
     if text.count('"') < 2 or text.count('"') % 2:
         return False
     return not any(separator in outside for outside in text.split('"')[::2])

@@ -97,7 +97,8 @@ class Schema:
 
         The columns that follow the first few `words` are written as a range, if they make one.
         """
-        parts, rest = [str(n + 1) for n in columns], list(columns[words:])
+        parts = [str(n + 1) for n in columns]
+        rest = list(columns[words:])
         if len(rest) > 2 and rest == list(range(rest[0], rest[-1] + 1)):
             parts[words:] = [f"{parts[words]}-{parts[-1]}"]
         path = f"{self.hints.path or self.name}{self.hints.written()}"

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import mode
 
+from wordturn.dialect import for_caller
 from wordturn.errors import FileError
 from wordturn.support.wording import counted, quoted
 from wordturn.tabular import headers
@@ -32,7 +33,8 @@ class RowLayout:
 
     def parse(self, line: str) -> tuple[str, list[float], bool]:
         """A row's word and numbers, and whether the word ends in what could be one more number."""
-        cells, word = self._cells(line), self.word or 0
+        cells = self._cells(line)
+        word = self.word or 0
         # Spare cells belong to the word, which may be a phrase or hold the separator.
         parts = cells[word : word + max(len(cells) - self.width, 0) + 1]
         extra = trailing_numbers(parts[1:])
@@ -77,7 +79,8 @@ def trailing_numbers(cells: Sequence[str]) -> int:
 
 def find_layout(schema: Schema, has_word_list: bool, note: Callable[[str], None]) -> RowLayout:
     """Decide what each column is. `note` receives the guesses that the user should check."""
-    text, chosen = schema.of_kind("text"), schema.chosen()
+    text = schema.of_kind("text")
+    chosen = schema.chosen()
     lines = [record.text for record in schema.sample]
     # Quotation marks are part of GloVe's words. Only R and pandas quote between spaces.
     is_quoted = all('"' in line for line in lines) or any(map(_QUOTED_PHRASE.match, lines))
@@ -89,7 +92,8 @@ def find_layout(schema: Schema, has_word_list: bool, note: Callable[[str], None]
     if chosen:
         word, values = (None, chosen) if has_word_list else (chosen[0], chosen[1:])
     elif text[1:] and "list" not in schema.kinds and is_rated:
-        advice = "Score vectors on it with `wordturn similarity VECTORS -d FILE`"
+        how = for_caller(command="`wordturn similarity VECTORS -d FILE`", python="wt.similarity")
+        advice = f"Score vectors on it with {how}"
         raise FileError(f"{schema.name} is a word-similarity set, not vectors. {advice}.")
     else:
         word = text[0] if phrase else _word_column(schema, has_word_list, note)
@@ -97,7 +101,8 @@ def find_layout(schema: Schema, has_word_list: bool, note: Callable[[str], None]
         values = _value_columns(schema, text if phrase else word_columns, note)
     if not values:
         raise FileError(f"{schema.name} has no numbers beside its words, so it holds no vectors.")
-    dimensions, point = len(values), "."
+    dimensions = len(values)
+    point = "."
     if dimensions == 1 and schema.kinds[values[0]] == "list":
         dimensions = mode(n for n in map(count_numbers, schema.columns[values[0]]) if n > 1)
     else:
@@ -109,7 +114,8 @@ def find_layout(schema: Schema, has_word_list: bool, note: Callable[[str], None]
 
 def _word_column(schema: Schema, has_word_list: bool, note: Callable[[str], None]) -> int | None:
     """The column of words, or None for a bare matrix."""
-    text, first = schema.of_kind("text"), schema.columns[0]
+    text = schema.of_kind("text")
+    first = schema.columns[0]
     # Words differ from row to row, and labels such as a part of speech do not.
     varied = [n for n in text if len(set(schema.columns[n]) - {""}) == len(first)]
     if found := [own for own in (schema.named(headers.WORD), text, varied) if len(own) == 1]:
@@ -131,7 +137,8 @@ def _word_column(schema: Schema, has_word_list: bool, note: Callable[[str], None
 
 def _value_columns(schema: Schema, own: list[int], note: Callable[[str], None]) -> list[int]:
     """The columns of numbers beside the word's `own`."""
-    if (lists := [n for n in schema.of_kind("list") if n not in own])[1:]:
+    lists = [n for n in schema.of_kind("list") if n not in own]
+    if len(lists) > 1:
         raise schema.unclear("several columns hold vectors", "Name one", own + lists[:1])
     # In a headless table of whole numbers, a dimension could run 0, 1, 2 by chance.
     may_count_rows = "decimal" in schema.kinds or any(schema.header)
@@ -149,7 +156,8 @@ def _value_columns(schema: Schema, own: list[int], note: Callable[[str], None]) 
 
 def _is_odd(schema: Schema, columns: list[int], n: int) -> bool:
     """Whether a column differs from the inner ones as counts do: by its name's form or its type."""
-    cells, others = schema.columns[n], columns[1:-1]
+    cells = schema.columns[n]
+    others = columns[1:-1]
     if all(schema.header[other][-1:].isdigit() for other in others):
         return bool(others) and not schema.header[n][-1:].isdigit()
     # In a few rows, small whole numbers can be chance. Among sparse values, so can many.

@@ -46,7 +46,8 @@ class UnnamedMatrix(NamedTuple):
 
 def read_words(source: PathLike, matrix: UnnamedMatrix | None = None) -> list[str]:
     path, hints = split_hints(source)
-    name, data = str(path), read_bytes(path)
+    name = str(path)
+    data = read_bytes(path)
     content = read_content(name, data, hints, columns=1)
     if isinstance(content, Text) and (words := _from_json(content)):
         return words
@@ -101,7 +102,8 @@ class _ListReader:
         schema = self._schema()
         words = self._from_table(schema) if schema else None
         if words is None:
-            schema, words = None, self._whole_lines()
+            schema = None
+            words = self._whole_lines()
         if self._hints.header is None and len(words) == len(self._records) > 1:
             return words[1:] if self._starts_with_a_heading(words, schema) else words
         return words
@@ -138,7 +140,8 @@ class _ListReader:
 
     def _schema(self) -> Schema | None:
         """The columns, if the list is a table and the user did not ask for whole lines."""
-        sample, separator = _sample(self._records), self._separator
+        sample = _sample(self._records)
+        separator = self._separator
         is_workbook = isinstance(self._content, Worksheet)
         if not sample or not (is_workbook or _all_have(sample[1:], separator)):
             return None
@@ -153,7 +156,8 @@ class _ListReader:
 
     def _from_table(self, schema: Schema) -> list[str] | None:
         """The column of words, or None if the lines are phrases after all."""
-        has_header, separator = any(schema.header), self._separator
+        has_header = any(schema.header)
+        separator = self._separator
         top = schema.header if has_header else [cells[0] for cells in schema.columns]
         named = [n for n, cell in enumerate(top) if headers.WORD.fullmatch(cell)]
         column = [*schema.chosen(), *named, *schema.of_kind("text"), *schema.numbers, 0][0]
@@ -166,7 +170,8 @@ class _ListReader:
         )
         if not is_surely_a_table and not self._is_vocabulary(schema, column):
             return None
-        words, after = [], len(schema.kinds) - column - 1
+        words = []
+        after = len(schema.kinds) - column - 1
         for record in self._records:
             if record.line < schema.start and has_header:
                 continue

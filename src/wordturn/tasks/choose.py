@@ -37,8 +37,9 @@ def choose(
     vectors : Vectors, path or model
         Anything that `load` takes.
     datasets : path, list of dict or data frame, or a list of them
-        JSON Lines or a table. A question has a `stem`, which is a pair of words; `choice`, a list
-        of pairs; and `answer`, the place of the right one, counted from 0.
+        JSON Lines, a table or a workbook. A question has a `stem`, which is a pair of words;
+        `choice`, a list of pairs; and `answer`, a letter or the place of the right one, counted
+        from 0. For a file that counts from 1, add `::answers-from=1` to its path.
     methods : str or Method, or a list of them
         As for `score`.
 
@@ -55,14 +56,17 @@ def choose(
     >>> row["accuracy"], row["chance"]
     (1.0, 0.5)
     """
-    raters, settings = get_raters(methods, "choose"), resolve_options(options)
-    sets, rules = load_choice_sets(datasets, settings.loading.skip_bad_lines), settings.protocol
+    raters = get_raters(methods, "choose")
+    settings = resolve_options(options)
+    rules = settings.protocol
+    sets = load_choice_sets(datasets, settings.loading.skip_bad_lines)
     if not sets:
         raise ArgumentError("No dataset was given. Name a file of questions.")
     table = settings.load(vectors)
     settings.vocabulary.warn_if_listed("choose", table)
     measured = measure(table, sets, raters, rules, settings.vocabulary)
-    rows, by_set = [choice_row(one, rules) for one in measured], measured[:: len(raters)]
+    rows = [choice_row(one, rules) for one in measured]
+    by_set = measured[:: len(raters)]
     unknown = "counts as wrong" if rules.unknown_wrong else "is skipped"
     notes = [f"A question with an unknown word {unknown}.", *_notes(by_set, rows)]
     return Report(
@@ -114,7 +118,8 @@ def score(
     (name, rater), *others = get_raters(method, "score").items()
     if others:
         raise ArgumentError(f"score takes one method; got {len(others) + 1}.")
-    settings, words = resolve_options(options), [a, b, c, d]
+    settings = resolve_options(options)
+    words = [a, b, c, d]
     table = settings.load(vectors)
     settings.vocabulary.warn_if_listed("score", table)
     table = settings.vocabulary.for_pairs(table, words, typed=True)
@@ -132,8 +137,13 @@ def _table(rows: Sequence[ChoiceRow]) -> Table:
     titles = ["covered", "right", "accuracy", "95% interval", "chance"]
     lines = [
         [
-            *(row["dataset"], row["method"], share(row), f"{row['correct']:,}"),
-            *(percent(row["accuracy"]), interval(row, "accuracy"), percent(row["chance"])),
+            row["dataset"],
+            row["method"],
+            share(row),
+            f"{row['correct']:,}",
+            percent(row["accuracy"]),
+            interval(row, "accuracy"),
+            percent(row["chance"]),
         ]
         for row in rows
     ]

@@ -143,7 +143,8 @@ class Sheet:
         """A copy of the data frame, with a guess for each of `words`."""
         if self.frame is None or self.listed is not None:
             raise ArgumentError("These words came from no data frame that has the examples too.")
-        frame, changes = self.frame.copy(), self._changes(guesses)
+        frame = self.frame.copy()
+        changes = self._changes(guesses)
         if self.columns.suggestion == frame.shape[1]:
             for name in ADDED_HEADINGS:
                 frame.insert(frame.shape[1], name, None, allow_duplicates=True)
@@ -182,7 +183,8 @@ class Sheet:
 
     def _check(self) -> None:
         if not self.examples and self.table:
-            content, advice = self.table.file.content, "Fill in the answers of a few rows."
+            content = self.table.file.content
+            advice = "Fill in the answers of a few rows."
             if isinstance(content, Worksheet) and content.others:
                 advice += (
                     f" The sheet {content.title!r} was read. For another, such as "
@@ -288,7 +290,8 @@ def _entry(place: int, row: Cells, columns: _Columns) -> _SheetRow:
 
 def _from_file(source: PathLike, has_blanks: bool) -> Sheet:
     path, hints = split_hints(source)
-    name, data = str(path), read_bytes(path)
+    name = str(path)
+    data = read_bytes(path)
     content = read_content(name, data, hints)
     shape = Shape("rows", (2,), has_titles=False, is_ragged=True, is_header=_is_header)
     table = TableFile(name, content, hints, shape)
@@ -328,15 +331,18 @@ def _from_file(source: PathLike, has_blanks: bool) -> Sheet:
 
 def _data_rows(table: TableFile) -> tuple[list[Record], list[Cells], list[str]]:
     """The records that are neither a repeated header nor totals, their cells, and what to say."""
-    schema, content = table.schema, table.content
+    schema = table.schema
+    content = table.content
     notes = []
     if isinstance(content, Worksheet) and content.others and not schema.hints.sheet:
         notes.append(f"The sheet {content.title!r} was read. ::sheet=NAME chooses another.")
     if schema.doubt and schema.header_record:
         notes.append(schema.doubt)
-    records, rows = [], []
+    records = []
+    rows = []
     names = list(takewhile(lambda name: name not in ADDED_HEADINGS, schema.header))
-    width, last_few = len(schema.header), max(len(schema.sample) - _MOST_TITLES, 2)
+    width = len(schema.header)
+    last_few = max(len(schema.sample) - _MOST_TITLES, 2)
     for position, record in enumerate(schema.sample):
         row = (_cells(table, record) + [""] * width)[:width]
         if position >= last_few and _TOTALS.fullmatch(next(filter(None, row), "")):

@@ -60,7 +60,8 @@ def unmarked(cell: str) -> str:
 
 
 def write(table: OpenedTable, changes: NewCells, path: PathLike) -> None:
-    name, content = table.file.name, table.file.content
+    name = table.file.name
+    content = table.file.content
     suffix = Path(path).suffix.lower()
     if isinstance(content, Text):
         _check_name(table.file, suffix)
@@ -82,7 +83,8 @@ def write(table: OpenedTable, changes: NewCells, path: PathLike) -> None:
 
 def _check_name(table: TableFile, suffix: str) -> None:
     """The table keeps its dialect, so its new name must not promise another."""
-    old, separator = Path(table.name).suffix.lower(), table.dialect.separator
+    old = Path(table.name).suffix.lower()
+    separator = table.dialect.separator
     is_other = suffix in _NOT_TEXT_TABLES or separator not in _SEPARATORS.get(suffix, separator)
     if suffix != old and is_other:
         raise ArgumentError(
@@ -119,7 +121,8 @@ def _holdable(changes: NewCells, medium: str, encoding: str = "") -> NewCells:
 
 def _as_text(table: OpenedTable, text: Text, changes: NewCells) -> bytes:
     changes = _holdable(changes, text.guess or text.encoding, text.encoding)
-    parts, position = [], 0
+    parts = []
+    position = 0
     for record, new in _TextRows(table, text).changed(changes):
         parts += [text.content[position : record.start], new]
         position = record.start + len(record.text)
@@ -152,7 +155,8 @@ class _TextRows:
 
     def changed(self, changes: NewCells) -> Iterator[tuple[Record, str]]:
         """Each record that changes with its new text, in the order of the file."""
-        header, first = self._schema.header_record, min(changes)
+        header = self._schema.header_record
+        first = min(changes)
         width = max(n + 1 for cells in changes.values() for n in cells)
         rules = self._markdown_rules(below=first)
         records = [x for x in [header, *self._schema.sample] if x and x.line >= first]

@@ -79,7 +79,7 @@ def load_dataset(
     return dataset
 
 
-def load_semeval(folder: PathLike | None, split: str) -> list[semeval.Relation]:
+def load_semeval(folder: PathLike | None, split: str) -> list[semeval.RatedRelation]:
     return semeval.read(catalogue.locate("semeval") if folder is None else Path(folder), split)
 
 

@@ -32,7 +32,7 @@ class MaxDiff(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Relation:
+class RatedRelation:
     code: str
     title: str
     paradigms: tuple[WordPair, ...]
@@ -46,7 +46,7 @@ class Relation:
         return tuple(dict.fromkeys(pair for question in self.questions for pair in question.pairs))
 
 
-def read(folder: Path, split: str) -> list[Relation]:
+def read(folder: Path, split: str) -> list[RatedRelation]:
     if split not in _FOLDERS:
         raise ArgumentError(f"The split must be all or test; got {split!r}.")
     listing = next(iter([*folder.glob(PARADIGMS), *folder.glob(f"*/{PARADIGMS}")]), None)
@@ -73,7 +73,7 @@ def read(folder: Path, split: str) -> list[Relation]:
         if part in _FOLDERS[split]:
             questions = _read_answers(paths[part])
             relations.append(
-                Relation(code, title, paradigms, mistyped, questions, (listing, paths[part]))
+                RatedRelation(code, title, paradigms, mistyped, questions, (listing, paths[part]))
             )
     if not relations:
         raise FileError(

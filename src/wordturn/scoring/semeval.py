@@ -8,7 +8,7 @@ from typing import TypedDict
 import numpy as np
 
 from wordturn.casing import Case
-from wordturn.datasets.semeval import Relation, WordPair
+from wordturn.datasets.semeval import RatedRelation, WordPair
 from wordturn.dialect import task
 from wordturn.errors import CoverageError
 from wordturn.methods.base import PAPER
@@ -34,7 +34,9 @@ class SemEvalRow(TypedDict):
     spearman: float
 
 
-def score_ratings(relation: Relation, ratings: Mapping[WordPair, float]) -> tuple[float, float]:
+def score_ratings(
+    relation: RatedRelation, ratings: Mapping[WordPair, float]
+) -> tuple[float, float]:
     """MaxDiff accuracy and Spearman's ρ, as the task's own scripts compute them."""
     from scipy.stats import spearmanr
 
@@ -49,7 +51,7 @@ def score_ratings(relation: Relation, ratings: Mapping[WordPair, float]) -> tupl
     return right / (2 * len(relation.questions)), rho
 
 
-def gold_ratings(relation: Relation) -> dict[WordPair, float]:
+def gold_ratings(relation: RatedRelation) -> dict[WordPair, float]:
     """(times most − times least) / times shown, in percent to one decimal."""
     most: Counter[WordPair] = Counter()
     least: Counter[WordPair] = Counter()
@@ -62,12 +64,12 @@ def gold_ratings(relation: Relation) -> dict[WordPair, float]:
     return {p: round(100 * most[p] / n - 100 * least[p] / n, 1) for p, n in shown.items()}
 
 
-def words_of(relations: Sequence[Relation]) -> set[str]:
+def words_of(relations: Sequence[RatedRelation]) -> set[str]:
     return {word for r in relations for pair in (*r.paradigms, *r.pairs) for word in pair}
 
 
 def evaluate(
-    vectors: Vectors, relations: Sequence[Relation], raters: Mapping[str, Rater], case: Case
+    vectors: Vectors, relations: Sequence[RatedRelation], raters: Mapping[str, Rater], case: Case
 ) -> list[SemEvalRow]:
     """A row for each method's mean over the categories, then one for each category and method."""
     row_of = find_rows(vectors, words_of(relations), case)
@@ -88,7 +90,7 @@ def evaluate(
     return means + rows
 
 
-def coverage(vectors: Vectors, relations: Sequence[Relation], case: Case) -> Coverage:
+def coverage(vectors: Vectors, relations: Sequence[RatedRelation], case: Case) -> Coverage:
     """How many pairs have two known words, in a category that has a known paradigm."""
     words = words_of(relations)
     row_of = find_rows(vectors, words, case)
@@ -102,13 +104,15 @@ def coverage(vectors: Vectors, relations: Sequence[Relation], case: Case) -> Cov
     return Coverage("SemEval", "pair", now, total, if_composed, missing)
 
 
-def describe(relations: Sequence[Relation], split: str) -> str:
+def describe(relations: Sequence[RatedRelation], split: str) -> str:
     """The data's part of a signature."""
     content = [(r.code, r.paradigms, list(gold_ratings(r).items())) for r in relations]
     return describe_data(f"semeval-{split}", content)
 
 
-def _rate(vectors: Vectors, row_of: Mapping[str, int], relation: Relation, rater: Rater) -> Floats:
+def _rate(
+    vectors: Vectors, row_of: Mapping[str, int], relation: RatedRelation, rater: Rater
+) -> Floats:
     """Each pair's mean score over the known paradigms; NaN where it has none."""
 
     paradigms, pairs = (_rows(listed, row_of) for listed in (relation.paradigms, relation.pairs))
@@ -133,7 +137,7 @@ def _usable(pairs: Sequence[WordPair], row_of: Mapping[str, int]) -> Ints:
 
 
 def _category_row(
-    relation: Relation, method: str, ratings: Floats, composed: set[str]
+    relation: RatedRelation, method: str, ratings: Floats, composed: set[str]
 ) -> SemEvalRow:
     filled = np.nan_to_num(ratings, nan=mean_or_none(ratings) or 0.0)
     # Rounding makes ratings tie that differ only by floating-point error.

@@ -12,7 +12,7 @@ from wordturn.formats import VectorsLike
 from wordturn.methods.names import MethodLike, MethodsLike
 from wordturn.report.base import Report
 from wordturn.report.table import Column, Layout, Table, interval, label, percent, share, size
-from wordturn.scoring.choices import ChoiceRow, Picks, choice_row, measure
+from wordturn.scoring.choices import ChoiceRow, Picks, measure
 from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import ProtocolOptions, VocabularyOptions
 from wordturn.scoring.raters import get_raters
@@ -65,7 +65,7 @@ def choose(
     table = settings.load(vectors)
     settings.vocabulary.warn_if_listed("choose", table)
     measured = measure(table, sets, raters, rules, settings.vocabulary)
-    rows = [choice_row(one, rules) for one in measured]
+    rows = [one.row(rules) for one in measured]
     by_set = measured[:: len(raters)]
     unknown = "counts as wrong" if rules.unknown_wrong else "is skipped"
     notes = [f"A question with an unknown word {unknown}.", *_notes(by_set, rows)]

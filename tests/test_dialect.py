@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import wordturn as wt
+from wordturn.cli.evaluate import evaluate
 from wordturn.tasks.plot.listed import plot_pairs
 
 PACKAGE = Path(wt.__file__).parent
@@ -43,7 +44,7 @@ def test_no_message_spells_a_flag_itself():
 def test_every_option_that_a_message_names_is_a_real_argument():
     public = [getattr(wt, name) for name in wt.__all__]
     tasks = [one for one in public if callable(one) and not hasattr(one, "with_traceback")]
-    tasks.append(plot_pairs)  # Only the command calls it.
+    tasks += [plot_pairs, evaluate]  # These have arguments that only a command takes.
     parameters = [p for task in tasks for p in inspect.signature(task).parameters.values()]
     switches = {one.name for one in parameters if "bool" in str(one.annotation)}
     calls = calls_of("option", nodes_of_the_library())

@@ -37,7 +37,8 @@ def test_a_borrowed_name_changes_no_figure():
 def test_a_borrowed_name_changes_no_picture():
     def texts(name):
         figure = wt.plot(VECTORS, "w1", "w2", "w3", methods=wt.Method(name, half_step))
-        return [text.get_text() for text in (*figure.texts[1:], *figure.axes[0].texts)]
+        shown = [*figure.texts, *figure.axes[0].texts]
+        return [text.get_text().replace(name, "") for text in shown]
 
     with pytest.warns(wt.WordturnWarning, match="exact copy"):
         assert texts("midpoint:any=thing") == texts("mine")

@@ -18,6 +18,7 @@ from wordturn.tabular.hints import Hints, split_hints
 from wordturn.tabular.json_text import is_json
 from wordturn.tabular.records import (
     BLANK,
+    DECLARED_SEPARATOR,
     Dialect,
     Record,
     choose_dialect,
@@ -36,6 +37,7 @@ Content = Text | Worksheet
 
 _TRAILING_COMMENT = re.compile(r'\s#\s[^"]*+("[^"]*+"[^"]*+)*+$')  # Not within a quoted cell.
 _SAMPLE = 100
+_TABS = Dialect("\t")
 _ROWS_WITH_A_HEADER = 5
 _NO_BREAK_SPACE = "\u00a0"
 
@@ -93,7 +95,7 @@ class TableFile:
         self._shape = shape
         self._last_above = hints.header or 0
         if isinstance(content, Worksheet):
-            self.dialect = Dialect("\t")
+            self.dialect = _TABS
             sample = self._sample(
                 content.records, self.dialect, None if shape.is_ragged else _SAMPLE
             )
@@ -205,6 +207,11 @@ class TableFile:
             if not is_clear and len(top) == _SAMPLE:
                 chosen = self._choose_dialect(content, "\t;,| ", None)
             return chosen, self._sample(read_records(content, chosen), chosen, None)
+        # Tabs in every row leave no doubt, which spares reading the rows in other dialects.
+        if "\t" in content and not DECLARED_SEPARATOR.match(content):
+            top = self._top(content, _TABS)
+            if len(top) > 1 and common_width(top, _TABS) > 1:
+                return _TABS, top
         # Text that was pasted from a page may have no-break spaces between its words.
         content = content.replace(_NO_BREAK_SPACE, " ")
         chosen = self._choose_dialect(content, "\t;,| :", _SAMPLE)

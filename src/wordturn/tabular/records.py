@@ -3,8 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from statistics import median_high
 from typing import NamedTuple
@@ -20,7 +19,7 @@ MARKDOWN_RULE = re.compile(r"\|[ :]*---[-|: ]*$")
 BLANK = re.compile(rf'{_EMPTY_ROW}|"?sep=.{{1,2}}$|```\w*$|{MARKDOWN_RULE.pattern}')
 """A line with no content: an empty row, Excel's `sep=`, or Markdown's fence or rule."""
 
-_DECLARED_SEPARATOR = re.compile(r'"?sep=([^\r\n"])"?[\r\n]')
+DECLARED_SEPARATOR = re.compile(r'"?sep=([^\r\n"])"?[\r\n]')
 _CURLY_QUOTES = re.compile(r"(?<![^ ])“([^“” ]+ [^“”]+)”(?![^ ])")
 _SPACED_CLOSING_MARK = re.compile(r'(?<=[^\s,;|])"( ++)(?=[,;|\t\r\n]|$)')
 _WITHIN_A_NUMBER = re.compile(r"(?<=\d)[,:](?=\d)")
@@ -56,10 +55,17 @@ def read_records(content: str, dialect: Dialect) -> Iterator[Record]:
     start = 0
     while line := LINE.match(content, start):
         lines = [line]
-        if dialect.quotes and '"' in line[1]:
-            lines = _lines_of_record(content, start, dialect.separator) or lines
-        text = content[start : lines[-1].end(1)]
-        yield Record(number, split(text, dialect), text, start)
+        may_span_lines = dialect.quotes and '"' in line[1]
+        # Nearly every line is a whole record, and is then parsed only once.
+        if may_span_lines and (whole := _read_csv([line[1]], dialect.separator)):
+            cells = (
+                split(line[1], dialect) if dialect.separator == " " else _tidy(whole[0], dialect)
+            )
+        else:
+            if may_span_lines:
+                lines = _lines_of_record(content, start, dialect.separator) or lines
+            cells = split(content[start : lines[-1].end(1)], dialect)
+        yield Record(number, cells, content[start : lines[-1].end(1)], start)
         number += len(lines)
         start = lines[-1].end()
 
@@ -67,8 +73,10 @@ def read_records(content: str, dialect: Dialect) -> Iterator[Record]:
 def split(text: str, dialect: Dialect) -> Cells:
     """One record's cells, without their padding."""
     cells = _padded_cells(text, dialect)
-    if dialect.separator == " ":
-        return cells
+    return cells if dialect.separator == " " else _tidy(cells, dialect)
+
+
+def _tidy(cells: Cells, dialect: Dialect) -> Cells:
     if dialect.separator == ":":
         cells = list(filter(None, cells))
     return [cell.strip(_PADDING) or cell.strip(" \t") for cell in cells]
@@ -108,21 +116,25 @@ def _padded_cells(text: str, dialect: Dialect) -> Cells:
 
 
 def _parse(lines: Callable[[], Iterator[str]], separator: str) -> tuple[Cells, int] | None:
-    """The cells of the first record and the number of its lines, or None if it is not CSV."""
-
-    def attempt(own: Iterator[str], escape: str | None = None) -> tuple[Cells, int] | None:
-        reader = csv.reader(
-            own, delimiter=separator, escapechar=escape, skipinitialspace=True, strict=True
-        )
-        with suppress(csv.Error):
-            return next(reader), reader.line_num
-        return None
-
+    """The first record, as CSV or as one of two common departures from it."""
     # R escapes a quotation mark with a backslash.
-    if parsed := attempt(lines()) or attempt(lines(), "\\"):
+    if parsed := _read_csv(lines(), separator) or _read_csv(lines(), separator, escape="\\"):
         return parsed
     # `csv` allows no space after a closing mark, so such spaces are moved inside it.
-    return attempt(_SPACED_CLOSING_MARK.sub(r'\1"', line) for line in lines())
+    return _read_csv((_SPACED_CLOSING_MARK.sub(r'\1"', line) for line in lines()), separator)
+
+
+def _read_csv(
+    lines: Iterable[str], separator: str, escape: str | None = None
+) -> tuple[Cells, int] | None:
+    """The cells of the first record and the number of its lines, or None if it is not CSV."""
+    reader = csv.reader(
+        lines, delimiter=separator, escapechar=escape, skipinitialspace=True, strict=True
+    )
+    try:
+        return next(reader), reader.line_num
+    except csv.Error:
+        return None
 
 
 def _lines_of_record(content: str, start: int, separator: str) -> list[re.Match[str]]:
@@ -146,7 +158,7 @@ def choose_dialect(
     content: str, separators: str, judge: Callable[[Dialect], tuple[float, ...]]
 ) -> Dialect:
     """The dialect that the text declares, or else the one that `judge` rates highest."""
-    if declared := _DECLARED_SEPARATOR.match(content):
+    if declared := DECLARED_SEPARATOR.match(content):
         return Dialect(declared[1])
     present = [Dialect(separator) for separator in separators if separator in content]
     if len(present) > 1:

@@ -209,6 +209,7 @@ class Relation(KeepsWarnings):
             found = rank_answers(vectors, queries, answers, barred, 1, machine)
         return float((found.rank <= k).mean())
 
+    @keeps_warnings
     def plot(self, path: PathLike | None = None, *, shuffled: bool = False) -> "Figure":
         """Draw the pairs as arrows, beside the cosines between their offsets.
 

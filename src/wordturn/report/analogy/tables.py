@@ -16,7 +16,7 @@ from wordturn.report.analogy.facts import evaluation_facts, example
 from wordturn.report.table import Column, Layout, Row, Table, details_add, label
 from wordturn.scoring.analogy.evaluation import Evaluation
 from wordturn.scoring.analogy.mistakes import KINDS, NEIGHBOURS
-from wordturn.scoring.analogy.plan import Plan
+from wordturn.scoring.analogy.plan import LEARNED_BASELINE, Plan
 
 Measure = tuple[str, str, Callable[[float | None], str]]
 """A column's title, the key that it shows, and how."""
@@ -106,6 +106,13 @@ def _title(dataset: str, what: str, family: Sequence[Row], plan: Plan) -> str:
     return f"{dataset}: {what}{suffix}"
 
 
+def _about(baseline: str) -> str:
+    """A sentence on a baseline that the user may never have named."""
+    if baseline != LEARNED_BASELINE:
+        return ""
+    return " That baseline is the mean offset, with its length fitted on the examples."
+
+
 def _overview(name: str, family: Sequence[Row], plan: Plan) -> Table:
     baseline = baseline_name(family, plan)
     cells: dict[str, Callable[[Row], str]] = {
@@ -117,7 +124,7 @@ def _overview(name: str, family: Sequence[Row], plan: Plan) -> Table:
         cells["lead"] = lambda row: (
             "" if row["method"] == baseline else show.points(row["accuracy_gain"])
         )
-        note = f"Lead: top-1 minus {baseline}'s, in points."
+        note = f"Lead: top-1 minus {baseline}'s, in points.{_about(baseline)}"
     for k in plan.ks[1:]:
         cells[f"top-{k}"] = partial(_cell, f"accuracy_at_{k}", show.percent)
     cells["cosine"] = partial(_cell, "mean_similarity", show.decimal)
@@ -161,7 +168,7 @@ def _accuracy(name: str, family: Sequence[Row], plan: Plan) -> Table:
     note = "Micro averages. "
     if tested:
         titles += ["lead", "p"]
-        note += f"Lead is top-1 minus {baseline}'s, in points. "
+        note += f"Lead is top-1 minus {baseline}'s, in points.{_about(baseline)} "
     titles += [f"top-{k}" for k in ks] + ["MRR", "input first"]
     note += "An input is first when a, b or c would be the answer if nothing were barred."
     rows = []

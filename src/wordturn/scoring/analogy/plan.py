@@ -14,7 +14,7 @@ from wordturn.scoring.settings import Settings
 from wordturn.scoring.vocabulary import Vocabulary
 
 _ONE_PAIR_BASELINE = "offset"
-_LEARNED_BASELINE = "average:fraction=fit"
+LEARNED_BASELINE = "average:fraction=fit"
 """The plain mean offset is often too short, which would flatter any method beside it."""
 
 
@@ -91,7 +91,7 @@ def _baselines(
 ) -> tuple[MethodRecord, MethodRecord]:
     """One for each family of methods. A baseline that is named replaces that of its own family."""
     if settings.baseline is None:
-        return get_baseline(_ONE_PAIR_BASELINE, methods), get_baseline(_LEARNED_BASELINE, methods)
+        return get_baseline(_ONE_PAIR_BASELINE, methods), get_baseline(LEARNED_BASELINE, methods)
     named = get_baseline(settings.baseline, methods)
     if not settings.examples and all(one.is_learned != named.is_learned for one in methods):
         raise ArgumentError(
@@ -101,4 +101,4 @@ def _baselines(
         )
     if named.is_learned or settings.examples:
         return get_method(_ONE_PAIR_BASELINE), named
-    return named, get_baseline(_LEARNED_BASELINE, methods)
+    return named, get_baseline(LEARNED_BASELINE, methods)

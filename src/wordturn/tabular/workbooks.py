@@ -161,8 +161,12 @@ def _lost_parts(data: bytes) -> list[str]:
     lost = []
     with zipfile.ZipFile(BytesIO(data)) as archive:
         for part in archive.namelist():
+            drawing = archive.read(part) if part.startswith("xl/drawings/") else None
+            # An old kind of drawing holds the cells' notes, which are kept, and also buttons.
+            if drawing and re.search(rb"ObjectType=.(?!Note)", drawing):
+                lost.append("a form control")
             # Google Sheets saves an empty drawing with every sheet.
-            is_empty = part.startswith("xl/drawings/") and b"Anchor" not in archive.read(part)
+            is_empty = drawing is not None and b"Anchor" not in drawing
             if not is_empty and not _KEPT_PARTS.fullmatch(part):
                 known = (what for key, what in _LOST_PARTS.items() if re.search(key, part.lower()))
                 lost.append(next(known, f"the part {part}"))
@@ -173,7 +177,7 @@ def _lost_parts(data: bytes) -> list[str]:
 def _lost_feature(warning: str) -> str:
     """What a warning from openpyxl is about, or nothing if it reports no loss."""
     if found := re.match("(.*) extension is not supported", warning):
-        return f"Excel's extension {found[1]!r}"
+        return "a newer feature of Excel" + ("" if found[1] == "Unknown" else f" ({found[1]})")
     return "" if "no default style" in warning else f"something that is not supported ({warning})"
 
 

@@ -1,37 +1,37 @@
 """`layers` against the work that it cannot avoid: one forward pass, and a scan for each layer."""
 
-import subprocess
-import sys
+import warnings
 from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
-from measure import medians, seconds, show
+from measure import duration, seconds, sized, table
 
 import wordturn as wt
 from wordturn.questions import words_of
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+WORDS = 5000
 BATCH_TOKENS = 2048
-ROUNDS = 3
 
 
 def main(folder: Path) -> None:
     import torch
     import transformers
 
-    print("Every layer of MiniLM-L6 on the CPU: Google's questions, four methods, nothing cached")
+    warnings.simplefilter("ignore", wt.WordturnWarning)
     tokenizer = transformers.AutoTokenizer.from_pretrained(MODEL)
     model = transformers.AutoModel.from_pretrained(MODEL)
-    table = wt.load(f"hf:{MODEL}")
+    first = wt.load(f"hf:{MODEL}", limit=sized(WORDS))
     asked = {word.lower() for word in words_of(wt.load_dataset("google"))}
-    words = table.words + sorted(asked - set(table.words))
-    shape = model.config.num_hidden_layers + 1, len(words), table.dimensions
-    matrices, rows = np.zeros(shape, np.float32), []
+    words = first.words + sorted(asked - set(first.words))
+    depth = model.config.num_hidden_layers + 1
+    matrices = np.zeros((depth, len(words), first.dimensions), np.float32)
 
     def forward() -> None:
         """With no padding, and the model already loaded."""
-        tokens, by_length = tokenizer(words)["input_ids"], defaultdict(list)
+        tokens = tokenizer(words)["input_ids"]
+        by_length = defaultdict(list)
         for row, ids in enumerate(tokens):
             by_length[len(ids)].append(row)
         with torch.inference_mode():
@@ -45,36 +45,17 @@ def main(folder: Path) -> None:
     def scans() -> None:
         """Without asking for rows, so that no interval is computed."""
         for matrix in matrices:
-            wt.evaluate((words, matrix))
+            wt.evaluate((words, matrix), methods="offset")
 
-    def layers(limit: int | None = None) -> None:
-        rows[:] = wt.layers(f"hf:{MODEL}", limit=limit, device="cpu", cache=False).rows
+    def layers(limit: int = sized(WORDS), sample: int | None = None) -> None:
+        options = {"limit": limit, "sample": sample, "device": "cpu", "cache": False}
+        wt.layers(f"hf:{MODEL}", methods="offset", **options)
 
-    layers(100)  # Imports and the scan's compilation happen here, so that neither side pays.
-    works = {work.__name__: lambda work=work: seconds(work) for work in (forward, scans, layers)}
-    taken = medians(ROUNDS, works)
-    ratio = taken["layers"] / (taken["forward"] + taken["scans"])
-    show(f"the bare forward pass, {len(words):,} words", f"{taken['forward']:.1f} s")
-    show(f"{len(matrices)} scans", f"{taken['scans']:.1f} s")
-    show("layers, with loading and intervals", f"{taken['layers']:.1f} s, {ratio:.2f}× their sum")
-
-    for layer in (2, 6):
-        bare = wt.evaluate((words, matrices[layer]), methods="offset").rows[0]["correct_at_1"]
-        ours = next(row["correct_at_1"] for row in rows if row["layer"] == layer)
-        show(f"offset's right answers in layer {layer}: bare; layers", f"{bare:,}; {ours:,}")
-
-    options = "device='cpu', cache=False"
-    one = _peak(f"wt.evaluate(wt.load('hf:{MODEL}::layer=2', {options})).rows")
-    every = _peak(f"wt.layers('hf:{MODEL}', {options}).rows")
-    show("peak memory: evaluate on one layer; layers", _megabytes(one, every))
-    show("one layer's matrix; all layers'", _megabytes(matrices[0].nbytes, matrices.nbytes))
-
-
-def _peak(statement: str) -> int:
-    """The most resident bytes of a new process, mapped files included."""
-    script = f"import measure, wordturn as wt; {statement}; print(measure.status_bytes('VmHWM'))"
-    return int(subprocess.check_output([sys.executable, "-c", script], cwd=Path(__file__).parent))
-
-
-def _megabytes(*sizes: int) -> str:
-    return "; ".join(f"{size / 1e6:,.0f} MB" for size in sizes)
+    layers(100, sample=2)  # Imports and compilation happen here, so that neither side pays.
+    passed, scanned, whole = map(seconds, (forward, scans, layers))
+    row = [
+        f"MiniLM-L6, {len(words):,} words",
+        *map(duration, (passed, scanned, whole)),
+        f"{whole / (passed + scanned):.2f}",
+    ]
+    table(["Model", "A bare forward pass", f"{depth} scans", "`layers`", "× their sum"], [row])

@@ -36,6 +36,7 @@ from wordturn.scoring.scoreboard import TOP_1, Contest, ItemScores
 from wordturn.scoring.settings import Settings
 from wordturn.scoring.similarity import Cosines
 from wordturn.search import Machine
+from wordturn.support.arrays import unit
 from wordturn.vectors import Vectors
 
 AnyDatasets = DatasetsLike | RatingSetsLike | ChoiceSetsLike
@@ -149,12 +150,29 @@ class Prepared:
         return Scored(evaluation, self.measured)
 
 
-def score(vectors: Vectors, suite: Suite) -> Scored:
+class LookupCache:
+    """For one model at many steps or layers, whose vectors change but whose words seldom do."""
+
+    def __init__(self) -> None:
+        self._vocabulary: object = None
+        self._lookups: list[Lookup] = []
+
+    def look_up(self, vectors: Vectors, plan: Plan) -> list[Lookup]:
+        # gensim adds to its list of words in place, so this keeps a copy.
+        vocabulary = list(vectors.words), vectors.origin.aliases
+        if vocabulary != self._vocabulary:
+            self._lookups = look_up_all(vectors, plan)
+            self._vocabulary = vocabulary
+            return self._lookups
+        return [_with_new_cosines(lookup, vectors) for lookup in self._lookups]
+
+
+def score(vectors: Vectors, suite: Suite, cache: LookupCache | None = None) -> Scored:
     """Score the vectors as `evaluate`, `choose` and `similarity` would."""
-    return prepare(vectors, suite).search(suite)
+    return prepare(vectors, suite, cache).search(suite)
 
 
-def prepare(vectors: Vectors, suite: Suite) -> Prepared:
+def prepare(vectors: Vectors, suite: Suite, cache: LookupCache | None = None) -> Prepared:
     """Look every word up, which raises if a dataset has no covered question."""
     plan, protocol = suite.plan, suite.plan.protocol
     ratings = [without_unknown_tags(data, vectors) for data in suite.ratings]
@@ -164,7 +182,7 @@ def prepare(vectors: Vectors, suite: Suite) -> Prepared:
         words = choices.choice_words(suite.choices, protocol)
         words |= similarity.rated_words(ratings, protocol)
         table = plan.vocabulary.for_pairs(vectors, words)
-    lookups = look_up_all(table, plan)
+    lookups = cache.look_up(table, plan) if cache else look_up_all(table, plan)
     # A narrow cone has had its warning above.
     vocabulary = replace(plan.vocabulary, warns_of_cone=False)
     measured: list[Measured] = []
@@ -188,6 +206,11 @@ def describe_measured(measured: Sequence[Measured]) -> dict[str, str]:
         Cosines.kind: describe_ratings(data for data in datasets if isinstance(data, Ratings)),
     }
     return {kind: part for kind, part in parts.items() if part}
+
+
+def _with_new_cosines(lookup: Lookup, vectors: Vectors) -> Lookup:
+    sources, targets = vectors.matrix[lookup.source_rows], vectors.matrix[lookup.target_rows]
+    return replace(lookup, pair_similarity=np.vecdot(unit(sources), unit(targets)))
 
 
 def _analogy_scores(answers: Run, measure: str, protocol: Protocol) -> ItemScores:

@@ -23,7 +23,7 @@ from wordturn.scoring.scoreboard import (
     rank_against_best,
     rank_every_two,
 )
-from wordturn.scoring.suite import Scored, Suite, prepare
+from wordturn.scoring.suite import LookupCache, Scored, Suite, prepare
 from wordturn.search import single_threaded_blas
 from wordturn.signature import describe_data
 from wordturn.spaces.cone import narrow_cosine
@@ -94,16 +94,19 @@ def sweep_layers(
 ) -> Sweep:
     layers: list[Layer] = []
     warned: set[Site] = set()
+    lookups = LookupCache()
     for vectors in every_layer(spec, loading):
         with new_warnings_only(warned):
             if not suite.plan.datasets:
                 suite.plan.vocabulary.warn_if_listed("With ratings alone, layers", vectors)
-            layers.append(_score(vectors, suite, regularity, keep_runs))
+            layers.append(_score(vectors, suite, lookups, regularity, keep_runs))
     return Sweep(name, layers, _rank_layers(layers), _rank_methods(layers, suite.plan))
 
 
-def _score(vectors: Vectors, suite: Suite, regularity: bool, keep_runs: bool) -> Layer:
-    prepared = prepare(vectors, suite)
+def _score(
+    vectors: Vectors, suite: Suite, lookups: LookupCache, regularity: bool, keep_runs: bool
+) -> Layer:
+    prepared = prepare(vectors, suite, lookups)
     scored = prepared.search(suite)
     with single_threaded_blas():
         correlations = [one.row(scored.protocol) for one in scored.cosines]

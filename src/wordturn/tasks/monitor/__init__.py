@@ -26,7 +26,7 @@ from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import AnalogyOptions
 from wordturn.scoring.scoreboard import rank
 from wordturn.scoring.settings import resolve_options
-from wordturn.scoring.suite import AnyDatasets, Suite, prepare, read_suite, score
+from wordturn.scoring.suite import AnyDatasets, LookupCache, Suite, prepare, read_suite, score
 from wordturn.signature import describe_data, describe_datasets, sign
 from wordturn.support.files import PathLike, check_destination
 from wordturn.support.wording import import_extra, suggestion
@@ -86,6 +86,7 @@ class Monitor(KeepsWarnings):
         self._primary = _primary(self._suite, primary_metric)
         self.history: list[dict[str, float]] = []
         self._checkpoints: list[steps.Checkpoint] = []
+        self._lookups = LookupCache()
         self._files: set[Path] = set()
         self._unit = "step"
         self._warned: set[Site] = set()
@@ -109,7 +110,7 @@ class Monitor(KeepsWarnings):
             step = self._checkpoints[-1].step + 1 if self._checkpoints else 1
         number = _as_number(step)
         with warnings_kept_by(self), new_warnings_only(self._warned):
-            scored = score(self._load(model), self._suite)
+            scored = score(self._load(model), self._suite, self._lookups)
         # Naming the errors serves only warnings, and costs up to half as much as the search.
         self._suite = replace(self._suite, plan=replace(self._suite.plan, explains=False))
         self._files.update(scored.files)
@@ -205,7 +206,7 @@ class Monitor(KeepsWarnings):
     def _check(self, model: VectorsLike) -> None:
         """Raise what a call would about the vocabulary, without a search."""
         with warnings_kept_by(self), new_warnings_only(self._warned):
-            prepare(self._load(model), self._suite)
+            prepare(self._load(model), self._suite, self._lookups)
 
     def _has_steps(self) -> bool:
         # A trainer calls its evaluator in one process, but every process runs the whole script.

@@ -47,7 +47,8 @@ class Estimate(NamedTuple):
 class Resampler:
     """Estimates means over a fixed list of questions, given as (example pair, asked pair).
 
-    A question with no example pair has a negative number there.
+    A question with no example pair has a negative number there. A *dyad* is two pairs in either
+    order, so the questions a : b :: c : d and c : d :: a : b share one.
     """
 
     def __init__(self, pairs: Ints) -> None:
@@ -75,7 +76,7 @@ class Resampler:
         influence = (values - means[stratum]) / (sizes[stratum] * np.count_nonzero(sizes))
         by_dyad = np.bincount(self._dyad_of[known], influence, len(self._first)).astype(np.float64)
         by_pair, variance = self._sums(by_dyad)
-        # No less than if the dyads were independent.
+        # The variance is never taken as less than it would be if the dyads were independent.
         variance = max(variance, float(by_dyad @ by_dyad))
         replicates = mean + self._deviations(by_pair, variance)
         low, high = np.quantile(replicates, [0.025, 0.975])
@@ -84,13 +85,14 @@ class Resampler:
         return Estimate(mean, float(low), float(high), p, self._student_p(mean, by_pair, variance))
 
     def _sums(self, by_dyad: Floats) -> tuple[Floats, float]:
-        """Each pair's sum, and the sum of products over all dyads that have a pair in common."""
+        """Each pair's sum, and the variance: the sum of products of dyads that share a pair."""
         shared = np.where(self._two_sided, by_dyad, 0)
         by_pair = np.bincount(self._first, by_dyad, self._size)
         by_pair += np.bincount(self._second, shared, self._size)
         return by_pair.astype(np.float64), float(by_pair @ by_pair - shared @ shared)
 
     def _deviations(self, by_pair: Floats, variance: float) -> Floats:
+        """How far each resample's mean lies from the sample's."""
         from scipy.special import ndtri, stdtrit
 
         resampled = float(by_pair @ by_pair)
@@ -105,19 +107,25 @@ class Resampler:
         return deviations
 
     def _student_p(self, mean: float, by_pair: Floats, variance: float) -> float:
-        """Far out in the tail, two small flaws of the variance would double the false alarms."""
+        """The p-value by Student's t, with two corrections for small samples.
+
+        Holm's method reads it far out in the tail, where leaving them out doubles false alarms.
+        """
         from scipy.special import stdtr
 
         if variance == 0:
             return float(mean == 0)
-        # It is a difference of two sums of squares, so it is less certain than either.
+        # The variance is a difference of two sums of squares, and so has fewer degrees of freedom.
         kept = variance / max(float(by_pair @ by_pair), variance)
         freedom = max(self._freedom * kept**2, 2)
         return float(2 * stdtr(freedom, -abs(mean) / np.sqrt(variance / self._unbiased_share)))
 
     @cached_property
     def _unbiased_share(self) -> float:
-        """Residuals from the sample's own mean lose the share of question pairs that overlap."""
+        """The share of the true variance that residuals from the sample's own mean keep.
+
+        They lose as much as the chance that two random questions have a word pair in common.
+        """
         overlap = self._sums(np.bincount(self._dyad_of) / len(self._dyad_of))[1]
         return max(1 - overlap, 0.25)
 

@@ -38,11 +38,13 @@ class Outputs:
     def check(
         self, inputs: Iterable[PathLike | None], options: Mapping[str, Any], own: Path | None = None
     ) -> None:
-        """Fail now, not after the work, if a file could not be written. `own` is one more."""
+        """Fail now, not after the work, if a file could not be written. `own` is a further output."""
         for saved in self.save or []:
             base.suffix_of(saved, page=isinstance(self, PageOutputs))
-        paths = [path for path in (*self._files(), self.json != _PIPE and self.json, own) if path]
+        json_file = None if self.json == _PIPE else self.json
+        paths = [path for path in (*self._files(), json_file, own) if path]
         inputs = [*inputs, options.get("candidates")]
+        # A name such as `vectors.bin::centre` reads each file that is among its parts.
         named = [part for given in inputs if given for part in (given, *str(given).split("::"))]
         places = [os.path.realpath(path) for path in paths]
         for path, place in zip(paths, places, strict=True):

@@ -97,10 +97,6 @@ class Picks:
         }
 
 
-def choice_row(picks: Picks, protocol: Protocol) -> ChoiceRow:
-    return picks.row(protocol)
-
-
 def measure(
     vectors: Vectors,
     sets: Sequence[Choices],

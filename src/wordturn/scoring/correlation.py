@@ -35,7 +35,8 @@ def spearman(x: Floats, y: Floats) -> Correlation | None:
     ranks = [_share_below(one, np.ones(len(one))) for one in (x, y)]
     if (of_ranks := pearson(*ranks)) is None:
         return None
-    (value, influence), (u, v) = of_ranks, map(_standardised, ranks)
+    value, influence = of_ranks
+    u, v = map(_standardised, ranks)
     # A pair also raises the rank of every pair above it.
     influence = influence + _share_below(-x, v - value * u) / ranks[0].std()
     influence = influence + _share_below(-y, u - value * v) / ranks[1].std()
@@ -64,7 +65,7 @@ def difference(one: Correlation | None, other: Correlation | None, words: Resamp
 
 
 def _inflated(influence: Floats) -> Floats:
-    """Two means, two spreads and the correlation were fitted to these very pairs."""
+    """Allow for the five figures fitted to these pairs: two means, two spreads, a correlation."""
     inflated: Floats = influence * np.sqrt(len(influence) / (len(influence) - 5))
     return inflated
 

@@ -39,7 +39,7 @@ class ItemScores:
     """What one rival earned on each item of a dataset. An item is a question or a rated pair."""
 
     values: Floats
-    """0 for an item that is not covered."""
+    """0 for an item that is not covered. Right and wrong are kept as booleans, to save memory."""
     covered: Bools
     counted: Bools
     """The items that the score is taken over. One that is counted but not covered is a miss."""

@@ -7,8 +7,10 @@ A suite holds datasets of every kind, and is read once. `compare`, `layers`, `Mo
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wordturn.datasets import DatasetsLike, Ratings
 from wordturn.datasets.choices import Choices
@@ -214,6 +216,7 @@ def _with_new_cosines(lookup: Lookup, vectors: Vectors) -> Lookup:
 
 
 def _analogy_scores(answers: Run, measure: str, protocol: Protocol) -> ItemScores:
+    earned: NDArray[Any]
     if measure == "mrr":
         earned = 1 / answers.scores.rank
     elif measure == "mean_similarity":

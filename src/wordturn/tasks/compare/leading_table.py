@@ -99,8 +99,8 @@ def _scope(lineup: Lineup) -> str:
     items = listed(list(dict.fromkeys(counts)))
     if lineup.shared:
         return f"Scores are on what all cover: {items}."
-    which = "everything" if plan.protocol.unknown_wrong else f"what {lineup.first.name} covers"
-    return f"Scores are on {which}: {items}. One with a missing word counts as a miss."
+    which = "whole datasets" if plan.protocol.unknown_wrong else f"what {lineup.first.name} covers"
+    return f"Scores are on {which}: {items}. Any with a missing word count as misses."
 
 
 def _rules(lineup: Lineup) -> Iterator[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from wordturn.dialect import option
+from wordturn.dialect import for_caller, option
 from wordturn.report import similarity
 from wordturn.report import table as show
 from wordturn.report.analogy.facts import Fact, shared_facts
@@ -38,8 +38,12 @@ def layout(lineup: Lineup) -> Layout:
 
 
 def identical(lineup: Lineup) -> list[str]:
-    were_cut = any(len(one.scored.evaluation.words) < one.words for one in lineup.rivals)
-    return describe_identical(lineup.scored, " for the words that were scored" if were_cut else "")
+    scope = " for the words that were scored" if _were_cut(lineup) else ""
+    return describe_identical(lineup.scored, scope)
+
+
+def _were_cut(lineup: Lineup) -> bool:
+    return any(len(rival.scored.evaluation.words) < rival.words for rival in lineup.rivals)
 
 
 def _answer(lineup: Lineup) -> list[str]:
@@ -83,17 +87,25 @@ def _caveats(lineup: Lineup) -> Iterator[str]:
                 count = f"up to {count}"
             yield f"{data.name}: {count} cannot be won, because the answer is a barred input."
     for cosines in zip(*(one.cosines for one in lineup.scored), strict=True):
-        yield from similarity.respelled_notes(cosines)
         yield from similarity.undefined_notes(cosines)
     yield from undefined_notes(rows)
-    for text in filter(None, dict.fromkeys(one.respelled for one in evaluations)):
-        yield f"With {listed([one.name for one in evaluations if one.respelled == text])}, {text}."
+    yield from _respelled(lineup)
     others = [one.data for (one,) in by_dataset([lineup.first.measured])]
     for source in [*evaluations, *lineup.plan.datasets, *others]:
         if source.skipped_lines:
             yield f"{source.name}: {counted(source.skipped_lines, 'bad line')} skipped."
+    if lineup.common_words and _were_cut(lineup) and not lineup.plan.vocabulary.within:
+        own = for_caller(command="--own-candidates", python="common_candidates=False")
+        yield f"Only shared words could be answers. {own} lets each use its whole vocabulary."
     if added := list(_added_by_composing(lineup)):
         yield f"{option('compose')} would add {listed(added)}."
+
+
+def _respelled(lineup: Lineup) -> Iterator[str]:
+    evaluations = [one.evaluation for one in lineup.scored]
+    for text in filter(None, dict.fromkeys(one.respelled for one in evaluations)):
+        yield f"With {listed([one.name for one in evaluations if one.respelled == text])}, {text}."
+    yield from similarity.respelled_notes([one for rival in lineup.scored for one in rival.cosines])
 
 
 def _added_by_composing(lineup: Lineup) -> Iterator[str]:

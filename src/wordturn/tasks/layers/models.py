@@ -28,7 +28,8 @@ def read_models(given: ModelsLike) -> dict[str, Spec]:
     specs = list(map(_spec, given if several else [given]))  # type: ignore[arg-type]
     if not specs:
         raise ArgumentError("No model was given. Name one, such as hf:openai-community/gpt2.")
-    short, long = ([_name(spec, parts) for spec in specs] for parts in (1, 2))
+    short = [_name(spec, parts=1) for spec in specs]
+    long = [_name(spec, parts=2) for spec in specs]
     names = [own if short.count(own) == 1 else full for own, full in zip(short, long, strict=True)]
     return dict(zip(distinct_names(names), specs, strict=True))
 
@@ -54,14 +55,15 @@ def _spec(model: object) -> Spec:
             "Write a model that is in memory to a folder, with its and its tokenizer's "
             "save_pretrained."
         )
-    spec = parse_spec(text := os.fspath(model))
+    text = os.fspath(model)
+    spec = parse_spec(text)
     if not spec.source.startswith("hf:") and not os.path.isdir(os.path.expanduser(spec.source)):
         raise ArgumentError(
             f"{spec.source!r} is neither hf:OWNER/MODEL nor a model's folder, and only a "
             "transformer has layers. To score a table of vectors, use evaluate."
         )
     for choice in spec.choices:
-        if choice.partition("=")[0] in ("layer", "sentence", "output"):
+        if choice.partition("=")[0] in ("layer", "sentence", "output", "table"):
             raise ArgumentError(
                 f"layers scores every layer, so give it {text.replace(f'::{choice}', '')} alone. "
                 f"To score {text}, use evaluate."

@@ -65,8 +65,7 @@ def _facts(sweeps: Sequence[Sweep]) -> list[Fact]:
         first = one.first
         source = one.source if one.source.endswith(one.name) else f"{one.name} is {one.source}"
         name = f"{source}, layers 0 to {len(one.layers) - 1}"
-        size = described(name, len(first.words), first.dimensions, first.respelled)
-        facts.append(("Model", size))
+        facts.append(("Model", described(name, len(first.words), first.dimensions, "")))
     *questions, rules = shared_facts(sweeps[0].first)
     # Models differ in coverage only where a tokenizer cannot spell a word.
     if any(shared_facts(one.first)[:-1] != questions for one in sweeps):
@@ -86,7 +85,6 @@ def _notes(sweeps: Sequence[Sweep]) -> Iterator[str]:
         if cosines := {n: layer.cone for n, layer in enumerate(one.layers) if layer.cone}:
             layers = leading_table.spans(list(cosines))
             narrow.append(f"{layers} of {one.name} (up to {max(cosines.values()):.4f})")
-        yield from similarity.respelled_notes(one.layers[0].scored.cosines)
         for number, layer in enumerate(one.layers):
             where = f"layer {number} of {one.name}" if len(sweeps) > 1 else f"layer {number}"
             yield from undefined_notes([{**row, "vectors": where} for row in layer.analogies])
@@ -96,10 +94,18 @@ def _notes(sweeps: Sequence[Sweep]) -> Iterator[str]:
             f"Words lie in a narrow cone: two random ones have a cosine over {cone.NARROW} in "
             f"{', and in '.join(narrow)}. {cone.REMEDY}"
         )
+    yield from _respelled(sweeps)
     remarks = (row for one in sweeps for layer in one.layers for row in layer.regularities)
     yield from dict.fromkeys(
         f"{row['category']}: {row['note']}" for row in remarks if row.get("note")
     )
+
+
+def _respelled(sweeps: Sequence[Sweep]) -> Iterator[str]:
+    for one in sweeps:
+        if one.first.respelled and one.first.lookups:
+            yield f"With {one.name}, {one.first.respelled}."
+        yield from similarity.respelled_notes(one.layers[0].scored.cosines)
 
 
 def _details(one: Sweep) -> Iterator[Table]:

@@ -6,7 +6,9 @@ import numpy as np
 
 from wordturn.report.metrics import prefixes, short
 from wordturn.report.table import Row
-from wordturn.scoring.analogy import summary
+from wordturn.scoring.analogy.plan import Plan
+from wordturn.scoring.analogy.summary import Selection, scopes
+from wordturn.scoring.analogy.verdicts import Run
 from wordturn.scoring.scoreboard import TOP_1, Contest, ItemScores
 from wordturn.scoring.similarity import CORRELATIONS
 from wordturn.scoring.suite import Scored, Suite
@@ -33,8 +35,10 @@ def metric_names(suite: Suite) -> dict[str, Contest]:
 
 def rows_of(scored: Scored) -> list[Row]:
     """The rows of whole datasets and their groups, with only the keys that are metrics."""
+    plan = scored.evaluation.plan
     with single_threaded_blas():
-        return [*_analogy_rows(scored), *(one.row(scored.protocol) for one in scored.measured)]
+        rows = [row for run in scored.evaluation.runs for row in _analogy_rows(run, plan)]
+        return rows + [one.row(plan.protocol) for one in scored.measured]
 
 
 def items_of(scored: Scored, contest: Contest) -> ItemScores:
@@ -46,14 +50,15 @@ def items_of(scored: Scored, contest: Contest) -> ItemScores:
     return ItemScores(items.covered.astype(np.float64), items.covered, everything, items.clusters)
 
 
-def _analogy_rows(scored: Scored) -> Iterator[Row]:
+def _analogy_rows(run: Run, plan: Plan) -> Iterator[Row]:
     # `summarise` would take longer than a small model's search, for figures that no metric reads.
-    for scope, run, selection in summary.selections(scored.evaluation):
+    for scope in scopes(run.lookup.dataset):
         if scope.category is not None:
             continue
+        selection = Selection(run.lookup, scope, plan.protocol.unknown_wrong)
         row = {"dataset": scope.dataset.name, "method": run.method.name, "group": scope.group}
-        for name, credit in selection.credits(run, scored.evaluation.plan.ks).items():
-            row |= summary.with_interval(name, selection.accuracy(credit))
+        for name, credit in selection.credits(run, plan.ks).items():
+            row |= selection.accuracy(credit).clipped(0, 1).as_keys(name)
         covered = len(selection.chosen)
         yield row | {
             "mean_similarity": mean_or_none(run.closeness.similarity[selection.chosen]),

@@ -38,7 +38,7 @@ class Outputs:
     def check(
         self, inputs: Iterable[PathLike | None], options: Mapping[str, Any], own: Path | None = None
     ) -> None:
-        """Fail now, not after the work, if a file could not be written. `own` is a further output."""
+        """Fail now, not after the work, if a file could not be written. `own` is one more file."""
         for saved in self.save or []:
             base.suffix_of(saved, page=isinstance(self, PageOutputs))
         json_file = None if self.json == _PIPE else self.json

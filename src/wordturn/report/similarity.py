@@ -33,12 +33,13 @@ def describe_rules(protocol: Protocol) -> str:
     return f"{protocol.name}: {'; '.join(rules)}; uncovered pairs {unknown}"
 
 
-def correlations(name: str, rows: Sequence[Row]) -> Table:
-    columns = [label("vectors"), Column("covered")]
+def correlations(name: str, rows: Sequence[Row], key: str = "vectors") -> Table:
+    """`key` is what tells the rows apart."""
+    columns = [label(key), Column("covered")]
     columns += map(Column, ["Spearman", "95% interval", "Pearson", "95% interval"])
     lines = [
         [
-            row["vectors"],
+            str(row[key]),
             show.share(row, "covered", "pairs"),
             show.decimal(row["spearman"]),
             show.interval(row, "spearman", 1, ".3f"),

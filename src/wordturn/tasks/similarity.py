@@ -8,7 +8,7 @@ from wordturn.datasets.several import RatingSetsLike, describe_ratings, load_rat
 from wordturn.errors import ArgumentError
 from wordturn.report import similarity as tables
 from wordturn.report.base import Report
-from wordturn.report.table import Layout, Row, size
+from wordturn.report.table import Layout, Row, Table, size
 from wordturn.scoring.analogy.plan import make_plan
 from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import ProtocolOptions
@@ -84,12 +84,6 @@ class Similarity(Report[Row]):
             rows = [row for place in range(len(sets)) for row in _rows(systems, place)]
         # Spearman's tests are one family, and Pearson's another.
         boards = {measure: _scoreboard(systems, measure) for measure in CORRELATIONS}
-        shown, tests = [], tests_made(boards["spearman"].values())
-        for contest, standing in boards["spearman"].items():
-            own = [row for row in rows if row["dataset"] == contest.dataset]
-            shown.append(tables.correlations(contest.dataset, own))
-            if standing.tests:
-                shown.append(tables.differences(contest.dataset, standing, tests))
         facts = [*facts, *map(tables.describe_set, sets)]
         facts.append(("Protocol", tables.describe_rules(first.protocol)))
         notes = [*tables.notes(measured), _INTERVALS]
@@ -98,7 +92,9 @@ class Similarity(Report[Row]):
             sign(vectors=identities, data=describe_ratings(sets), rules=first.protocol),
             [file for system in systems for file in system.files],
             rows,
-            Layout(facts, shown, notes, describe_identical(systems)),
+            Layout(
+                facts, list(_tables(rows, boards["spearman"])), notes, describe_identical(systems)
+            ),
             pairwise=[row for board in boards.values() for row in paired_test_rows(board)],
             missing_words=[
                 {"vectors": one.vectors, "dataset": one.data.name, "word": word, "pairs": count}
@@ -111,6 +107,16 @@ class Similarity(Report[Row]):
     def pairwise(self) -> list[PairedTestRow]:
         """The difference between every two sets of vectors, with Holm's p-value."""
         return list(self._extra()["pairwise"])
+
+
+def _tables(rows: Sequence[Row], board: Scoreboard[str]) -> Iterator[Table]:
+    if len(rows) == len(board):  # There is one set of vectors.
+        yield tables.correlations("Word similarity", rows, "dataset")
+        return
+    for contest, standing in board.items():
+        own = [row for row in rows if row["dataset"] == contest.dataset]
+        yield tables.correlations(contest.dataset, own)
+        yield tables.differences(contest.dataset, standing, tests_made(board.values()))
 
 
 def _items(systems: Sequence[Scored], contest: Contest) -> dict[str, ItemScores]:

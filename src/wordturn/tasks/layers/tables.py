@@ -137,9 +137,8 @@ def _details(one: Sweep) -> Iterator[Table]:
             if one.layers[0].regularities:
                 yield _regularity_by_category(name, one)
     for correlations in zip(*(layer.correlations for layer in one.layers), strict=True):
-        numbered = [{**row, "vectors": str(number)} for number, row in enumerate(correlations)]
-        table = similarity.correlations(correlations[0]["dataset"], numbered)
-        yield replace(table, columns=[label("layer"), *table.columns[1:]])
+        numbered = [{**row, "layer": number} for number, row in enumerate(correlations)]
+        yield similarity.correlations(correlations[0]["dataset"], numbered, "layer")
 
 
 def _stacked(tables: Iterator[tuple[int, Table]]) -> Iterator[Table]:

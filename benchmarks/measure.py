@@ -60,13 +60,15 @@ def comparison(name: str, timer: Timer, rival: str, its_timer: Timer, rounds: in
 
 def floor(matrix: np.ndarray, probes: int = PROBES) -> float:
     """The bare float32 product of the question words with the vocabulary, on all cores."""
-    left, out = np.array(matrix[:probes]), np.empty((probes, 4000), np.float32)
+    left = np.array(matrix[:probes])
+    out = np.empty((probes, 4000), np.float32)
     tiles = [matrix[start : start + 4000] for start in range(0, len(matrix), 4000)]
     return seconds(lambda: [np.matmul(left, tile.T, out=out[:, : len(tile)]) for tile in tiles])
 
 
 def run(arguments: list[Any], **options: Any) -> Process:
-    start, peak = time.perf_counter(), 0
+    start = time.perf_counter()
+    peak = 0
     with (
         tempfile.TemporaryFile("w+", encoding="utf-8") as output,
         subprocess.Popen(

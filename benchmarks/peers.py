@@ -32,7 +32,8 @@ class Peer(NamedTuple):
 
 def batched_numpy(vectors: wt.Vectors) -> Peer:
     """Float32 offsets, a thousand at a time, as VecMap and GloVe's own script do it."""
-    setup, matrix = seconds(lambda: units(vectors.matrix)), units(vectors.matrix)
+    setup = seconds(lambda: units(vectors.matrix))
+    matrix = units(vectors.matrix)
     scores = np.ones((BATCH, len(matrix)), np.float32)
 
     def answer(questions: np.ndarray) -> np.ndarray:
@@ -45,7 +46,8 @@ def faiss(vectors: wt.Vectors) -> Peer:
     """An exact index, which is built beforehand."""
     from faiss import IndexFlatIP
 
-    matrix, index = units(vectors.matrix), IndexFlatIP(vectors.dimensions)
+    matrix = units(vectors.matrix)
+    index = IndexFlatIP(vectors.dimensions)
     index.add(matrix)
 
     def answer(questions: np.ndarray) -> np.ndarray:
@@ -59,9 +61,11 @@ def faiss(vectors: wt.Vectors) -> Peer:
 
 def gensim(vectors: wt.Vectors, folder: Path) -> Peer:
     """By default it searches the first 300,000 rows, as the protocol of its name does."""
-    keyed, path = as_gensim(vectors), folder / "sample.txt"
+    keyed = as_gensim(vectors)
+    path = folder / "sample.txt"
     questions = _shuffled(wt.load(vectors, limit=300_000))
-    sample, verdicts = words_at(vectors, questions[:GENSIM_SAMPLE]), []
+    sample = words_at(vectors, questions[:GENSIM_SAMPLE])
+    verdicts = []
 
     def ask(asked: list[list[str]]) -> None:
         path.write_text("\n".join([": sample", *map(" ".join, asked)]), "utf-8")
@@ -70,7 +74,8 @@ def gensim(vectors: wt.Vectors, folder: Path) -> Peer:
         verdicts[:] = [tuple(map(str.upper, words)) in right for words in asked]
 
     def timer() -> float:
-        one, every = seconds(lambda: ask(sample[:1])), seconds(lambda: ask(sample))
+        one = seconds(lambda: ask(sample[:1]))
+        every = seconds(lambda: ask(sample))
         return one + (every - one) / (len(sample) - 1) * len(questions)
 
     return Peer(
@@ -80,7 +85,8 @@ def gensim(vectors: wt.Vectors, folder: Path) -> Peer:
 
 def top_lists(vectors: wt.Vectors, questions: np.ndarray, k: int) -> list[np.ndarray]:
     """Each question's k best rows in order, by batched NumPy."""
-    matrix, lists = units(vectors.matrix), []
+    matrix = units(vectors.matrix)
+    lists = []
     scores = np.empty((BATCH, len(matrix)), np.float32)
     for start in range(0, len(questions), BATCH):
         # Row by row is faster than all at once, whose indices would not stay in the cache.
@@ -108,7 +114,8 @@ def _in_batches(
     name: str, vectors: wt.Vectors, answer: Callable[[np.ndarray], np.ndarray], setup: float
 ) -> Peer:
     questions = _shuffled(vectors)
-    batch, verdicts = questions[:BATCH], []
+    batch = questions[:BATCH]
+    verdicts = []
 
     def ask() -> None:
         verdicts[:] = answer(batch) == batch[:, 3]

@@ -57,7 +57,8 @@ def against_floor(folder: Path) -> None:
 
 
 def harder_work(folder: Path) -> None:
-    real, glove = workload.spacy(folder), wt.load(workload.glove(), limit=30_000)
+    real = workload.spacy(folder)
+    glove = wt.load(workload.glove(), limit=30_000)
     covered = workload.google_rows(glove)
     count = sized(4000)
     chosen = covered[np.sort(np.random.default_rng(0).choice(len(covered), count, replace=False))]
@@ -81,7 +82,8 @@ def harder_work(folder: Path) -> None:
 
 
 def other_tasks(folder: Path) -> None:
-    real, small = workload.spacy(folder), wt.load(MINILM)
+    real = workload.spacy(folder)
+    small = wt.load(MINILM)
     words = real.words[5000 : 5000 + sized(2000)]
     timers = {
         "`evaluate` by `offset`, on MiniLM's table": _warm(wt.evaluate, small, "google", "offset"),
@@ -101,7 +103,8 @@ def _floor_rows(
     taken = medians(rounds, {"floor": partial(floor, vectors.matrix, probes), **timers})
     size = f"{len(vectors):,} × {vectors.dimensions:,}"
     for methods in all_methods:
-        bare, whole = taken["floor"], taken[methods]
+        bare = taken["floor"]
+        whole = taken[methods]
         yield [name, size, f"`{methods}`", duration(bare), duration(whole), f"{whole / bare:.2f}×"]
         name = size = ""
 

@@ -183,3 +183,15 @@ def test_compiled_code_is_not_reused_after_a_change_to_what_it_inlines(tmp_path)
     queries = package / "search" / "queries.py"
     queries.write_text(queries.read_text("utf-8").replace("GATED = 3", "GATED = 33"), "utf-8")
     assert run() == 33
+
+
+def test_a_small_linear_job_compiles_only_what_it_uses():
+    script = (
+        "import numpy, wordturn as wt\n"
+        "from wordturn.search.cpu import kernel, product\n"
+        "matrix = numpy.random.default_rng(0).standard_normal((4, 9), 'f4')\n"
+        "wt.evaluate(wt.Vectors('abcd', matrix), {'all': [tuple('abcd')]})\n"
+        "(signature,) = kernel.scan_tile.signatures\n"
+        "print('form' in signature[0][0].dtype.fields, len(product._multiply.signatures))"
+    )
+    assert run_python(script).split() == ["False", "0"]

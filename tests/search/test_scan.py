@@ -18,6 +18,7 @@ from threadpoolctl import threadpool_limits
 import wordturn as wt
 from wordturn.search import NO_ROW, Form, Machine, Queries, Sets, rank_answers
 from wordturn.search.cpu import product, tiles
+from wordturn.search.queries import Partial
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -111,6 +112,22 @@ def test_joined_queries_share_probes_that_are_equal():
     joined = Queries.join(parts)
     assert len(joined.probes) == 6
     np.testing.assert_array_equal(joined.probes[joined.slots[:, 2]], [*first, *second] * 2)
+
+
+def test_merged_lists_are_the_best_of_both_with_ties_by_row():
+    rng = np.random.default_rng(0)
+    scores = rng.integers(6, size=(50, 40)).astype(float)
+    rows = rng.permuted(np.tile(np.arange(40, dtype=np.int32), (50, 1)), axis=1)
+    scores[:10, 5:], rows[:10, 5:] = -np.inf, NO_ROW
+    best = np.lexsort((rows, -scores))[:, :20]
+    merged = Partial(np.full(50, 1), scores[:, :20].copy(), rows[:, :20].copy())
+    merged.merge(Partial(np.full(50, 2), scores[:, 20:], rows[:, 20:]))
+    expected = (
+        np.full(50, 3),
+        np.take_along_axis(scores, best, 1),
+        np.take_along_axis(rows, best, 1),
+    )
+    np.testing.assert_equal(tuple(merged), expected)
 
 
 def test_ties_on_paper_go_to_the_lower_row():

@@ -49,7 +49,8 @@ class Machine:
 
         After Ctrl-C or a failure, `stop` is set and no more items are given out.
         """
-        pending, taking = iter(items), threading.Lock()
+        pending = iter(items)
+        taking = threading.Lock()
         go, stop = threading.Event(), threading.Event()
         workers = min(self.workers, len(items))
 
@@ -91,7 +92,8 @@ class _BlasLimit:
 
     def __init__(self) -> None:
         self._users: set[object] = set()
-        self._kept, self._limit = ExitStack(), ExitStack()
+        self._kept = ExitStack()
+        self._limit = ExitStack()
         self._libraries: Any = None
 
     @contextmanager
@@ -111,7 +113,8 @@ class _BlasLimit:
 
     def forget_threads(self) -> None:
         """A fork's child has neither the users nor the keeper, and gets its BLAS threads back."""
-        self._users, self._kept = set(), ExitStack()
+        self._users = set()
+        self._kept = ExitStack()
         self._limit.close()
 
     def _keep(self) -> None:

@@ -35,7 +35,8 @@ def rank_answers(
     Most of a scan's time can go in ranking the answers that lie far down. Without `deep_ranks`, an
     answer that is not among the k best rows gets an infinite rank, and nothing else changes.
     """
-    count, matrix = len(queries), vectors.matrix
+    count = len(queries)
+    matrix = vectors.matrix
     likely = np.flatnonzero(np.bincount(np.concatenate([answers.rows, barred.rows])))
     problem = Problem(queries, np.full(count, np.inf), np.full(count, NO_ROW), likely, k)
     if not queries.defined.any():
@@ -76,7 +77,8 @@ def rank_among(
         return rank_answers(vectors, queries, answers, barred, k, machine, deep_ranks=deep_ranks)
     place = np.full(len(vectors), NO_ROW)
     place[rows] = np.arange(len(rows))
-    answers, barred = (Sets.of(x.queries, place[x.rows], x.count) for x in (answers, barred))
+    answers = Sets.of(answers.queries, place[answers.rows], answers.count)
+    barred = Sets.of(barred.queries, place[barred.rows], barred.count)
     candidates = subset(vectors, rows)
     found = rank_answers(candidates, queries, answers, barred, k, machine, deep_ranks=deep_ranks)
     found.top_rows[:] = np.append(rows, NO_ROW)[found.top_rows]
@@ -136,7 +138,8 @@ def _places(top_rows: Ints, rows: Ints) -> Floats:
 
 def _aim_at_best(problem: Problem, answers: Sets, scores: Floats) -> None:
     """Make each query's best answer its target."""
-    owners, best = answers.queries, np.full(answers.count, -np.inf)
+    owners = answers.queries
+    best = np.full(answers.count, -np.inf)
     np.fmax.at(best, owners, scores)
     winners = np.flatnonzero(scores == best[owners])
     winners = winners[np.diff(owners[winners], prepend=-1) != 0]  # The lowest row of a tie.
@@ -146,6 +149,7 @@ def _aim_at_best(problem: Problem, answers: Sets, scores: Floats) -> None:
 
 def _count_ahead(problem: Problem, sets: Sets, scores: Floats) -> Ints:
     owners = sets.queries
-    target, lower = problem.target_scores[owners], sets.rows < problem.target_rows[owners]
+    target = problem.target_scores[owners]
+    lower = sets.rows < problem.target_rows[owners]
     ahead = (scores > target) | ((scores == target) & lower)
     return np.bincount(owners[ahead], minlength=sets.count)

@@ -37,7 +37,8 @@ def inlined(function: Function) -> Function:
 @cache
 def _digest_of_sources(module: str) -> str:
     """A digest of a module and of all that it imports from wordturn, directly or not."""
-    digest, names = hashlib.sha256(), [module]
+    digest = hashlib.sha256()
+    names = [module]
     for name in names:  # The list grows as imports are found.
         source, imported = _read(name)
         digest.update(source)
@@ -48,8 +49,10 @@ def _digest_of_sources(module: str) -> str:
 @cache
 def _read(module: str) -> tuple[bytes, set[str]]:
     """A module's source, and the names in wordturn that it imports, of modules or not."""
-    source, imported = Path(str(sys.modules[module].__file__)).read_bytes(), set()
+    source = Path(str(sys.modules[module].__file__)).read_bytes()
+    imported: set[str] = set()
     for node in ast.parse(source).body:
         if isinstance(node, ast.ImportFrom) and str(node.module).startswith("wordturn."):
-            imported |= {str(node.module), *(f"{node.module}.{x.name}" for x in node.names)}
+            imported.add(str(node.module))
+            imported.update(f"{node.module}.{alias.name}" for alias in node.names)
     return source, imported

@@ -13,7 +13,8 @@ from wordturn.support.arrays import Floats, Ints
 from wordturn.support.jit import compiled, inlined
 
 _doubles = simd.filled(types.float64, PARTIAL_SUMS)
-_load, _load_padded = simd.loader(PARTIAL_SUMS), simd.padded_loader(PARTIAL_SUMS)
+_load = simd.loader(PARTIAL_SUMS)
+_load_padded = simd.padded_loader(PARTIAL_SUMS)
 _widen = simd.converter(types.float64)
 _score_from_dots = inlined(scores.exact)
 
@@ -27,7 +28,7 @@ def form_of(query: Record) -> int | None:
     raise NotImplementedError("Only compiled code can call this.")
 
 
-@extending.overload(form_of)  # type: ignore[untyped-decorator]
+@extending.overload(form_of)
 def _form_of(query):  # type: ignore[no-untyped-def]
     if "form" in query.fields:
         return lambda query: query.form
@@ -64,7 +65,8 @@ def score(
     query: Record, probes: Floats, rows: Floats, start: int, row: int, scale: float, cache: Records
 ) -> float:
     """The score of one of `rows`, which begin at row `start`. `scale` is its inverse length."""
-    key, at = row * len(probes), row - start
+    key = row * len(probes)
+    at = row - start
     dots = (
         _cached_dot(cache, key + query.a, rows, at, probes, query.a),
         _cached_dot(cache, key + query.b, rows, at, probes, query.b),
@@ -83,9 +85,13 @@ def inverse_length(rows: Floats, row: int) -> float:
 
 
 @inlined
-def dot(left: Floats, i: int, right: Floats, j: int) -> Any:
-    """A float64 dot product of two rows, added in the order that `PARTIAL_SUMS` describes."""
-    sums, column = _doubles(0.0), 0
+def dot(left: Floats, i: int, right: Floats, j: int | np.int64) -> Any:
+    """A float64 dot product of two rows, added in the order that `PARTIAL_SUMS` describes.
+
+    Callers make `j` an int64, since numba would compile this again for each type or constant.
+    """
+    sums = _doubles(0.0)
+    column = 0
     while column + PARTIAL_SUMS <= left.shape[1]:
         sums = sums + _widen(_load(left, i, column)) * _widen(_load(right, j, column))
         column += PARTIAL_SUMS

@@ -8,10 +8,11 @@ other matrix may have been changed by its owner, and is measured in every search
 
 import math
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count
 from threading import Event
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -62,6 +63,13 @@ class _Store:
     searches: int = 1
     copy: _Copy | None = None
     was_copied: bool = False
+    """A copy that has been dropped is not made again."""
+
+    def copy_if_due(self, matrix: Floats, machine: Machine) -> None:
+        is_due = self.searches >= _SEARCHES_BEFORE_COPYING and not self.was_copied
+        if is_due and len(matrix) == len(self.scales) and _LARGE <= matrix.size <= _MOST_COPY_BYTES:
+            self.was_copied = True
+            self.copy = _in_int8(matrix, machine)
 
 
 _stores: WeakKeyDictionary[MappedMatrix, _Store] = WeakKeyDictionary()
@@ -83,11 +91,11 @@ def nearest(vectors: Vectors, queries: Queries, k: int, machine: Machine) -> Par
 
 def _survivors(vectors: Vectors, queries: Queries, k: int, machine: Machine) -> list[Ints]:
     """For each query, the rows that bounds cannot keep out of its k best."""
-    reading = _Reading(vectors, queries, machine)
+    reader = _CosineReader(vectors, queries, machine)
 
     def search(spans: Iterable[_Span], stop: Event) -> list[list[_Contenders]]:
         with np.errstate(all="ignore"):  # NaN marks what is no candidate.
-            return [_contenders(queries, *reading.cosines(rows, at), at, k) for at, rows in spans]
+            return [_contenders(queries, *reader.cosines(rows, at), at, k) for at, rows in spans]
 
     shares = machine.spread(search, _spans(vectors.matrix, machine.workers))
     by_span = [span for share in shares for span in share]
@@ -95,11 +103,11 @@ def _survivors(vectors: Vectors, queries: Queries, k: int, machine: Machine) -> 
     for by_query in zip(*by_span, strict=True):
         rows, low, high = map(np.concatenate, zip(*by_query, strict=True))
         survivors.append(rows[high >= _kth(low, k)])
-    if reading.copy and max(map(len, survivors)) > 4 * k + len(vectors) / _ROWS_PER_EXACT_SCORE:
+    if reader.copy and max(map(len, survivors)) > 4 * k + len(vectors) / _ROWS_PER_EXACT_SCORE:
         # These vectors' scores lie too close together for int8 to tell apart.
-        reading.drop_copy()
+        reader.drop_copy()
         return _survivors(vectors, queries, k, machine)
-    reading.remember()
+    reader.remember()
     return survivors
 
 
@@ -144,7 +152,8 @@ def _kth(values: Floats, k: int) -> float:
 
 
 def _exact_scores(queries: Queries, query: int, matrix: Matrix, rows: Ints) -> Floats:
-    form, weights = int(queries.forms[query]), queries.weights[query].tolist()
+    form = int(queries.forms[query])
+    weights = queries.weights[query].tolist()
     a, b, c = probes = queries.probes[queries.slots[query]]
     exact = []
     for part in np.array_split(rows, 1 + len(rows) * matrix.shape[1] // 2**16):
@@ -167,7 +176,7 @@ def _sum_in_order(products: Floats) -> Floats:
     return sums[..., 0]
 
 
-class _Reading:
+class _CosineReader:
     """One search's cosines, from products so small that BLAS's own threads stay asleep."""
 
     def __init__(self, vectors: Vectors, queries: Queries, machine: Machine) -> None:
@@ -177,16 +186,17 @@ class _Reading:
         self._scales = np.empty(len(vectors), np.float32)
         self._store = _stores.get(self._mapped) if self._mapped else None
         if self._store and len(self._store.scales) < self._stored:
-            self._store = None
-        may_compile = _repays_compiling(len(vectors) * vectors.dimensions)
-        self._measure: Callable[[Floats, Floats, Floats, Floats], None] = _dots_and_squares
-        if may_compile and (len(vectors) - self._stored) * vectors.dimensions >= _LARGE:
-            with no_fork:
-                from wordturn.search.cpu import few_kernel
-            self._measure = few_kernel.dots_and_squares
+            self._store = None  # Earlier searches had a lower limit.
+        self._dots_and_squares = _dots_and_squares
+        self.copy: _Copy | None = None
+        if not _repays_compiling(len(vectors) * vectors.dimensions):
+            return
+        if (len(vectors) - self._stored) * vectors.dimensions >= _LARGE:
+            self._dots_and_squares = _compiled().dots_and_squares
         # The direction form magnifies a cosine's error too much for int8.
-        may_copy = may_compile and DIRECTION not in queries.forms
-        self.copy = self._copy_of(vectors, machine) if may_copy else None
+        if self._store and DIRECTION not in queries.forms:
+            self._store.copy_if_due(vectors.matrix[: self._stored], machine)
+            self.copy = self._store.copy
 
     def cosines(self, rows: Floats, start: int) -> tuple[Floats, float]:
         """A row of cosines for each probe, with NaN for what is no candidate, and their error."""
@@ -203,7 +213,7 @@ class _Reading:
             scales = self._store.scales[span]
         else:
             squares = np.empty(len(rows), rows.dtype)
-            self._measure(read_only(rows), probes, dots, squares)
+            self._dots_and_squares(read_only(rows), probes, dots, squares)
             scales = self._scales[span] = _scales(rows, squares)
         cosines: Floats = np.multiply(dots.T, scales, order="C")
         if len(extreme := np.flatnonzero(scales == 0)):
@@ -211,7 +221,7 @@ class _Reading:
         return cosines, error
 
     def remember(self) -> None:
-        """Keep a store's lengths, once every row has been asked for."""
+        """Count the search, and keep a store's lengths. Every row must have been asked for."""
         if self._store:
             self._store.searches += 1
         elif self._mapped:
@@ -221,16 +231,12 @@ class _Reading:
         if self._store:
             self._store.copy = None
 
-    def _copy_of(self, vectors: Vectors, machine: Machine) -> _Copy | None:
-        """The store's copy, which is made when it is first due."""
-        store = self._store
-        if store is None or store.searches < _SEARCHES_BEFORE_COPYING:
-            return None
-        fits = _LARGE <= self._stored * vectors.dimensions <= _MOST_COPY_BYTES
-        if fits and not store.was_copied and len(store.scales) == self._stored:
-            store.was_copied = True
-            store.copy = _in_int8(vectors.matrix[: self._stored], machine)
-        return store.copy
+
+def _compiled() -> Any:
+    """The module of compiled loops, which imports numba."""
+    with no_fork:
+        from wordturn.search.cpu import few_kernel
+    return few_kernel
 
 
 def _repays_compiling(values: int) -> bool:
@@ -264,14 +270,11 @@ def _in_int8(matrix: Floats, machine: Machine) -> _Copy:
 
 
 def _int8_cosines(copy: _Copy, span: slice, probes: Floats) -> Floats:
-    with no_fork:
-        from wordturn.search.cpu import few_kernel
-
     rows = copy.rows[span]
     padded = np.zeros((len(probes), rows.shape[1]), np.float32)
     padded[:, : probes.shape[1]] = probes
     cosines = np.empty((len(probes), len(rows)), np.float32)
-    few_kernel.int8_cosines(rows, copy.scales[span], padded, cosines)
+    _compiled().int8_cosines(rows, copy.scales[span], padded, cosines)
     return cosines
 
 
@@ -287,7 +290,8 @@ def _interleaved(size: int, *arrays: Floats) -> Iterator[list[Floats]]:
 
     A core fetches several distant streams of memory much faster than it fetches one.
     """
-    length, step = len(arrays[0]) // _STREAMS, 1 + size // _STREAMS
+    length = len(arrays[0]) // _STREAMS
+    step = 1 + size // _STREAMS
     grouped = [
         array[: length * _STREAMS].reshape(_STREAMS, length, *array.shape[1:]).swapaxes(0, 1)
         for array in arrays

@@ -10,8 +10,10 @@ _LANES = 16
 _STREAMS = 4  # A core fetches several distant streams of memory faster than it fetches one.
 _AHEAD = 512  # The numbers between a prefetch and the load that it is for.
 
-_load, _load_padded = simd.loader(_LANES), simd.padded_loader(_LANES)
-_singles, _to_float32 = simd.filled(types.float32, _LANES), simd.converter(types.float32)
+_load = simd.loader(_LANES)
+_load_padded = simd.padded_loader(_LANES)
+_singles = simd.filled(types.float32, _LANES)
+_to_float32 = simd.converter(types.float32)
 
 
 @compiled
@@ -41,9 +43,11 @@ def _dot_and_square(rows: Floats, row: int, probes: Floats, probe: int) -> tuple
     whole = rows.shape[1] - rows.shape[1] % _LANES
     simd.prefetch(rows, row, whole + _AHEAD)
     values = _load_padded(rows, row, whole)
-    dot, square = values * _load_padded(probes, probe, whole), values * values
+    dot = values * _load_padded(probes, probe, whole)
+    square = values * values
     for column in range(0, whole, _LANES):
         simd.prefetch(rows, row, column + _AHEAD)
         values = _load(rows, row, column)
-        dot, square = dot + values * _load(probes, probe, column), square + values * values
+        dot = dot + values * _load(probes, probe, column)
+        square = square + values * values
     return simd.total(dot), simd.total(square)

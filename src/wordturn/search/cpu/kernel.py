@@ -170,7 +170,8 @@ def _beats(score: float, row: int, other_score: float, other_row: int) -> bool:
 @inlined
 def _prefetch_top_list(query: Record, found: Partial, entries: int) -> None:
     """Start to fetch so many entries of a top list, from the place where the next one goes in."""
-    place, stop = np.int64(query.vacancies), query.vacancies + entries
+    place = np.int64(query.vacancies)
+    stop = query.vacancies + entries
     while place < stop and place < found.top_rows.shape[1]:
         simd.prefetch(found.top_scores, query.place, place)
         simd.prefetch(found.top_rows, query.place, place)

@@ -30,12 +30,16 @@ _PROBES_AT_ONCE = 6
 # The candidates taken at once: four 512-bit registers of int32 sums, or two of 256 bits.
 _PANEL = 64 if "+avx512bw" in simd.FEATURES else 16
 # The greatest length and coordinate of a vector in int16. A dot product then fits an int32.
-_LONGEST, _HIGHEST = 46000.0, 32767.0
+_LONGEST = 46000.0
+_HIGHEST = 32767.0
 _LANES = 16
 
-_load, _singles = simd.loader(_LANES), simd.filled(types.float32, _LANES)
-_load_panel, _sums = simd.loader(_PANEL), simd.filled(types.int32, _PANEL)
-_to_int16, _to_float32 = simd.converter(types.int16), simd.converter(types.float32)
+_load = simd.loader(_LANES)
+_singles = simd.filled(types.float32, _LANES)
+_load_panel = simd.loader(_PANEL)
+_sums = simd.filled(types.int32, _PANEL)
+_to_int16 = simd.converter(types.int16)
+_to_float32 = simd.converter(types.float32)
 
 
 class Probes:
@@ -80,19 +84,22 @@ class Product:
 
     def tile(self, rows: Floats, precision: type[np.generic]) -> Tile:
         """Each of int16, float32 and float64 takes about twice as long as the one before."""
-        probes, shift = self._probes, self._probes.job.shift
+        probes = self._probes
+        shift = self._probes.job.shift
         if precision is np.int16:
             error, longest = self._in_int16(rows)
         else:
             matrix = probes.singles if precision is np.float32 else probes.doubles
-            error, longest = 0.0, self._by_blas(matrix, rows)
+            error = 0.0
+            longest = self._by_blas(matrix, rows)
         # A unit vector's lean is (1 − shift − its remainder's squared length) / 2.
         lean = min(max(longest**2, 1 - shift) / 2, longest * math.sqrt(shift))
         terms = probes.doubles.shape[1] if precision is np.float32 else 1
         error += float32_error(terms) * (probes.longest * longest + probes.largest_lean + lean)
         # What is left is float64's error, here and in the exact scores.
         error += float32_error(probes.dimensions) * 2.0**-26
-        known, passed = np.zeros(1, np.int64), np.empty((BATCH, 2), np.int64)
+        known = np.zeros(1, np.int64)
+        passed = np.empty((BATCH, 2), np.int64)
         return Tile(self._cosines, shift, error, self._scales, self._extremes, known, passed)
 
     def _by_blas(self, probes: Floats, rows: Floats) -> float:
@@ -156,7 +163,8 @@ def _subtract_centre(
         if at < len(rows):
             scale = exact.inverse_length(rows, at)
         else:
-            at, scale = len(rows) - 1, math.nan
+            at = len(rows) - 1
+            scale = math.nan
         for column in range(rows.shape[1]):
             remainders[row, column] = rows[np.uint64(at), column] * scale - centre[0, column]
         lean = (exact.dot(rows, at, centre, np.int64(0)) if shift else 0.0) * scale - shift
@@ -173,7 +181,8 @@ def _round(rows: Floats, longest: float, shorts: Ints) -> tuple[float, float]:
 
     Returns what 1 stands for there, and the farthest that rounding moved a row.
     """
-    peaks, worst = _singles(longest * _HIGHEST / _LONGEST), 0.0
+    peaks = _singles(longest * _HIGHEST / _LONGEST)
+    worst = 0.0
     for row in range(len(rows)):
         for column in range(0, rows.shape[1], _LANES):
             peaks = np.maximum(peaks, np.abs(_load(rows, row, column)))
@@ -214,7 +223,8 @@ def _multiply(
     for column in range(0, cosines.shape[1], _PANEL):
         length = _subtract_centre(rows, column, centre, shift, remainders, leans, scales)
         unit, moved = _round(remainders, length, shorts)
-        farthest, longest = max(farthest, moved), max(longest, length)
+        farthest = max(farthest, moved)
+        longest = max(longest, length)
         for pair in range(len(panel)):
             for row in range(_PANEL):
                 panel[pair, row] = pairs[row, pair]

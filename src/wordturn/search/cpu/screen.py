@@ -16,7 +16,8 @@ from wordturn.support.jit import inlined
 
 _PREFETCH_COLUMNS = 12 * BLOCK
 
-_load_block, _load_blocks = simd.loader(BLOCK), simd.loader(BLOCKS)
+_load_block = simd.loader(BLOCK)
+_load_blocks = simd.loader(BLOCKS)
 _interval = inlined(scores.bounds)
 
 
@@ -26,9 +27,11 @@ def find_extremes(tile: Tile, sources: Ints, first: int, stop: int) -> None:
 
     The scan asks as late as it can, since this also brings their cosines into a fast cache.
     """
-    cosines, extremes = tile.cosines, tile.extremes
+    cosines = tile.cosines
+    extremes = tile.extremes
     for source in range(first, stop):
-        row, kind = sources[source, 0], sources[source, 3]
+        row = sources[source, 0]
+        kind = sources[source, 3]
         probe_a, probe_b = sources[source, 1], sources[source, 2]
         for block in range(cosines.shape[1] // BLOCK):
             column = block * BLOCK
@@ -42,7 +45,8 @@ def find_extremes(tile: Tile, sources: Ints, first: int, stop: int) -> None:
             elif kind == LINEAR:
                 extremes[row, block] = _highest(b - a) + 2 * tile.error
             else:
-                one, error = 1 + tile.shift, tile.error + FEW_OPERATIONS
+                one = 1 + tile.shift
+                error = tile.error + FEW_OPERATIONS
                 ratios = (b + (one + error)) / np.maximum(a + (one - error), TINY)
                 extremes[row, block] = _highest(ratios)
 

@@ -44,7 +44,8 @@ def lanewise(emit: Callable[..., Any]) -> Callable[..., Any]:
     """A code generator that gives `emit` its operands as vectors: a number fills every lane."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        vector, operands = _vector_among(signature.return_type, *signature.args), []
+        vector = _vector_among(signature.return_type, *signature.args)
+        operands = []
         for kind, value in zip(signature.args, values, strict=True):
             if not isinstance(kind, Vector):
                 number = context.cast(builder, value, kind, vector.element)
@@ -252,7 +253,8 @@ def _reduction(combine: Callable[..., Any]) -> Callable[..., Any]:
     return intrinsic(lambda _, x: (x.element(x), lanewise(emit)))
 
 
-at_least, above = _comparison(">="), _comparison(">")
+at_least = _comparison(">=")
+above = _comparison(">")
 total = _reduction(ir.IRBuilder.fadd)
 highest = _reduction(_second_if("<"))
 

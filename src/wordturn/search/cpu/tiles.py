@@ -54,8 +54,11 @@ def scan(
 
 def exact_scores(queries: Queries, matrix: Matrix, sets: Sets, machine: Machine) -> Floats:
     """The score of each row of the sets, under its own query."""
-    records, probes = as_records(queries), read_only(np.ascontiguousarray(queries.probes, "f8"))
-    owners, rows, scores = sets.queries, sets.rows, np.empty(len(sets.keys))
+    records = as_records(queries)
+    probes = read_only(np.ascontiguousarray(queries.probes, np.float64))
+    owners = sets.queries
+    rows = sets.rows
+    scores = np.empty(len(sets.keys))
 
     def score(firsts: Iterable[int], stop: Event) -> None:
         cache = empty_cache(15)
@@ -109,7 +112,8 @@ class _Scan:
 
         From nothing, a top list changes about k·ln(rows / k) times, each for an exact score.
         """
-        k, queries = problem.k, self._job.queries
+        k = problem.k
+        queries = self._job.queries
         tiles = self._tiles_to_seed_from(problem, starts)
         runs = math.ceil(_CELLS_PER_ENTRY * k / BLOCK)
         groups = min(math.ceil(runs / len(tiles)), BLOCKS)
@@ -123,7 +127,8 @@ class _Scan:
             steps = [(0, [span]) for span in spans]
 
         def note(own_steps: Iterable[tuple[int, list[slice]]], stop: Event) -> None:
-            buffers, held = product.Product(self._probes, self._width), None
+            buffers = product.Product(self._probes, self._width)
+            held = None
             with single_threaded_blas():
                 for index, own_spans in own_steps:
                     if index != held:
@@ -142,9 +147,11 @@ class _Scan:
 
     def run(self, starts: Iterable[int], stop: Event, shared: Partial) -> Ints:
         """Add these tiles' best rows to `shared`, and return their counts ahead of each target."""
-        job, precisions = self._job, self._precisions
+        job = self._job
+        precisions = self._precisions
         found = shared._replace(ahead=np.zeros_like(shared.ahead))
-        buffers, cache = product.Product(self._probes, self._width), empty_cache(14)
+        buffers = product.Product(self._probes, self._width)
+        cache = empty_cache(14)
         allowance = len(job.probes) * self._width / _COSINES_PER_SCORE
         coarser_errors: list[float] = []  # Those of the precisions that proved too coarse.
         with single_threaded_blas():

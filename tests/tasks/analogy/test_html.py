@@ -217,7 +217,11 @@ def test_words_stay_text(show, vectors):
         page.fill("#search", word)
         assert word in page.inner_text("#listing tbody tr")
     page.select_option("#dataset", index=1)
-    assert page.locator("#listing th").all_inner_texts() == ["question", "average"]
+    assert page.locator("#listing th").all_inner_texts() == [
+        "question",
+        "average",
+        "average:fraction=fit",
+    ]
     page = show(wt.compare([vectors, vectors], {"all": [MARKUP[:4]]}))
     assert "<u>_& (2)" in page.inner_text(".bars")
     assert "<u>_& (2) · offset" in page.inner_text("#listing")

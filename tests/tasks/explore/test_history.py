@@ -84,3 +84,17 @@ def test_back_restores_a_list_that_other_pairs_replaced(visit):
     go_back(page, "[name=a]", "man")
     click(page, "Relation")
     assert page.input_value("#list") == "cat\tkitten\ndog\tpuppy"
+
+
+def test_a_new_address_is_not_overwritten_before_it_is_read(visit):
+    page = visit()
+    page.evaluate(
+        """() => {
+            let pending;
+            window.setTimeout = (action) => { pending = action; };
+            document.querySelector("#zoom").click();
+            location.hash = "a=france&b=paris&c=japan";
+            pending();
+        }"""
+    )
+    expect(page.locator("#answer")).to_have_text("tokyo")

@@ -38,7 +38,11 @@ export function startState(inputs, methods, listener) {
 export function update(changes) {
   show(changes);
   clearTimeout(addressTimer);
-  addressTimer = setTimeout(writeAddress, ADDRESS_DELAY_MS);
+  const address = location.href;
+  addressTimer = setTimeout(() => {
+    // Back or a link may just have changed the address, which is then still to be read.
+    if (location.href === address) writeAddress();
+  }, ADDRESS_DELAY_MS);
 }
 
 /** Puts a new question, or opens another view. Back returns to the present one. */

@@ -119,3 +119,9 @@ def test_no_word_breaks_on_a_phone(visit, english):
         click(page, view)
         assert "granddaughter" in page.inner_text("main")
         assert page.locator("main").evaluate(BROKEN_WORDS) == []
+
+
+def test_a_header_is_found_under_a_title(visit):
+    page = visit(view="relation", list=table("{},{}", "Capitals of the world,\n,\ncountry,capital"))
+    assert drawn_pairs(page) == CAPITALS
+    assert "Left out as not a pair: line 1." in page.inner_text("#message")

@@ -25,10 +25,11 @@ const COLUMN_NAME = new RegExp(
 export function showRelation(page) {
   setValue(byId("list"), state.list);
   const { lines, hasMoreColumns } = readLines(state.list);
-  const words = lines.filter(({ pair }) => pair).flatMap(({ pair }) => pair);
+  const paired = lines.filter(({ pair }) => pair);
+  const words = paired.flatMap(({ pair }) => pair);
   const entries = readEntries(page, words);
-  const header = startsWithHeader(lines, entries) ? lines[0] : null;
-  const body = header ? lines.slice(1) : lines;
+  const header = startsWithHeader(paired, entries) ? paired[0] : null;
+  const body = lines.filter((line) => line !== header);
   const isCovered = ({ pair }) => pair?.every((word) => entries.get(word).vector);
   const covered = body.filter(isCovered);
   const pairs = covered.slice(0, MOST_PAIRS).map(({ pair }) => pair);
@@ -131,10 +132,10 @@ function wordColumns(rows) {
   return worded.length >= 2 ? worded : filled;
 }
 
-/** Whether a table's first line has the names of columns, or is unlike every line below it. */
+/** Whether a table's first pair has the names of columns, or is unlike every pair below it. */
 function startsWithHeader([first, ...rest], entries) {
-  if (!first?.inTable || !first.pair) return false;
-  const pairs = rest.flatMap(({ pair }) => (pair ? [pair] : []));
+  if (!first?.inTable) return false;
+  const pairs = rest.map(({ pair }) => pair);
   if (first.pair.every((word) => COLUMN_NAME.test(word))) return true;
   if (pairs.length < 2) return false;
   const hasCapital = (word) => word !== word.toLowerCase();

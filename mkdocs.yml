@@ -11,6 +11,7 @@ nav:
       - guide/ask.md
       - guide/explore.md
       - guide/fill.md
+      - guide/align.md
       - guide/relations.md
       - guide/evaluate.md
       - guide/similarity.md
@@ -34,6 +35,7 @@ nav:
       - reference/results.md
       - reference/asking.md
       - reference/new-words.md
+      - reference/align.md
       - reference/vectors.md
       - reference/encoders.md
       - reference/datasets.md

@@ -35,7 +35,7 @@ from wordturn.report.analogy.results import Results
 from wordturn.report.base import Report
 from wordturn.report.expansion import Expansion
 from wordturn.scoring.answers import Neighbour
-from wordturn.tasks.align import Alignment, align
+from wordturn.tasks.align import Alignment, AlignmentError, Moved, Translations, align
 from wordturn.tasks.choose import choose, score
 from wordturn.tasks.compare.comparison import compare
 from wordturn.tasks.compare.result import Comparison
@@ -63,6 +63,7 @@ from wordturn.vectors import Vectors
 
 __all__ = [
     "Alignment",
+    "AlignmentError",
     "ArgumentError",
     "Comparison",
     "CoverageError",
@@ -74,6 +75,7 @@ __all__ = [
     "Filled",
     "Method",
     "Monitor",
+    "Moved",
     "Neighbour",
     "Protocol",
     "Relation",
@@ -81,6 +83,7 @@ __all__ = [
     "Results",
     "Rotation",
     "Similarity",
+    "Translations",
     "UndefinedError",
     "UnknownWordError",
     "Vectors",

@@ -3,7 +3,8 @@
 A fenced block with a title, such as `title="verbs.csv"`, is a file, and is saved under that name.
 An example states its result in one of two ways, in which an ellipsis stands for anything. A comment
 after `print(...)` is all that it prints. A `text` block holds lines of what the block before it
-prints, and a comment after a command is such a line too.
+prints, and a comment after a command is such a line too. A `console` block is the transcript of a run
+on data that the tests lack, and is not run.
 """
 
 import ast
@@ -27,13 +28,14 @@ class Block(NamedTuple):
 
 
 def blocks_of(text):
-    """A page's examples. Those with `pip install` are how the tests came to run."""
+    """A page's examples."""
     found = map(Block._make, re.findall(r'(?s)```(\w+)(?: title="(.*?)")?\n(.*?)```', text))
-    return [
-        block
-        for block in found
-        if block.file_name or (block.language != "json" and "pip install" not in block.code)
-    ]
+    return [block for block in found if block.file_name or _is_example(block)]
+
+
+def _is_example(block):
+    """A block with `pip install` is how the tests came to run."""
+    return block.language not in ("console", "json") and "pip install" not in block.code
 
 
 def page_case(name, text):

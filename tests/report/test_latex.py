@@ -57,7 +57,7 @@ def random_table(rng):
 @pytest.mark.parametrize("points", [10, 11, 12])
 def test_any_table_of_one_page_fits(tmp_path, points):
     rng = np.random.default_rng(points)
-    typeset(tmp_path, [written(random_table(rng)) for _ in range(3)], f"{points}pt")
+    typeset(tmp_path, [written(random_table(rng)) for _ in range(6)], f"{points}pt")
 
 
 def test_a_long_table_goes_on_with_its_headings_and_loses_no_cell(tmp_path):

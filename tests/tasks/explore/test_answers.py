@@ -51,12 +51,12 @@ def units(vectors, words):
 def test_first_answers_equal_the_exact_scans(visit, english, gensim_data, tmp_path):
     lines = (gensim_data / "questions-words.txt").read_text().lower().splitlines()
     covered = {line for line in lines if all(word in english for word in line.split())}
-    sampled = random.Random(0).sample(sorted(line for line in covered if line[0] != ":"), 200)
+    sampled = random.Random(0).sample(sorted(line for line in covered if line[0] != ":"), 500)
     (tmp_path / "sampled.txt").write_text("\n".join(sampled))
-    # One evaluation gives `solve`'s first answers far sooner than 1,000 calls would.
+    # One evaluation gives `solve`'s first answers far sooner than 2,500 calls would.
     rows = wt.evaluate(english, tmp_path / "sampled.txt", methods=METHODS).questions.rows
-    exact = np.reshape([row["prediction"] for row in rows], (len(METHODS), 200))
-    states = [{key: row[key] for key in "abc"} for row in rows[:200]]
+    exact = np.reshape([row["prediction"] for row in rows], (len(METHODS), 500))
+    states = [{key: row[key] for key in "abc"} for row in rows[:500]]
     shown = np.array(read_each(visit(), states, ".method .winner bdi"))
     assert np.equal(shown.T, exact).mean(axis=1).min() >= 0.99
 

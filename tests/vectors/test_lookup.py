@@ -111,3 +111,11 @@ def test_a_subset_knows_its_rows_in_the_store(tmp_path):
     twice = subset(once, np.array([0, 2, 3]))
     assert twice.words == ["b", "d", "a b"]
     assert twice.origin.mapped.rows.tolist() == [1, 3]
+
+
+def test_only_a_likely_slip_is_offered():
+    toy = {"then": [1, 0], "others": [0, 1], "kingdom": [1, 1]}
+    with pytest.raises(wt.UnknownWordError, match="No word there is spelled like it"):
+        wt.nearest(toy, "Athens")
+    with pytest.raises(wt.UnknownWordError, match="Did you mean 'kingdom'"):
+        wt.nearest(toy, "kindum")

@@ -64,10 +64,12 @@ def suggestion(word: str, known: Collection[str]) -> str:
         score_cutoff=1 if len(word) < 5 else 2,
         limit=5,
     )
+    # Two edits turn `Athens` into `then`. Someone who slips twice seldom does so at the start.
+    close = [one for one, edits, _ in matches if edits < 2 or one[:1].lower() == word[:1].lower()]
     # Some vocabularies add a language or a part of speech: /c/en/man, en:man, man_NOUN, man|NOUN.
     spelled = "[ _]".join(map(re.escape, re.split("[ _]", word)))
     tagged = re.compile(rf"((/c)?/[a-z]+/|[a-z]{{2,3}}:)?(?i:{spelled})([_|/][A-Z$]+)?")
-    offers = dict.fromkeys([*filter(tagged.fullmatch, known), *(match[0] for match in matches)])
+    offers = dict.fromkeys([*filter(tagged.fullmatch, known), *close])
     return f" Did you mean {some(list(offers)[:5])}?" if offers else ""
 
 

@@ -146,3 +146,13 @@ def test_the_command(cli):
         assert (row["vectors"], row["dataset"], row["covered"]) == ("mine", "r", covered)
     assert cli(*command, "--save", "r.csv").status == 1
     assert Path("r.csv").read_text().startswith("one,two")
+
+
+def test_the_output_opens_with_the_scores_and_who_beats_whom(glove, gensim_data):
+    systems = {"cut": (glove.words, glove.matrix[:, :3]), "whole": glove}
+    result = wt.similarity(systems, gensim_data / "wordsim353.tsv")
+    cut, whole = (row["spearman"] for row in result.rows)
+    assert " ".join(str(result).split()).startswith(
+        f"On wordsim353, Spearman's correlation is {cut:.3f} for cut and {whole:.3f} for whole. "
+        "On the same pairs, whole beats cut by more than chance."
+    )

@@ -53,10 +53,23 @@ def verdict(standing: Standing[Key], name: Callable[[Sequence[Key]], str]) -> st
 
 def conclusion(board: Scoreboard[str]) -> str:
     """The verdict on each whole dataset. Datasets with the same verdict share a sentence."""
-    places: dict[str, list[str]] = {}
+    verdicts: dict[str, list[Contest]] = {}
     for contest, standing in wholes(board).items():
-        places.setdefault(verdict(standing, listed), []).append(place(contest, board))
-    return " ".join(f"On {listed(where)}, {said}." for said, where in places.items())
+        verdicts.setdefault(verdict(standing, listed), []).append(contest)
+    return " ".join(f"On {_places(where, board)}, {said}." for said, where in verdicts.items())
+
+
+def _places(contests: Sequence[Contest], board: Scoreboard[str]) -> str:
+    """Each dataset once, with the methods in question if it has several."""
+    places = []
+    for dataset in dict.fromkeys(contest.dataset for contest in contests):
+        methods = [str(one.method) for one in contests if one.dataset == dataset]
+        every = [one for one in wholes(board) if one.dataset == dataset]
+        if len(every) == 1:
+            places.append(dataset)
+        else:
+            places.append(f"{dataset} (by {listed(methods)})")
+    return listed(places)
 
 
 def leads_table(title: str, rival: str, standing: Standing[str]) -> Table:

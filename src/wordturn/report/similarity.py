@@ -7,10 +7,15 @@ from wordturn.dialect import option
 from wordturn.protocol import Protocol
 from wordturn.report import table as show
 from wordturn.report.table import Column, Row, Table, label
-from wordturn.scoring.scoreboard import Standing
+from wordturn.scoring.scoreboard import PairedTest, Scoreboard, Standing, tests_made
 from wordturn.scoring.similarity import Cosines
 from wordturn.support.arrays import Bools
-from wordturn.support.wording import counted
+from wordturn.support.wording import counted, listed
+
+_CASE_RULES = {
+    "fold": "a missing word may be found in another case",
+    "exact": "words must match in case",
+}
 
 
 def describe_set(data: Ratings, covered: str = "") -> tuple[str, str]:
@@ -24,7 +29,7 @@ def describe_set(data: Ratings, covered: str = "") -> tuple[str, str]:
 
 def describe_rules(protocol: Protocol) -> str:
     """Only the rules that bear on a cosine."""
-    rules = [f"case rule {protocol.case}"]
+    rules = [_CASE_RULES.get(protocol.case, "words are compared in upper case")]
     if protocol.lowercase:
         rules.append("pairs in lower case")
     if protocol.limit is not None:
@@ -68,6 +73,35 @@ def differences(name: str, standing: Standing[str], tests: int) -> Table:
     ]
     note = f"The p-values are Holm-corrected for {counted(tests, 'test')}." if tests > 1 else ""
     return Table(f"{name}: differences, each on the same pairs", columns, lines, note, keys=2)
+
+
+def answer(board: Scoreboard[str]) -> str:
+    """Each score, and the differences that are more than chance.
+
+    Rivals are scored on their own pairs and tested on shared ones, so no best is named.
+    """
+    sentences = []
+    for contest, standing in board.items():
+        scores = [
+            _correlation(score) + (f" for {name}" if len(standing.scores) > 1 else "")
+            for name, score in standing.scores.items()
+        ]
+        sentences.append(f"On {contest.dataset}, Spearman's correlation is {listed(scores)}.")
+        if leads := [_lead(test) for test in standing.tests if test.differs]:
+            sentences.append(f"On the same pairs, {listed(leads)} by more than chance.")
+        elif tests_made([standing]):
+            sentences.append("No difference is more than chance.")
+    return " ".join(sentences)
+
+
+def _correlation(score: float | None) -> str:
+    return "undefined" if score is None else show.decimal(score)
+
+
+def _lead(test: PairedTest[str]) -> str:
+    if (test.difference.value or 0) > 0:
+        return f"{test.key} beats {test.against}"
+    return f"{test.against} beats {test.key}"
 
 
 def notes(measured: Sequence[Cosines]) -> Iterator[str]:

@@ -87,14 +87,13 @@ class Similarity(Report[Row]):
         facts = [*facts, *map(tables.describe_set, sets)]
         facts.append(("Protocol", tables.describe_rules(first.protocol)))
         notes = [*tables.notes(measured), _INTERVALS]
+        answer = [*describe_identical(systems), tables.answer(boards["spearman"])]
         identities = "+".join(system.cosines[0].identity for system in systems)
         super().__init__(
             sign(vectors=identities, data=describe_ratings(sets), rules=first.protocol),
             [file for system in systems for file in system.files],
             rows,
-            Layout(
-                facts, list(_tables(rows, boards["spearman"])), notes, describe_identical(systems)
-            ),
+            Layout(facts, list(_tables(rows, boards["spearman"])), notes, answer),
             pairwise=[row for board in boards.values() for row in paired_test_rows(board)],
             missing_words=[
                 {"vectors": one.vectors, "dataset": one.data.name, "word": word, "pairs": count}

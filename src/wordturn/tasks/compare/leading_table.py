@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from wordturn.report.scoreboard import heading, times_100, wholes, with_groups
@@ -38,10 +39,12 @@ def leading_table(lineup: Lineup) -> Table:
         # Rounded down, so that only full coverage reads 100.
         coverage = lineup.own_coverage(whole).values()
         cells.append([str(100 * covered // total) for covered, total in coverage])
-    meanings = [f"{title} {_in_words(group)}" for group, title in short.items() if title[-1] == "."]
+    meanings = [
+        f"{title} is {_in_words(group)}" for group, title in short.items() if title[-1] == "."
+    ]
     note = [
         _scope(lineup),
-        f"{', '.join(_rules(lineup))}.",
+        *_rules(lineup),
         "; ".join(["Cov. is the percentage that each covers alone", *meanings]) + ".",
         _key_to_marks(tests_made(board.values())),
     ]
@@ -99,27 +102,34 @@ def _scope(lineup: Lineup) -> str:
     items = listed(list(dict.fromkeys(counts)))
     if lineup.shared:
         return f"Scores are on what all cover: {items}."
-    which = "whole datasets" if plan.protocol.unknown_wrong else f"what {lineup.first.name} covers"
-    return f"Scores are on {which}: {items}. Any with a missing word count as misses."
+    scope = f"all {items}"
+    if not plan.protocol.unknown_wrong:
+        scope = f"what {lineup.first.name} covers: {items}"
+    return f"Scores are on {scope}. Any with a missing word count as misses."
 
 
 def _rules(lineup: Lineup) -> Iterator[str]:
     plan, vocabulary = lineup.plan, lineup.plan.vocabulary
-    yield f"Protocol: {plan.protocol.name}"
+    # The scope has said what becomes of unknown words, so that rule does not make it `custom`.
+    details = [replace(plan.protocol, unknown_wrong=False).name]
     if plan.protocol.limit:
-        yield f"first {plan.protocol.limit:,} rows"
+        details.append(f"first {plan.protocol.limit:,} rows")
     if plan.examples:
-        yield f"{counted(plan.examples, 'example')} a pair"
+        details.append(f"{counted(plan.examples, 'example')} a pair")
     if vocabulary.compose:
-        yield "missing words composed"
-    if not plan.datasets:
-        return
+        details.append("missing words composed")
+    if plan.datasets:
+        yield f"Answers come from {_candidates(lineup)}."
+    yield f"Protocol: {', '.join(details)}."
+
+
+def _candidates(lineup: Lineup) -> str:
+    vocabulary = lineup.plan.vocabulary
     if vocabulary.within:
-        yield f"answers from the {vocabulary.within}'s own words"
-    elif lineup.common_words:
-        yield f"answers from the {lineup.common_words:,} words that all have"
-    else:
-        yield f"answers from {'the word list' if vocabulary.candidates else 'each vocabulary'}"
+        return f"the {vocabulary.within}'s own words"
+    if lineup.common_words:
+        return f"the {lineup.common_words:,} words that all have"
+    return "the word list" if vocabulary.candidates else "each model's own vocabulary"
 
 
 def _key_to_marks(tests: int) -> str:

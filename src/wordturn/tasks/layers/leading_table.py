@@ -69,8 +69,8 @@ def rows(sweeps: Sequence[Sweep]) -> list[Row]:
 
 
 def answer(sweeps: Sequence[Sweep]) -> list[str]:
-    """A paragraph for each model, on its best layer for each kind of question of each dataset."""
-    return [" ".join(_best_layer(one, contest) for contest in _leaders(one)) for one in sweeps]
+    """Each model's best layer, for each dataset and each kind of question."""
+    return [_best_layer(one, contest) for one in sweeps for contest in _leaders(one)]
 
 
 def column_title(contest: Contest) -> str:

@@ -21,6 +21,7 @@ from wordturn.tasks.align import translator
 
 PRODUCT_ROWS = 20_000
 BINS = 10
+LINES_IN_A_PART = 500
 
 
 def dictionary(folder, name):
@@ -103,30 +104,48 @@ def speed(source, target, folder):
 def weights(source, target, folder):
     """Each start is scored on training pairs that it was not given, of every frequency."""
     pairs = dictionary(folder, "train.freq.5k")
-    lists, right = [], []
-    for given, held in [
-        (pairs[:1000], pairs[1000::2]),
-        (pairs[1::2], pairs[::2]),
-        (None, pairs[1::2]),
-    ]:
-        own = wt.align(source, target, given)._fit.translator
-        known = {word for word, _ in given or ()}
-        rows = [
-            (source.words.index(word), target.words.index(translation))
-            for word, translation in held
-            if word in source and translation in target and word not in known
-        ]
-        ranks = own.sides.ranks_of(np.array(rows))
-        lists.append(own.shortlists(np.unique(ranks[:, 0])))
-        right.append(lists[-1].right(ranks))
-    parts = ([getattr(one, part) for one in lists] for part in ("sources", "targets", "features"))
-    lists, right = translator.Shortlists(*map(np.concatenate, parts)), np.concatenate(right)
+    runs = [(pairs[:1000], pairs[1000::2]), (pairs[1::2], pairs[::2]), (None, pairs[1::2])]
+    lists, right = zip(*(shortlists(source, target, *run) for run in runs), strict=True)
+    lists = translator.Shortlists(
+        np.concatenate([part.sources for part in lists]),
+        np.concatenate([part.targets for part in lists]),
+        np.concatenate([part.features for part in lists]),
+    )
+    line_of = {word: line for line, (word, _) in enumerate(pairs)}
+    lines = np.array([line_of[source.words[rank]] for rank in lists.sources])
+    fit_weights(lists, np.concatenate(right), lines)
 
+
+def shortlists(source, target, given, held):
+    """The held-out words' shortlists, and which of their candidates are right."""
+    own = wt.align(source, target, given)._fit.translator
+    source_rank, target_rank = (
+        {word: rank for rank, word in enumerate(side.words)} for side in own.sides[:2]
+    )
+    known = {word for word, _ in given or ()}
+    ranks = np.array(
+        [
+            (source_rank[word], target_rank[translation])
+            for word, translation in held
+            if word in source_rank and translation in target_rank and word not in known
+        ]
+    )
+    lists = own.shortlists(np.unique(ranks[:, 0]))
+    return lists, lists.right(ranks)
+
+
+def fit_weights(lists, right, lines):
     ranking = translator.fit_choice(lists.features, right, 0 * translator.BUILT_IN.ranking, 0.5)
     scores = lists.features @ ranking
     is_right = right[np.arange(len(lists)), scores.argmax(axis=1)]
-    # The confidence is a choice too: between the answer, and "wrong", whose features are zero.
     answer = translator.confidence_features(lists, scores, ranking)
+    # The confidence must carry over from a dictionary's common words to rarer ones. A word's rank
+    # is a noisy measure of its rarity, which would flatten that slope. So each word is given the
+    # mean of its part of the file, which is in order of frequency in another corpus.
+    rarity = answer[:, list(translator.CONFIDENCE_WEIGHTS).index("source_rarity")]
+    parts = lines // LINES_IN_A_PART
+    rarity[:] = (np.bincount(parts, rarity) / np.bincount(parts))[parts]
+    # The confidence is a choice too: between the answer, and "wrong", whose features are zero.
     confidence = translator.fit_choice(
         np.stack([answer, np.zeros_like(answer)], axis=1),
         np.column_stack([is_right, ~is_right]),

@@ -306,6 +306,13 @@ def test_a_bare_sentence_model_is_refused(cli):
     assert "the token table of model" in cli("align", "model::table", "model::table").out
 
 
+def test_a_small_part_of_a_model_is_in_its_language(english):
+    part = wt.Vectors(english.words[::5], retrained(english, 0.2)[::5])
+    result = wt.align(part, english)
+    assert precision(result)["cosine"] > 0.95
+    assert len(result.moved().gained) == 1520
+
+
 def test_a_useless_map_shows():
     source, _, _ = planted(0)
     result = wt.align(source, source)

@@ -151,7 +151,7 @@ def _check(sides: Sides, grown: Grown, places: Floats, given: int) -> None:
             "their translation among the ten nearest"
         )
     else:
-        problem = "there are too few words to tell whether its map is right"
+        problem = "there are too few words to check its map on"
     if not given:
         remedy = f"Give a few hundred translations with {option('dictionary', 'FILE')}."
     elif given < 5 * ENOUGH_WORDS:

@@ -136,13 +136,19 @@ def is_by_frequency(words: list[str]) -> bool:
 
 
 def _are_one_language(source: Side, target: Side, case: Case) -> bool:
-    """Whether most of each side's commonest words are common in the other too."""
-    for one, other in [(source, target), (target, source)]:
-        first = one.words[:_FIRST]
-        ranks = other.rank_of_row[list(find_rows(other.vectors, first, case).values())]
-        if np.count_nonzero(ranks < COMMON) < 2 / 3 * min(len(first), len(other)):
-            return False
-    return True
+    """Whether they share most of their very commonest words, or half of all their common ones.
+
+    The first test passes two fields of one language, and the second a small part of a model.
+    """
+
+    def share_common_in(other: Side, words: list[str]) -> float:
+        ranks = other.rank_of_row[list(find_rows(other.vectors, words, case).values())]
+        return np.count_nonzero(ranks < COMMON) / len(words)
+
+    smaller, larger = sorted([source, target], key=len)
+    forward = share_common_in(larger, smaller.words[:_FIRST])
+    backward = share_common_in(smaller, larger.words[:_FIRST])
+    return min(forward, backward) >= 2 / 3 or share_common_in(larger, smaller.words[:COMMON]) >= 0.5
 
 
 def usable_rows(vectors: Vectors) -> Ints:

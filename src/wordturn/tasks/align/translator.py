@@ -30,22 +30,22 @@ from wordturn.vectors import Vectors
 SHORTLIST = 30
 
 RANKING_WEIGHTS = {
-    "cosine": 14.08,
-    "hubness": -2.43,
-    "rival": -8.49,
-    "typicality": -4.39,
-    "rarity": -0.94,
-    "rarity_gap": -0.34,
-    "spelling": 0.9,
+    "cosine": 14.42,
+    "hubness": -2.56,
+    "rival": -8.55,
+    "typicality": -4.48,
+    "rarity": -0.95,
+    "rarity_gap": -0.35,
+    "spelling": 0.79,
     "identical": -0.82,
-    "length_gap": -1.13,
+    "length_gap": -1.12,
     "stem": 0.66,
     "compound": -0.43,
-    "ending": 0.23,
-    "given_ending": 0.77,
-    "beginning": 0.37,
+    "ending": 0.27,
+    "given_ending": 0.73,
+    "beginning": 0.39,
 }
-CONFIDENCE_WEIGHTS = {"constant": -3.54, "odds": 0.67, "cosine": 4.03, "source_rarity": 0.31}
+CONFIDENCE_WEIGHTS = {"constant": -3.95, "odds": 0.67, "cosine": 4.03, "source_rarity": 0.48}
 
 _RANKING_PENALTY = 100.0
 _CONFIDENCE_PENALTY = 10.0
@@ -168,7 +168,8 @@ class Translator:
         left, right = zip(*words, strict=True)
         spelling = process.cpdist(left, right, scorer=distance.Levenshtein.normalized_similarity)
         size = targets.shape[1]
-        inside = np.array([_inside(right[n : n + size]) for n in range(0, len(right), size)])
+        lists = [right[start : start + size] for start in range(0, len(right), size)]
+        inside = np.array([_parts_of_each_other(candidates) for candidates in lists])
         known, given = self._plain_pairs, self._plain_given
         features = {
             # Between two scripts this is 0 throughout, and so has no effect.
@@ -230,9 +231,8 @@ def confidence_of(lists: Shortlists, scores: Floats, weights: Weights) -> Floats
     """The chance that each word's best candidate is right."""
     from scipy.special import expit
 
-    chances: Floats = expit(
-        confidence_features(lists, scores, BUILT_IN.ranking) @ weights.confidence
-    )
+    features = confidence_features(lists, scores, BUILT_IN.ranking)
+    chances: Floats = expit(features @ weights.confidence)
     return chances
 
 
@@ -293,7 +293,7 @@ def _length_ratios(pairs: Sequence[tuple[str, str]]) -> Floats:
     return np.log([(len(target) + 1) / (len(source) + 1) for source, target in pairs])
 
 
-def _inside(words: Sequence[str]) -> list[list[bool]]:
+def _parts_of_each_other(words: Sequence[str]) -> list[list[bool]]:
     """Whether each word, if it has three letters or more, is a part of each other one."""
     return [[part in word and 2 < len(part) < len(word) for word in words] for part in words]
 
@@ -309,7 +309,10 @@ def _association(
     of_source = Counter(source[letters] for source, _ in known)
     of_target = Counter(target[letters] for _, target in known)
     parts = [(source[letters], target[letters]) for source, target in asked]
+    # A pair that self-learning found must not count as evidence for itself.
+    distinct = set(known)
     seen = np.array([together.get(part, 0) for part in parts])
+    seen -= np.array([pair in distinct for pair in asked])
     expected = np.array([of_source[x] * of_target[y] for x, y in parts]) / max(len(known), 1)
     ratios: Floats = (seen + 2) / (expected + 2)
     return np.log(ratios)

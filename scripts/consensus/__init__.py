@@ -1,1 +1,1 @@
-"""Fitting and studying the network of the method `consensus`. See docs/findings/consensus.md."""
+"""Fitting the reranker of `consensus` and `fill`. `fit.py` says how to run it."""

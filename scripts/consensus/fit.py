@@ -1,20 +1,60 @@
-"""Rebuild the weights of `consensus`: python -m scripts.consensus.fit
+"""Rebuild the reranker's weights: python -m scripts.consensus.fit [FOLDER]
 
-WORDTURN_DATA must name a folder with `relations/`. The benchmarks are read only to leave out their
-pairs. Every draw is seeded.
+It needs the `fit` extra, and three folders named in the environment:
+
+    WORDTURN_DATA  `relations/` to learn from, and the test sets, whose pairs are left out
+    NLTK_DATA      NLTK's `corpora/wordnet` and `corpora/omw`, unpacked
+    SPACY_MODELS   a folder for each spaCy model in `episodes.RUNS`, unless they are installed
+
+Every draw is seeded. The described questions are kept in FOLDER, if one is given, so that a change
+to the training alone is quick to try. Empty it after any other change.
 """
+
+import gc
+import sys
+import warnings
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from scripts.consensus.examples import draw_examples
+import wordturn as wt
+from scripts.consensus.episodes import RUNS, Drawn, draw
+from scripts.consensus.sources import all_relations
 from scripts.consensus.training import train
 from wordturn.methods.consensus.network import WEIGHTS
 
 
-def save(network):
-    np.savez(WEIGHTS, **{name: x.astype(np.float16) for name, x in network._asdict().items()})
-    print(f"Wrote {sum(x.size for x in network):,} numbers to {WEIGHTS}")
+def questions(folder):
+    """All the questions with spelling, and all those without."""
+    relations, spelled, plain = cache(all_relations), [], []
+    for seed, run in enumerate(RUNS):
+        path = Path(folder, f"{seed}.npz")
+        if not path.exists():
+            print(f"Drawing questions for {run.vectors}", flush=True)
+            every = relations()
+            gc.freeze()  # Each collection would otherwise walk their millions of objects.
+            np.savez(path, *(array for drawn in draw(run, every, seed) for array in drawn))
+        with np.load(path) as file:
+            arrays = list(file.values())
+        spelled.append(Drawn(*arrays[: len(Drawn._fields)]))
+        if run.without_spelling:
+            plain.append(Drawn(*arrays[len(Drawn._fields) :]))
+    return Drawn.join(spelled), Drawn.join(plain)
+
+
+def main(folder):
+    warnings.simplefilter("ignore", wt.WordturnWarning)
+    spelled, plain = questions(folder)
+    print(
+        f"Fitting on {len(spelled.right):,} questions with spelling, {len(plain.right):,} without"
+    )
+    network = train(spelled, plain)
+    np.savez(WEIGHTS, **network._asdict())
+    print(f"Wrote {sum(array.size for array in network):,} numbers to {WEIGHTS}")
 
 
 if __name__ == "__main__":
-    save(train(draw_examples().shortlists))
+    with TemporaryDirectory() as temporary:
+        main(sys.argv[1] if sys.argv[1:] else temporary)

@@ -1,90 +1,95 @@
-"""Fitting the network by AdamW, to the cross-entropy of a softmax over each shortlist."""
+"""Fitting the network, to the cross-entropy of a softmax over a shortlist and "none of these"."""
 
 import numpy as np
+import torch
 
-from wordturn.methods.consensus.features import QUESTION_FEATURES, WORD_FEATURES
-from wordturn.methods.consensus.network import Network
-from wordturn.search import NO_ROW, single_threaded_blas
+from wordturn.methods.consensus.features import Features
+from wordturn.methods.consensus.network import RerankerNetwork
 
-HIDDEN = 32
-EPOCHS = 10
+HIDDEN = (80, 64, 32)
+EPOCHS = 8
 BATCH = 128
-RATE = 0.01
-DECAY = 0.5
+RATE = 0.005
+DECAY = 0.1
 
 
-def train(shortlists, without=(), seed=0):
-    """A network for unscaled features, rounded as it is stored. `without` names some to ignore."""
-    data = shortlists.take(shortlists.right.any(axis=1))
-    word_scale = ~np.isin(WORD_FEATURES, without) / data.words[data.allowed].std(
-        axis=0, dtype=float
-    )
-    shift = data.questions.mean(axis=0, dtype=float)
-    scale = ~np.isin(QUESTION_FEATURES + WORD_FEATURES, without) / data.questions.std(axis=0)
-    scaled = data._replace(
-        words=data.words * word_scale.astype(np.float32),
-        questions=((data.questions - shift) * scale).astype(np.float32),
-    )
-    with single_threaded_blas():
-        network = _descend(scaled, np.random.default_rng(seed))
-    from_question = (scale[:, None] * network.from_question).astype(np.float16)
-    network = network._replace(
-        from_word=word_scale[:, None] * network.from_word,
+def train(spelled, plain, epochs=EPOCHS, seed=0):
+    """A network, from the questions with spelling and those without. A batch is of one kind."""
+    torch.manual_seed(seed)
+    torch.set_num_threads(1)
+    random = np.random.default_rng(seed)
+    scaling = _scaling(spelled, plain, random)
+    weights = _initial(spelled.words.shape[2], spelled.questions.shape[1])
+    optimiser = torch.optim.AdamW(weights, betas=(0.9, 0.99), weight_decay=DECAY, fused=True)
+    batches = [
+        (drawn, chosen)
+        for _ in range(epochs)
+        for drawn in (spelled, plain)
+        for chosen in np.array_split(
+            random.permutation(len(drawn.right)), len(drawn.right) // BATCH
+        )
+    ]
+    for step, place in enumerate(random.permutation(len(batches)), 1):
+        optimiser.param_groups[0]["lr"] = RATE * min(step / 100, 1) * (1 - step / len(batches))
+        drawn, chosen = batches[place]
+        *features, right = (torch.from_numpy(array[chosen]) for array in drawn)
+        features = Features(*(array.float() for array in features))
+        optimiser.zero_grad()
+        logits = _for_raw_features(weights, *scaling).logits(features)
+        loss(logits, features.listed > 0, right).backward()
+        optimiser.step()
+    return RerankerNetwork(*(x.detach().numpy() for x in _for_raw_features(weights, *scaling)))
+
+
+def loss(logits, listed, right):
+    """Minus the log of the chance of any right word, or of "none" where no word is right."""
+    logits = torch.nn.functional.pad(logits.masked_fill(~listed, -1e4), (0, 1))
+    right = torch.column_stack([right, ~right.any(dim=1)])
+    return (logits.logsumexp(dim=1) - logits.masked_fill(~right, -1e4).logsumexp(dim=1)).mean()
+
+
+def _scaling(spelled, plain, random):
+    """What standardises the features: the words' scale, and the questions' scale and mean."""
+    sample = random.permutation(len(spelled.right))[:5000]
+    words = spelled.words[sample][spelled.listed[sample] > 0].astype(np.float32)
+    questions = spelled.questions[sample].astype(np.float32)
+    means = questions.mean(axis=0)
+    # The features of spelling are zero where they are not given, so they cannot be shifted.
+    means[plain.questions.shape[1] :] = 0
+    spreads = np.sqrt(((questions - means) ** 2).mean(axis=0))
+    # A feature that is nearly always zero would be huge elsewhere, but for the floor.
+    word_scale = 1 / np.maximum(words.std(axis=0), np.abs(words).max(axis=0) / 8 + 1e-3)
+    return [torch.from_numpy(x) for x in (word_scale, 1 / (spreads + 1e-3), means)]
+
+
+def _for_raw_features(weights, word_scale, question_scale, question_means):
+    """The network with the standardising folded into its first layer."""
+    from_question = weights.from_question * question_scale[:, None]
+    return weights._replace(
+        from_word=weights.from_word * word_scale[:, None],
+        from_means=weights.from_means * word_scale[:, None],
         from_question=from_question,
-        first_bias=network.first_bias - shift @ from_question,
-        linear=word_scale * network.linear,
-    )
-    return Network(*(array.astype(np.float16).astype(np.float32) for array in network))
-
-
-def gradients(network, features, listed, right):
-    """The gradient of the mean cross-entropy. Each shortlist has one right word."""
-    first, second, logits = network.layers(features)
-    odds = np.exp(np.where(listed, logits - logits.max(axis=1, keepdims=True), -np.inf))
-    error = ((odds / odds.sum(axis=1, keepdims=True) - right) / len(right)).ravel()
-    words, first, second = (x.reshape(len(error), -1) for x in (features.words, first, second))
-    at_second = error[:, None] * network.output * (second > 0)
-    at_first = at_second @ network.middle.T * (first > 0)
-    at_question = at_first.reshape(*right.shape, -1).sum(axis=1)
-    return Network(
-        from_word=words.T @ at_first,
-        from_question=features.questions.T @ at_question,
-        first_bias=at_question.sum(axis=0),
-        middle=first.T @ at_second,
-        second_bias=at_second.sum(axis=0),
-        output=error @ second,
-        linear=error @ words,
+        first_bias=weights.first_bias - question_means @ from_question,
     )
 
 
-def initial(random, words, questions):
-    def normal(deviation, *shape):
-        return random.normal(0, deviation, shape).astype(np.float32)
+def _initial(word_features, question_features):
+    def normal(rows, columns, gain=1.0):
+        return torch.randn(rows, columns) * gain / rows**0.5
 
-    return Network(
-        from_word=normal(words**-0.5, words, HIDDEN),
-        from_question=normal(0.3 * questions**-0.5, questions, HIDDEN),
-        first_bias=normal(0, HIDDEN),
-        middle=normal(HIDDEN**-0.5, HIDDEN, HIDDEN),
-        second_bias=normal(0, HIDDEN),
-        output=normal(0.03, HIDDEN),
-        linear=normal(0, words),
+    first, second, third = HIDDEN
+    from_word = normal(word_features, first)
+    weights = RerankerNetwork(
+        from_word=from_word,
+        # At first each feature counts by how far it is from its mean over the shortlist.
+        from_means=-from_word,
+        from_question=normal(question_features, first, 0.3),
+        first_bias=torch.zeros(first),
+        second=normal(first, second),
+        from_others=normal(first, second, 0.3),
+        second_bias=torch.zeros(second),
+        third=normal(second, third),
+        third_bias=torch.zeros(third),
+        output=normal(third, 1, 0.3)[:, 0].clone(),
     )
-
-
-def _descend(data, random):
-    count, columns = data.questions.shape
-    network = initial(random, data.words.shape[-1], columns)
-    moments = [(np.zeros_like(weights), np.zeros_like(weights)) for weights in network]
-    orders = [random.permutation(count)[: count // BATCH * BATCH] for _ in range(EPOCHS)]
-    batches = np.concatenate(orders).reshape(-1, BATCH)
-    for step, chosen in enumerate(batches, 1):
-        batch = data.take(chosen)
-        slopes = gradients(network, batch.features, batch.rows != NO_ROW, batch.right)
-        rate = RATE * min(step / 20, 1) * (1 - step / len(batches))
-        for weights, slope, (mean, square) in zip(network, slopes, moments, strict=True):
-            mean += 0.1 * (slope - mean)
-            square += 0.01 * (slope * slope - square)
-            decay = 0 if weights is network.linear else DECAY
-            weights -= rate * (mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-8) + decay * weights)
-    return network
+    return RerankerNetwork(*(array.requires_grad_() for array in weights))

@@ -1,65 +1,55 @@
-"""The script that fits `consensus`."""
+"""The script that fits the reranker."""
 
 import numpy as np
 import pytest
+from plain_consensus import planted
 
-from scripts.consensus import examples, sources, training
-from scripts.consensus.shortlists import Shortlists
-from wordturn.methods.consensus.features import QUESTION_FEATURES, WORD_FEATURES, Features
-from wordturn.methods.consensus.network import Network
-
-
-def made_up(count):
-    """Shortlists of 8, whose right word has the highest first feature. No feature is standard."""
-    random = np.random.default_rng(0)
-    words = 0.1 * random.standard_normal((count, 8, len(WORD_FEATURES)), np.float32)
-    questions = 3 + random.random((count, len(WORD_FEATURES + QUESTION_FEATURES)), np.float32)
-    right = words[..., 0] == words[..., 0].max(axis=1, keepdims=True)
-    rows = np.zeros(right.shape, int)
-    return Shortlists(words, questions, rows, rows == 0, right, right[:, :2])
+from scripts.consensus import episodes, sources, training
+from wordturn.methods.consensus.features import Features
+from wordturn.methods.consensus.network import fitted_network
 
 
-def test_gradients_equal_finite_differences():
-    data, random = made_up(5), np.random.default_rng(1)
-    features = Features(*(x.astype(float) for x in data.features))
-    network = Network(*(x.astype(float) for x in training.initial(random, 11, 22)))
-    listed = data.right | (random.random(data.right.shape) < 0.7)
-
-    def loss():
-        odds = np.exp(network.logits(features)) * listed
-        return -np.log(odds[data.right] / odds.sum(axis=1)).mean()
-
-    slopes = training.gradients(network, features, listed, data.right)
-    for weights, slope in zip(network, slopes, strict=True):
-        nudge, before = 1e-8 * random.normal(size=weights.shape), loss()
-        weights += nudge
-        assert loss() - before == pytest.approx((slope * nudge).sum(), rel=1e-3, abs=1e-14)
+def made_up(count, features, decisive):
+    """Shortlists of 8, whose right word is highest in one feature. No feature is standardised."""
+    random = np.random.default_rng(features)
+    words = 0.1 * random.standard_normal((count, 8, features), np.float32)
+    questions = 3 + random.random((count, features), np.float32)
+    right = words[..., decisive] == words[..., decisive].max(axis=1, keepdims=True)
+    return episodes.Drawn(words, questions, np.ones(right.shape, np.float32), right)
 
 
-def test_training_is_seeded_and_learns_only_from_the_features_it_is_given():
-    data = made_up(1500)
-    network = training.train(data)
-    assert all(map(np.array_equal, network, training.train(data)))
-    assert data.hits(network.logits(data.features)).mean() > 0.9
-    blind = training.train(data, without=WORD_FEATURES[:1])
-    assert data.hits(blind.logits(data.features)).mean() < 0.3
+def test_one_seeded_network_learns_to_answer_with_spelling_and_without():
+    spelled, plain = made_up(1500, 5, decisive=4), made_up(1500, 3, decisive=0)
+    network = training.train(spelled, plain, epochs=10)
+    assert all(map(np.array_equal, network, training.train(spelled, plain, epochs=10)))
+    for drawn in (spelled, plain):
+        best = network.probabilities(Features(*drawn[:3])).argmax(axis=1)
+        assert drawn.right[np.arange(1500), best].mean() > 0.85
 
 
-def test_no_pair_of_a_benchmark_is_learned_from(data):
-    relations = sources.read_relations(sources.benchmark_pairs())
-    everything = sources.read_relations(set())
-    for relation, pair in [
-        ("country-capital", ("Greece", "Athens")),  # Google has it the other way round.
-        ("adj_comparative", ("big", "bigger")),
-        ("singular-plural", ("car", "cars")),
-    ]:
-        assert pair in everything[relation]
-        assert pair not in relations[relation]
-    assert ("wallet", "wallets") in relations["singular-plural"]
+def test_the_episodes_have_the_features_that_the_shipped_weights_expect(monkeypatch):
+    pairs = {f"s{n}": [f"t{n}"] for n in range(12)}
+    monkeypatch.setattr(sources, "load_vectors", lambda name: planted(0))
+    monkeypatch.setattr(sources, "banned_pairs", set)
+    run = episodes.Run("planted", None, {"en": 1}, with_spelling=15, without_spelling=15)
+    spelled, plain = episodes.draw(run, [sources.Relation("en", "wordnet", "", pairs)], seed=0)
+    network = fitted_network()
+    assert spelled.words.shape[2] == len(network.from_word)
+    assert spelled.questions.shape[1] == len(network.from_question)
+    for drawn in (spelled, plain):
+        best = network.probabilities(Features(*drawn[:3])).argmax(axis=1)
+        assert drawn.right[np.arange(len(best)), best].mean() > 0.5
 
 
-def test_questions_run_both_ways_and_never_ask_about_the_example():
-    questions = examples._questions(np.array([[1, 2], [2, 3], [4, 5]])).tolist()
-    assert [1, 2, 4, 5] in questions
-    assert [2, 1, 5, 4] in questions
-    assert [1, 2, 2, 3] not in questions
+@pytest.mark.filterwarnings("ignore::wordturn.WordturnWarning")
+def test_no_pair_of_a_test_set_is_learned_from(data):
+    pairs = [
+        ("Greece", "Athens"),  # Google has it the other way round.
+        ("big", "bigger"),
+        ("car", "cars"),
+        ("agentur", "agenturen"),
+        ("亮度", "亮"),
+        ("deve", "develeri"),
+        ("wallet", "wallets"),
+    ]
+    assert sources.without_test_pairs(pairs, sources.banned_pairs()) == {"wallet": ["wallets"]}

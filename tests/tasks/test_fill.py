@@ -1,18 +1,18 @@
 import csv
-import io
 import json
 import pickle
 
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import Phase, given, settings
-from hypothesis import strategies as st
 
 import wordturn as wt
+from wordturn.methods.consensus import survey
+from wordturn.tasks.fill import guessing
 
 EXAMPLES = [("france", "paris"), ("japan", "tokyo"), ("spain", "madrid"), ("china", "beijing")]
 CAPITALS = {"egypt": "cairo", "russia": "moscow", "greece": "athens"}
+SHEET = "Country,Capital\nfrance,paris\negypt,\njapan,tokyo\nspain,madrid\nslowly,\nxqz,\n"
 
 
 @pytest.fixture(scope="module")
@@ -24,6 +24,10 @@ def targets(result):
     return [row["target"] for row in result.rows]
 
 
+def printed(result):
+    return " ".join(str(result).split())
+
+
 def test_each_word_gets_a_row_and_an_unknown_one_a_note(vectors):
     result = wt.fill(vectors, EXAMPLES, ["egypt", "xqz", "russia", "egypt", "japan", None])
     assert targets(result) == ["cairo", None, "moscow", "cairo", "tokyo", None]
@@ -33,28 +37,36 @@ def test_each_word_gets_a_row_and_an_unknown_one_a_note(vectors):
     summary = json.loads(result.to_json())
     chances = [row["confidence"] for row in result.rows if row["target"]]
     assert (summary["filled"], summary["expected_right"]) == (4, pytest.approx(sum(chances)))
-    assert f"4 of 6 words; about {round(sum(chances))} should be right" in str(result)
+    assert f"Filled 4 of 6 words; about {round(sum(chances))} should be right" in printed(result)
     assert pickle.loads(pickle.dumps(result)).rows == result.rows
 
 
-def test_answers_are_those_of_solve_and_do_not_depend_on_the_other_words(vectors):
+def test_an_answer_depends_neither_on_the_other_words_nor_on_the_examples_order(vectors):
     words = vectors.words[500:530]
-    for word, row in zip(words, wt.fill(vectors, EXAMPLES, words).rows, strict=True):
-        best, second = wt.solve(vectors, EXAMPLES, word, method="consensus", k=2, bar="c")
-        if not row["note"]:
-            assert (row["target"], row["runner_up"]) == (best.word, second.word)
-            assert row["confidence"] == pytest.approx(best.score, abs=1e-4)
+    together = wt.fill(vectors, EXAMPLES, words).rows
+    for place in (0, 13, 29):
+        assert wt.fill(vectors, EXAMPLES[::-1], [words[place]]).rows == [together[place]]
 
 
-def test_a_doubtful_cell_stays_blank(vectors):
-    sure, doubtful = wt.fill(vectors, EXAMPLES, ["russia", "slowly"]).rows
-    least = (sure["confidence"] + doubtful["confidence"]) / 2
-    assert doubtful["confidence"] < 0.3 < sure["confidence"]
-    result = wt.fill(vectors, EXAMPLES, ["russia", "slowly"], min_confidence=least)
-    assert targets(result) == ["moscow", None]
-    assert result.rows[1]["note"] == f"too doubtful: perhaps {doubtful['target']!r}"
+def test_a_doubtful_answer_is_kept_in_the_rows_but_not_counted_as_filled(vectors):
+    result = wt.fill(vectors, EXAMPLES, ["russia", "slowly"])
+    sure, doubtful = result.rows
+    assert doubtful["confidence"] < 0.3 < 0.5 < sure["confidence"]
+    assert doubtful["target"]
+    assert "Filled 1 of 2 words" in printed(result)
+    assert "Filled 2 of 2" in printed(
+        wt.fill(vectors, EXAMPLES, ["russia", "slowly"], min_confidence=0)
+    )
     with pytest.raises(wt.ArgumentError, match="from 0 to 1"):
         wt.fill(vectors, EXAMPLES, ["russia"], min_confidence=80)
+
+
+def test_is_seldom_sure_about_words_that_the_relation_does_not_hold_for(vectors):
+    words = sorted({pair.source for pair in wt.load_dataset("google").pairs})
+    rows = wt.fill(vectors, EXAMPLES, list(filter(str.islower, words))).rows
+    chances = np.array([row["confidence"] for row in rows if row["target"]])
+    assert len(chances) > 150
+    assert (chances > 0.5).mean() < 0.05
 
 
 def test_a_words_case_variants_never_answer(vectors):
@@ -62,7 +74,14 @@ def test_a_words_case_variants_never_answer(vectors):
     cased = wt.Vectors([*vectors.words, "EGYPT"], np.vstack([vectors.matrix, near]))
     for case in ("fold", "exact"):
         (row,) = wt.fill(cased, EXAMPLES, ["egypt"], case=case).rows
-        assert "EGYPT" not in (row["target"], row["runner_up"])
+        assert "egypt" not in (row["target"].lower(), row["runner_up"].lower())
+
+
+def test_the_cases_of_an_answer_count_as_one(vectors):
+    cased = wt.Vectors([*vectors.words, "Cairo"], np.vstack([vectors.matrix, vectors["cairo"]]))
+    (row,) = wt.fill(cased, EXAMPLES, ["egypt"]).rows
+    assert row["target"] == "cairo" != row["runner_up"].lower()
+    assert row["confidence"] > 0.6
 
 
 def test_an_examples_target_may_answer(vectors):
@@ -79,111 +98,107 @@ def test_candidates_are_a_closed_set_in_the_users_spelling(vectors):
     assert result.signature != wt.fill(vectors, EXAMPLES, CAPITALS).signature
 
 
-def test_answers_are_capitalised_as_the_examples_are(vectors):
-    titled = [(a.title(), b.title()) for a, b in EXAMPLES]
-    assert targets(wt.fill(vectors, titled, ["Egypt"])) == ["Cairo"]
+@pytest.mark.parametrize("case", [str.title, str.upper])
+def test_answers_are_capitalised_as_the_examples_are(vectors, case):
+    cased = [(case(source), case(target)) for source, target in EXAMPLES]
+    assert targets(wt.fill(vectors, cased, [case("egypt")])) == [case("cairo")]
 
 
-def test_the_example_that_fits_least_is_named(vectors):
-    result = wt.fill(vectors, [*EXAMPLES[:2], ("russia", "music"), *EXAMPLES[2:]], ["egypt"])
-    least = json.loads(result.to_json())["least_fitting"]
-    assert (least["source"], least["prediction"]) == ("russia", "moscow")
-    assert "least is russia : music. They say 'moscow'" in " ".join(str(result).split())
+@pytest.mark.parametrize("slip", [("russia", "music"), ("russia", "moscwo")])
+@pytest.mark.filterwarnings("ignore:.*no vector for 'moscwo'")
+def test_an_example_is_named_only_if_it_is_doubtful(vectors, slip):
+    right = [*EXAMPLES, ("italy", "rome")]
+    assert "Check" not in printed(wt.fill(vectors, right, ["egypt"]))
+    result = wt.fill(vectors, [*right[:2], slip, *right[2:]], ["egypt"])
+    summary = json.loads(result.to_json())
+    assert [row["doubtful"] for row in summary["examples"]] == [False, False, True] + [False] * 3
+    assert summary["least_fitting"] == summary["examples"][2]
+    assert f"Check the example russia : {slip[1]}. The others say 'moscow'" in printed(result)
+    assert targets(result) == ["cairo"]
 
 
-def test_an_example_with_an_unknown_word_is_left_out_aloud(vectors):
+def test_an_example_that_neither_vectors_nor_spelling_can_use_is_left_out_aloud(vectors):
     with pytest.warns(wt.WordturnWarning, match="leaves out 1 example. Did you mean 'moscow'"):
-        result = wt.fill(vectors, [*EXAMPLES, ("russia", "moscwo")], ["egypt"])
-    assert result.rows == wt.fill(vectors, EXAMPLES, ["egypt"]).rows
+        wt.fill(vectors, [*EXAMPLES, ("russia", "moscwo")], ["egypt"])
     with pytest.raises(wt.CoverageError, match="no example can be used"):
         wt.fill(vectors, [("russia", "moscwo")], ["egypt"])
+
+
+def test_the_work_for_each_example_does_not_grow_with_their_number(vectors, monkeypatch):
+    monkeypatch.setattr(survey, "MAX_EXAMPLES", 20)
+    consulted, describe = [], guessing.describe
+
+    def counting(surveyed, batch):
+        consulted.extend([batch.summaries.pairs.shape[1]] * len(batch.rows))
+        return describe(surveyed, batch)
+
+    monkeypatch.setattr(guessing, "describe", counting)
+    pairs = list(zip(vectors.words[1000:1200], vectors.words[2000:2200], strict=True))
+    wt.fill(vectors, pairs, ["egypt"])
+    assert consulted == [20] * 201
 
 
 def test_a_data_frame_gets_its_blanks_back_under_their_labels(vectors):
     rows = [("egypt", None), *EXAMPLES, ("russia", ""), ("greece", np.nan)]
     frame = pd.DataFrame(rows, index=list("abcdefg"), columns=["country", "capital"])
-    answers = wt.fill(vectors, frame.assign(note=1)).to_pandas()["target"]
-    assert answers.to_dict() == {"a": "cairo", "f": "moscow", "g": "athens"}
+    result = wt.fill(vectors, frame.assign(note=1))
+    assert result.to_pandas()["target"].to_dict() == {"a": "cairo", "f": "moscow", "g": "athens"}
+    assert result.to_sheet()["capital"].to_list() == [
+        (dict(EXAMPLES) | CAPITALS)[x] for x, _ in rows
+    ]
+    assert wt.fill(vectors, result.to_sheet()).rows == result.rows
     column = wt.fill(vectors, dict(EXAMPLES), frame["country"][["a", "g"]]).to_pandas()["target"]
     assert column.to_dict() == {"a": "cairo", "g": "athens"}
     with pytest.raises(wt.ArgumentError, match="Give one or the other"):
         wt.fill(vectors, frame, ["peru"])
 
 
-TABLES = {
-    "plain.csv": "source,target\nfrance,paris\negypt,{}\njapan,tokyo\nxqz,\n",
-    "excel.csv": '\ufeffid;target;source;note\r\n1;paris;france; a \r\n2;{};egypt;"x;""y"""\r\n'
-    "3;tokyo;japan;\r\n;;;\r\n",
-    "ragged.tsv": "# capitals\nfrance\tparis\n\negypt[\t]{}\njapan\ttokyo\n",
-    "spaces.txt": "france paris\njapan tokyo\negypt[ ]{}\n",
-    "r.csv": '"","source","target","note"\n"1","france","paris","a"\n"2","egypt",{},"a \\"b,\\""\n'
-    '"3","japan","tokyo","c"\n',
-    "table.md": "| source | target |\n|---|---|\n| france | paris |\n| egypt | {} |\n"
-    "| japan | tokyo |\n",
-}
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
-@pytest.mark.parametrize("name", TABLES)
-def test_a_table_comes_back_with_only_its_blanks_changed(vectors, name, encoding, tmp_path):
-    text = TABLES[name].lstrip("\ufeff" * (encoding == "utf-16"))
-    blank = text.replace("[\t]", "").replace("[ ]", "").format("")
-    (tmp_path / name).write_bytes(blank.encode(encoding))
-    wt.fill(vectors, tmp_path / name).save_table(out := tmp_path / f"filled-{name}")
-    assert out.read_bytes() == text.replace("[", "").replace("]", "").format("cairo").encode(
-        encoding
-    )
-
-
-@settings(max_examples=25, phases=[Phase.generate])
-@given(
-    notes=st.lists(st.text("ab ,;\t\"'\n=é", max_size=8), min_size=7, max_size=7),
-    delimiter=st.sampled_from(",;\t"),
-    quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
-)
-def test_other_columns_survive_whatever_they_hold(vectors, tmp_path, notes, delimiter, quoting):
-    def table(pairs):
-        rows = [[note, *pair, note] for note, pair in zip(notes, pairs, strict=True)]
-        return [["note", "source", "target", "remark"], *rows]
-
-    with (tmp_path / "in.csv").open("w", newline="", encoding="utf-8") as file:
-        blank = [*EXAMPLES, *((word, "") for word in CAPITALS)]
-        csv.writer(file, delimiter=delimiter, quoting=quoting).writerows(table(blank))
-    wt.fill(vectors, tmp_path / "in.csv").save_table(tmp_path / "out.csv")
-    written = io.StringIO((tmp_path / "out.csv").read_bytes().decode(), newline="")
-    assert list(csv.reader(written, delimiter=delimiter)) == table([*EXAMPLES, *CAPITALS.items()])
-
-
-@pytest.mark.parametrize(("word", "cell"), [("=1+1", "'=1+1"), ('a,"b', '"a,""b"')])
-def test_an_answer_stays_text(vectors, word, cell, tmp_path):
-    renamed = wt.Vectors([word if x == "cairo" else x for x in vectors.words], vectors.matrix)
-    (tmp_path / "t.csv").write_text(TABLES["plain.csv"].format(""))
-    wt.fill(renamed, tmp_path / "t.csv").save_table(tmp_path / "out.csv")
-    assert (tmp_path / "out.csv").read_text() == TABLES["plain.csv"].format(cell)
-
-
-def test_the_command(cli, glove_file, tmp_path):
-    (tmp_path / "t.csv").write_text(TABLES["plain.csv"].format(""))
-    run = cli("fill", glove_file, "t.csv", "-o", "out.csv", "--save", "rows.csv", "--limit", 6000)
-    assert (tmp_path / "out.csv").read_text() == TABLES["plain.csv"].format("cairo")
-    assert pd.read_csv("rows.csv")["source"].tolist() == ["egypt", "xqz"]
-    assert "1 of 2 words" in run.out
-    cli("fill", glove_file, "t.csv", "-o", "out.csv", "--min-confidence", 1, "--limit", 6000)
-    assert (tmp_path / "out.csv").read_text() == TABLES["plain.csv"].format("")
-
-
 @pytest.mark.parametrize(
-    ("text", "output", "message"),
+    ("first", "rest", "is_header"),
     [
-        (TABLES["plain.csv"].format(""), "t.csv", "t.csv"),
-        (TABLES["plain.csv"].format(""), "out.xlsx", "End its name in .csv"),
-        ("source,target\negypt,\n", "out.csv", "has no example"),
-        ("source,target\negypt,cairo\n", "out.csv", "nothing to fill in"),
-        ("france paris\nsouth korea seoul\negypt\n", "out.csv", "line 2: spaces part 3 words"),
+        ("Country,Capital", "france,paris\njapan,tokyo\negypt,", True),
+        ("verb,past", "walk,walked\nplay,played\ncall,", True),
+        ("singular,plural", "car,cars\ncity,cities\nbook,", True),
+        ("spain,madrid", "france,paris\njapan,tokyo\negypt,", False),
+        ("go,went", "walk,walked\nplay,played\ncall,", False),
+        ("zorb,zorbed", "walk,walked\ncall,", False),
     ],
 )
-def test_what_cannot_be_filled_is_refused(cli, glove_file, text, output, message, tmp_path):
-    (tmp_path / "t.csv").write_text(text)
-    run = cli("fill", glove_file, "t.csv", "-o", output, "--limit", 6000)
-    assert (run.status, message in run.err) == (1, True), run.err
-    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("t.csv", text)]
+def test_a_first_row_is_a_header_unless_the_others_bear_it_out(
+    vectors, tmp_path, first, rest, is_header
+):
+    (tmp_path / "t.csv").write_text(f"{first}\n{rest}\n")
+    wt.fill(vectors, tmp_path / "t.csv").save_table(tmp_path / "out.csv")
+    written = (tmp_path / "out.csv").read_text()
+    assert written.startswith(f"{first},suggestion,confidence") == is_header
+
+
+def test_the_command_writes_only_sure_answers_and_learns_only_from_the_person(
+    cli, glove_file, tmp_path
+):
+    def fill(table, output, *options):
+        run = cli("fill", glove_file, table, "-o", output, "--limit", 6000, *options)
+        with (tmp_path / output).open(newline="") as file:
+            return run, {row["Country"]: row for row in csv.DictReader(file)}
+
+    (tmp_path / "t.csv").write_text(SHEET)
+    run, rows = fill("t.csv", "out.csv", "--save", "rows.csv")
+    assert "Filled 1 of 3 words" in run.out
+    assert (rows["egypt"]["Capital"], rows["egypt"]["suggestion"]) == ("cairo", "cairo")
+    assert (rows["slowly"]["Capital"], float(rows["slowly"]["confidence"]) < 0.5) == ("", True)
+    assert rows["slowly"]["suggestion"]
+    assert pd.read_csv("rows.csv")["source"].tolist() == ["egypt", "slowly", "xqz"]
+
+    assert fill("out.csv", "again.csv")[1] == rows
+    assert fill("t.csv", "all.csv", "--min-confidence", 0)[1]["slowly"]["Capital"]
+    corrected = (tmp_path / "out.csv").read_text().replace("egypt,cairo", "egypt,alexandria")
+    (tmp_path / "corrected.csv").write_text(corrected)
+    run, rows = fill("corrected.csv", "again.csv")
+    assert list(rows["egypt"].values()) == ["egypt", "alexandria", "", ""]
+    assert "4 pairs" in run.out
+
+
+def test_the_command_never_writes_over_its_inputs(cli, glove_file, tmp_path):
+    (tmp_path / "t.csv").write_text(SHEET)
+    assert cli("fill", glove_file, "t.csv", "-o", "t.csv", "--limit", 6000).status == 1
+    assert (tmp_path / "t.csv").read_text() == SHEET

@@ -16,7 +16,7 @@ def fill(
     arguments: Annotated[
         list[str],
         a.words_after_vectors(
-            "TABLE", "TABLE: rows with two words are examples, and blank second cells get filled."
+            "TABLE", "TABLE: rows with two words are examples, and blank answers get filled."
         ),
     ],
     output: Annotated[
@@ -25,8 +25,8 @@ def fill(
     ] = None,
     min_confidence: Annotated[
         float,
-        Option(min=0, max=1, metavar="CHANCE", help="Leave more doubtful cells blank."),
-    ] = 0.0,
+        Option(min=0, max=1, metavar="CHANCE", help="Only suggest an answer that is less sure."),
+    ] = 0.5,
     *,
     outputs: Outputs,
     **options: Unpack[o.SearchOptions],
@@ -35,8 +35,8 @@ def fill(
 
     For example: wordturn fill capitals.csv -o filled.csv
 
-    --save FILE writes each answer's confidence and runner-up. With --candidates, only the listed
-    words can be answers.
+    The table gains the columns suggestion and confidence. Correct it and fill it in again: your
+    changes become examples. With --candidates, only the listed words can be answers.
     """
     *vectors, table = arguments
     if len(vectors) > 1:

@@ -1,8 +1,8 @@
-"""The network that scores the words of a shortlist, and its fitted weights."""
+"""The reranker's network, which turns a shortlist's features into probabilities."""
 
 from functools import cache
 from importlib import resources
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,34 +12,45 @@ from wordturn.support.arrays import Floats
 WEIGHTS = resources.files(__package__) / "weights.npz"
 
 
-class Network(NamedTuple):
-    """Two hidden layers of rectified units, plus a linear score."""
+class RerankerNetwork(NamedTuple):
+    """Three hidden layers of rectified units. The first two also see the shortlist's means.
+
+    The features of the vectors come first, and then those of spelling, which only `fill` gives.
+    Features that are not given count as zero, and the network is fitted both ways.
+    """
 
     from_word: Floats
+    from_means: Floats
     from_question: Floats
     first_bias: Floats
-    middle: Floats
+    second: Floats
+    from_others: Floats
     second_bias: Floats
+    third: Floats
+    third_bias: Floats
     output: Floats
-    linear: Floats
 
-    def layers(self, features: Features) -> tuple[Floats, Floats, Floats]:
-        """Both hidden layers, and the logits, of shape (questions, shortlist)."""
-        shared = features.questions[:, None] @ self.from_question + self.first_bias
-        first = _rectified(features.words @ self.from_word, shared)
-        second = _rectified(first @ self.middle, self.second_bias)
-        return first, second, second @ self.output + features.words @ self.linear
+    def logits(self, features: Features) -> Any:
+        """The log odds of each word against "none of these". PyTorch's tensors serve as well."""
+        words, questions = features.words, features.questions[:, None]
+        listed = features.listed[:, None]
+        shares = listed / listed.sum(axis=2, keepdims=True).clip(min=1)
+        given = slice(words.shape[2])
+        shared = questions @ self.from_question[: questions.shape[2]] + self.first_bias
+        shared = shared + shares @ words @ self.from_means[given]
+        hidden = (words @ self.from_word[given] + shared).clip(min=0)
+        shared = shares @ hidden @ self.from_others + self.second_bias
+        hidden = (hidden @ self.second + shared).clip(min=0)
+        return (hidden @ self.third + self.third_bias).clip(min=0) @ self.output
 
-    def logits(self, features: Features) -> Floats:
-        return self.layers(features)[-1]
-
-
-def _rectified(sums: Floats, bias: Floats) -> Floats:
-    sums += bias
-    return np.maximum(sums, 0, out=sums)
+    def probabilities(self, features: Features) -> Floats:
+        """The chance that each word is right. What they lack of 1 is the chance that none is."""
+        logits = self.logits(features).astype(np.float64)
+        odds = np.exp(logits.clip(-300, 300)) * features.listed
+        return np.asarray(odds / (1 + odds.sum(axis=1, keepdims=True)))
 
 
 @cache
-def fitted() -> Network:
+def fitted_network() -> RerankerNetwork:
     with WEIGHTS.open("rb") as file, np.load(file) as arrays:
-        return Network(**{name: array.astype(np.float32) for name, array in arrays.items()})
+        return RerankerNetwork(*(arrays[name] for name in RerankerNetwork._fields))

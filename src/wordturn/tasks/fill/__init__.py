@@ -10,10 +10,10 @@ from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import SearchOptions
 from wordturn.scoring.settings import resolve_options
 from wordturn.signature import describe_data, describe_vectors, sign
-from wordturn.support.wording import counted, quoted
+from wordturn.support.wording import counted
 from wordturn.tasks.fill.filler import Filler
-from wordturn.tasks.fill.forms import read_form
-from wordturn.tasks.fill.result import Filled, FillRow
+from wordturn.tasks.fill.result import Filled
+from wordturn.tasks.fill.sheet import read_sheet
 
 __all__ = ["Filled", "fill"]
 
@@ -24,30 +24,31 @@ def fill(
     examples: Any,
     words: Iterable[str] | None = None,
     *,
-    min_confidence: float = 0.0,
+    min_confidence: float = 0.5,
     **options: Unpack[SearchOptions],
 ) -> Filled:
-    """Learn a relation from examples by `consensus`, and give each word its target.
+    """Learn a relation from examples, by their vectors and their spelling, and apply it to words.
 
-    A word and its case variants never answer for it. An example's target may, as `euro` does for
-    many countries. `candidates` is a closed set: nothing else can be an answer.
+    A word is its own answer only if an example is unchanged too. An example's target may answer
+    again, as `euro` does for many countries. With `candidates`, nothing else can be an answer.
 
     Parameters
     ----------
     vectors : Vectors, path or model
         Anything that `load` takes.
     examples : list of (str, str), dict, data frame or path
-        Pairs of a source and its target. Of a table or data frame, the columns `source` and
-        `target` are read, or else the first two. A row with a blank target is one to fill in.
+        Pairs of a source and its target. In a table or data frame, a row with a blank target is
+        one to fill in, and so is a row that still holds an earlier run's guess.
     words : list or column of str, optional
         The words to fill in, if they are not among the rows of `examples`.
     min_confidence : float
-        Leave an answer blank if its chance of being right is lower than this.
+        In the filled table, an answer that is less likely than this to be right is only suggested.
+        The result's `rows` have the best guess whatever its confidence.
 
     Returns
     -------
     Filled
-        A `Report` with a row for each word. An unknown word gets a blank and a note.
+        A `Report` with a row for each word. A word that nothing can answer gets None and a note.
 
     Examples
     --------
@@ -58,31 +59,34 @@ def fill(
     """
     if not 0 <= min_confidence <= 1:
         raise ArgumentError(f"min_confidence must be from 0 to 1; got {min_confidence}.")
-    settings, form = resolve_options(options), read_form(examples, words)
-    if words is None and not form.words:
-        raise ArgumentError("There is nothing to fill in. Add words whose second cell is blank.")
-    filler = Filler(settings.load(vectors), form.examples, form.words, settings)
-    answers, table = filler.answers(form.words), filler.vectors
-    listed = settings.vocabulary.candidates
-    signature = sign(
-        vectors=describe_vectors(table),
-        examples=describe_data(str(len(filler.examples)), filler.examples),
-        **({"candidates": describe_data(str(len(listed.words)), listed.words)} if listed else {}),
-        **({"min-confidence": f"{min_confidence:g}"} if min_confidence else {}),
-        **settings.signed,
+    settings, sheet = resolve_options(options), read_sheet(examples, words)
+    every_word = {*filter(None, sheet.words), *(word for pair in sheet.examples for word in pair)}
+    filler = Filler(settings.load(vectors), every_word, settings)
+    sheet = sheet.without_header(filler.bears_out)
+    pairs = list(dict.fromkeys(sheet.examples))
+    usable = filler.require_usable(pairs, sheet.encoding_advice)
+    answers, checked = filler.fill(pairs, sheet.words)
+
+    signed = {
+        "vectors": describe_vectors(filler.vectors),
+        "examples": describe_data(str(len(pairs)), pairs),
+    }
+    used = counted(len(pairs), "pair")
+    if usable < len(pairs):
+        used = f"{usable:,} of {used}; the rest have a missing word"
+    facts = [("Vectors", size(filler.vectors)), ("Examples", used)]
+    files = [*filler.vectors.origin.files, *sheet.files]
+    if listed := settings.vocabulary.candidates:
+        signed["candidates"] = describe_data(str(len(listed.words)), listed.words)
+        facts.append(("Answers", f"only the {counted(len(set(listed.words)), 'candidate')}"))
+        files += listed.files
+    signed["min-confidence"] = f"{min_confidence:g}"
+    return Filled(
+        sign(**signed, **settings.signed),
+        files,
+        [answers[word].copy() for word in sheet.words],
+        sheet=sheet,
+        facts=facts,
+        checked=checked,
+        min_confidence=min_confidence,
     )
-    used, total = len(filler.examples), len(set(form.examples))
-    facts = [("Vectors", size(table)), ("Examples", counted(used, "pair"))]
-    if used < total:
-        facts[1] = "Examples", f"{used:,} of {counted(total, 'pair')}; the rest have a missing word"
-    if filler.candidates is not None:
-        facts.append(("Answers", f"only the {counted(len(filler.candidates), 'candidate')}"))
-    rows = [_unless_doubtful(answers[word], min_confidence) for word in form.words]
-    files = [*table.origin.files, *form.files, *(listed.files if listed else ())]
-    return Filled(signature, files, rows, form, facts, filler.checked())
-
-
-def _unless_doubtful(row: FillRow, least: float) -> FillRow:
-    if row["target"] is None or (row["confidence"] or 0) >= least:
-        return row.copy()
-    return row | {"target": None, "note": f"too doubtful: perhaps {quoted(row['target'])}"}

@@ -1,138 +1,229 @@
-"""Answering words from the examples that the vectors have, in the user's own spelling."""
+"""From guesses to rows: answers in the user's own spelling, and a check of each example."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+import string
+from collections import Counter
+from collections.abc import Callable, Sequence
 
 import numpy as np
+from rapidfuzz.distance import OSA
 
-from wordturn.casing import KEYS
+from wordturn.casing import KEYS, as_text
 from wordturn.dialect import option
 from wordturn.errors import CoverageError, warn
-from wordturn.methods.consensus import learned
-from wordturn.scoring.barring import rows_barred_by
+from wordturn.methods.consensus.survey import Survey
 from wordturn.scoring.settings import Settings
-from wordturn.search import NO_ROW, Sets
-from wordturn.support.arrays import Ints, has_direction, lengths
+from wordturn.search import NO_ROW
 from wordturn.support.wording import counted, some, suggestion
+from wordturn.tasks.fill.guessing import Candidate, Guesser, fold, usable_rows
 from wordturn.tasks.fill.result import ExampleRow, FillRow
-from wordturn.vectors import Vectors, composable, find_rows
+from wordturn.tasks.fill.spelling import Pair, precedent_of
+from wordturn.vectors import Vectors, composable
 
-_LISTED = 4
-"""Enough answers that one after the first is seldom the first in another case."""
+_MOST_FOLDS = 20
+_BORNE_OUT = 0.03
+"""A first row with this confidence is a pair. Few headers reach it."""
+_SURE = 0.8
+_UNLIKELY = 0.002
+"""An example is doubtful if the others are sure of another answer, and find its own unlikely."""
 
 
 class Filler:
-    """A vocabulary, and the examples that it has."""
+    """Fills in words from one vocabulary. `words` are all that it may be asked or shown."""
 
-    def __init__(
-        self,
-        vectors: Vectors,
-        examples: Sequence[tuple[str, str]],
-        words: Sequence[str],
-        settings: Settings,
-    ) -> None:
-        self._settings, case = settings, settings.protocol.case
-        wanted = {*filter(None, words), *(word for pair in examples for word in pair)}
-        self.vectors, listed = settings.vocabulary.for_closed_set(vectors, wanted)
-        self.candidates = None if listed is None else np.unique(list(listed.values()))
-        self._row_of = find_rows(self.vectors, wanted, case)
-        self._makeable = composable(self.vectors, wanted - self._row_of.keys(), case)
-        self.examples = self._usable(list(dict.fromkeys(examples)))
-        self._pairs = np.array([[self._row_of[word] for word in pair] for pair in self.examples])
-        targets = {target: self._row_of[target] for _, target in self.examples}
-        self._spelling = {row: word for word, row in (targets | (listed or {})).items()}
-        # Vectors that have only lower case should not answer `tokyo` under `Paris` and `Lima`.
-        self._is_titled = all(
-            word != self.vectors.words[row] and word == self.vectors.words[row].title()
-            for word, row in targets.items()
-        )
+    def __init__(self, vectors: Vectors, words: set[str], settings: Settings) -> None:
+        self._case, self._machine = settings.protocol.case, settings.machine
+        self.vectors, _ = settings.vocabulary.for_closed_set(vectors, words)
+        self._row_of = usable_rows(self.vectors, words, self._case)
+        self._composable = composable(self.vectors, words - self._row_of.keys(), self._case)
+        candidates = settings.vocabulary.candidates
+        self._listed = candidates.words if candidates else None
 
-    def answers(self, words: Iterable[str]) -> dict[str, FillRow]:
-        rows = {word: self._unasked(word) for word in words}
-        if asked := [word for word, row in rows.items() if not row["note"]]:
-            questions = learned.Questions.sharing(self._rows(asked), self._pairs)
-            found = learned.answer(
-                *(self.vectors, questions, self._barred(asked), _LISTED, self._settings.machine),
-                candidates=self.candidates,
-            )
-            for word, best, chances in zip(asked, found.top_rows, found.top_scores, strict=True):
-                rows[word] = self._row(word, best[best != NO_ROW], float(chances[0]))
-        return rows
+    def bears_out(self, pair: Pair, others: list[Pair]) -> bool:
+        """Whether the other examples show this to be one of them, and not a table's header."""
+        guesser = Guesser(self.vectors, [others], self._case, self._machine)
+        ((_, ranked),) = guesser.rank([pair[0]], np.zeros(1, int))
+        own = next((one for one in ranked if one.word == fold(pair[1])), None)
+        if own and own.is_spelled:
+            return True
+        if pair[0][0].isupper() and not any(source[0].isupper() for source, _ in others):
+            return False
+        if own and own.confidence >= _BORNE_OUT:
+            return True
+        return self._is_of_a_kind(guesser.survey, pair, others)
 
-    def checked(self) -> list[ExampleRow]:
-        """Each example as the others answer it, the one that fits least first."""
-        if len(self.examples) < 2:
-            return []
-        barred = self._barred([source for source, _ in self.examples])
-        machine = self._settings.machine
-        found = learned.cross_check(self.vectors, self._pairs, barred, machine, self.candidates)
-        rows = [
-            ExampleRow(
-                source=source,
-                target=target,
-                prediction=None if best == NO_ROW else self._spelled(best),
-                rank=int(rank) if np.isfinite(rank) else None,
-                confidence=float(chance) if np.isfinite(chance) else None,
-            )
-            for (source, target), best, rank, chance in zip(
-                self.examples, found.top_rows[:, 0], found.rank, found.answer_score, strict=True
-            )
+    def _is_of_a_kind(self, survey: Survey, pair: Pair, others: list[Pair]) -> bool:
+        """Whether a pair's words are nearly as like their columns as the other words there are."""
+        rows = [[self._row_of.get(word, NO_ROW) for word in one] for one in [pair, *others[:50]]]
+        columns = survey.directions(np.array(rows).T)
+        cosines = (columns @ columns.mT).mean(axis=0)
+        np.fill_diagonal(cosines, 0)
+        count = len(cosines) - 1
+        if count < 2:
+            return False
+        typical = cosines[1:, 1:].sum() / (count * (count - 1))
+        return bool(cosines[0].sum() / count > max(0.6 * typical, survey.chance_cosine))
+
+    def require_usable(self, examples: list[Pair], advice: str) -> int:
+        """Count the examples that have vectors or a rule of spelling, and speak up about others."""
+        unusable = [
+            pair
+            for pair in examples
+            if not (self._row_of.keys() >= set(pair) or precedent_of(*map(fold, pair)).rules)
         ]
-        return [rows.pop(learned.least_fitting(found)), *rows]
-
-    def _usable(self, examples: list[tuple[str, str]]) -> list[tuple[str, str]]:
-        words = dict.fromkeys(word for pair in examples for word in pair)
-        lost = [word for word in words if not self._has_vector(word)]
-        kept = [pair for pair in examples if not set(pair).intersection(lost)]
-        if lost:
-            problem = f"{self.vectors.name} has no vector for {some(lost)}"
-            remedy = "" if lost[0] in self._row_of else suggestion(lost[0], self.vectors.words)
-            remedy += f" {option('compose')} would build one." * (lost[0] in self._makeable)
-            if not kept:
+        if unusable:
+            words = dict.fromkeys(word for pair in unusable for word in pair)
+            missing = [word for word in words if word not in self._row_of]
+            problem = f"{self.vectors.name} has no vector for {some(missing)}"
+            remedy = suggestion(missing[0], self.vectors.words)
+            if missing[0] in self._composable:
+                remedy += f" {option('compose')} would build one."
+            remedy = f"{remedy} {advice}".rstrip()
+            if len(unusable) == len(examples):
                 raise CoverageError(f"{problem}, so no example can be used.{remedy}")
-            left_out = counted(len(examples) - len(kept), "example")
-            warn(f"{problem}, which leaves out {left_out}.{remedy}")
-        return kept
+            warn(f"{problem}, which leaves out {counted(len(unusable), 'example')}.{remedy}")
+        return len(examples) - len(unusable)
 
-    def _has_vector(self, word: str) -> bool:
-        row = self._row_of.get(word)
-        return row is not None and bool(has_direction(lengths(self.vectors.matrix[row])))
+    def fill(
+        self, examples: list[Pair], words: Sequence[str]
+    ) -> tuple[dict[str, FillRow], list[ExampleRow]]:
+        """Each word's row, and each example as the other examples answer it."""
+        # A fixed number of folds keeps the cost of the check in proportion to the examples.
+        folds = min(len(examples), _MOST_FOLDS) if len(examples) > 1 else 0
+        sets = [[x for n, x in enumerate(examples) if n % folds != held] for held in range(folds)]
+        guesser = Guesser(self.vectors, [*sets, examples], self._case, self._machine)
+        style = _Style(self.vectors, examples, self._listed)
 
-    def _unasked(self, word: str) -> FillRow:
-        """The row of a word that needs no search, or else one with no note."""
-        row = FillRow(source=word, target=None, confidence=None, runner_up=None, note="")
+        key = KEYS[self._case]
+        given = {
+            key(source): target
+            for source, target in reversed(examples)
+            if self._listed is None or style.is_listed(target)
+        }
+        rows = {"": _blank("", "no word")}
+        for word in words:
+            if key(word) in given:
+                known = _blank(word, "given as an example")
+                rows[word] = known | {"target": given[key(word)], "confidence": 1.0}
+        asked = [word for word in dict.fromkeys(words) if word not in rows]
+        for place, ranked in guesser.rank(asked, np.full(len(asked), folds), self._listed):
+            rows[asked[place]] = self._row(asked[place], ranked, style)
+        return rows, self._checked(guesser, examples, folds, style) if folds else []
+
+    def _row(self, word: str, ranked: list[Candidate], style: "_Style") -> FillRow:
         if word not in self._row_of:
-            hint = "; it can be composed" * (word in self._makeable)
-            return row | {"note": f"not in the vectors{hint}" if word else "no word"}
-        given = np.flatnonzero(self._pairs[:, 0] == self._row_of[word])
-        if len(given) and (self.candidates is None or self._pairs[given[0], 1] in self.candidates):
-            target: str = self.examples[given[0]][1]
-            return row | {"target": target, "confidence": 1.0, "note": "given as an example"}
-        return row
-
-    def _row(self, word: str, best: Ints, chance: float) -> FillRow:
-        if not len(best):
-            note = "no word can answer" if self._has_vector(word) else "its vector is zero"
-            return FillRow(source=word, target=None, confidence=None, runner_up=None, note=note)
-        (first, *others), fold = map(self._spelled, best), KEYS["fold"]
-        stored, origin = self.vectors.words[self._row_of[word]], self.vectors.origin
-        is_news = stored in origin.composed and not (origin.composer and origin.composer.always)
+            note = "not in the vectors"
+            if ranked and ranked[0].is_spelled:
+                note = "by spelling alone"
+            elif word in self._composable:
+                note += "; it can be composed"
+        elif not ranked:
+            note = "no word can answer"
+        elif not ranked[0].rows:
+            note = "by spelling alone"
+        else:
+            note = "composed from parts" if self._was_composed(word) else ""
+        if not ranked:
+            return _blank(word, note)
         return FillRow(
             source=word,
-            target=first,
-            confidence=chance,
-            runner_up=next((other for other in others if fold(other) != fold(first)), None),
-            note="composed from parts" if is_news else "",
+            target=style.written(ranked[0], word),
+            confidence=ranked[0].confidence,
+            runner_up=style.written(ranked[1], word) if len(ranked) > 1 else None,
+            note=note,
         )
 
-    def _spelled(self, row: int) -> str:
-        """A word as the user spells it, or would."""
-        word = self.vectors.words[row]
-        return self._spelling.get(row) or (word.title() if self._is_titled else word)
+    def _was_composed(self, word: str) -> bool:
+        """An encoder makes every vector, so that is not worth a note."""
+        origin = self.vectors.origin
+        if origin.composer and origin.composer.always:
+            return False
+        return self.vectors.words[self._row_of[word]] in origin.composed
 
-    def _rows(self, words: Sequence[str]) -> Ints:
-        return np.array([self._row_of[word] for word in words])
+    def _checked(
+        self, guesser: Guesser, examples: list[Pair], folds: int, style: "_Style"
+    ) -> list[ExampleRow]:
+        sources, targets = zip(*examples, strict=True)
+        listed = None if self._listed is None else [*self._listed, *targets]
+        rows = {}
+        for place, ranked in guesser.rank(sources, np.arange(len(examples)) % folds, listed):
+            source, target = examples[place]
+            words = [one.word for one in ranked]
+            rank = words.index(fold(target)) + 1 if fold(target) in words else None
+            confidence = ranked[rank - 1].confidence if rank else 0.0
+            # Two examples that disagree do not show which of them is wrong.
+            can_judge = len(examples) > 2 and bool(ranked)
+            rows[place] = ExampleRow(
+                source=source,
+                target=target,
+                prediction=style.written(ranked[0], source) if ranked else None,
+                rank=rank,
+                confidence=confidence,
+                doubtful=can_judge and self._is_doubtful(target, confidence, ranked[0]),
+            )
+        return [rows[place] for place in range(len(examples))]
 
-    def _barred(self, words: Sequence[str]) -> Sets:
-        rules = replace(self._settings.protocol, skip_variants=True)
-        return Sets.from_table(rows_barred_by(self.vectors, words, rules))
+    def _is_doubtful(self, target: str, confidence: float, best: Candidate) -> bool:
+        """Whether the others speak against an example. Spelling alone knows of no exceptions."""
+        if not best.rows or best.word == fold(target):
+            return False
+        if target not in self._row_of and OSA.distance(fold(target), best.word) == 1:
+            return best.confidence >= 0.5  # A slip of one letter has made it an unknown word.
+        return best.confidence >= _SURE and confidence < _UNLIKELY
+
+
+def _blank(word: str, note: str) -> FillRow:
+    return FillRow(source=word, target=None, confidence=None, runner_up=None, note=note)
+
+
+class _Style:
+    """Writes answers as the user writes the examples: `Tokyo` under `Paris` and `Lima`."""
+
+    def __init__(
+        self, vectors: Vectors, examples: list[Pair], listed: Sequence[str] | None
+    ) -> None:
+        self._words = vectors.words
+        self._listed = {fold(word): word for word in reversed(listed or ())}
+        self._targets = {fold(target): target for _, target in examples}
+        self._has_underscores = any("_" in word for pair in examples for word in pair)
+        casings = [(_casing(source), _casing(target)) for source, target in examples]
+        ((commonest, count),) = Counter(target for _, target in casings).most_common(1)
+        follows_source = sum(source == target for source, target in casings) >= count
+        self._casing = None if follows_source else commonest
+
+    def is_listed(self, word: str) -> bool:
+        return fold(word) in self._listed
+
+    def written(self, candidate: Candidate, source: str) -> str:
+        if candidate.word == fold(source) and not self._listed:
+            return source
+        if own := self._listed.get(candidate.word) or self._targets.get(candidate.word):
+            return own
+        casing = self._casing or _casing(source)
+        stored = [self._words[row] for row in candidate.rows]
+        if candidate.is_spelled or not stored:
+            word = _with_capitals_of(source, candidate.word, casing)
+        elif casing is str.upper or stored[0].islower() or casing(candidate.word) in stored:
+            word = casing(candidate.word)
+            if casing is str.capitalize:
+                word = string.capwords(word, "_")
+        else:
+            word = stored[0]  # The vectors know better, as with `USA` and `McCartney`.
+        return word if self._has_underscores or "_" in source else as_text(word)
+
+
+def _casing(word: str) -> Callable[[str], str]:
+    """The function that gives a word in lower case the capitals of this one."""
+    if word.isupper() and len(word) > 1:
+        return str.upper
+    return str.capitalize if word[0].isupper() else str.lower
+
+
+def _with_capitals_of(source: str, word: str, casing: Callable[[str], str]) -> str:
+    """A made word keeps the source's own letters as far as it can, as `iPhones` does."""
+    if casing is not _casing(source):
+        return casing(word)
+    kept = max(n for n in range(len(source) + 1) if word.startswith(fold(source[:n])))
+    if not kept:
+        return casing(word)
+    rest = word[len(fold(source[:kept])) :]
+    return source[:kept] + (rest.upper() if casing is str.upper else rest)

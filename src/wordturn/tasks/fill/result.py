@@ -1,19 +1,19 @@
 """What `fill` returns."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypedDict
 
 from wordturn.dialect import for_caller
-from wordturn.errors import ArgumentError
 from wordturn.report.base import Report
 from wordturn.report.table import Column, Layout, Table, label
 from wordturn.support.files import PathLike, check_destination
 from wordturn.support.wording import counted, quoted
-from wordturn.tasks.fill import writing
-from wordturn.tasks.fill.forms import Form
+from wordturn.tasks.fill.sheet import Guess, Sheet
 
-_SHOWN = 20
+_SHOWN_ROWS = 20
+_SHOWN_DOUBTS = 5
 
 
 class FillRow(TypedDict):
@@ -31,14 +31,18 @@ class ExampleRow(TypedDict):
     target: str
     prediction: str | None
     rank: int | None
-    confidence: float | None
+    """Its own target's place on their shortlist, if it has one."""
+    confidence: float
     """The chance that they give to its own target."""
+    doubtful: bool
+    """Whether it looks like a slip, and not merely like an exception."""
 
 
 class Filled(Report[FillRow]):
     """A row for each word: `source`, `target`, `confidence`, `runner_up` and `note`.
 
-    `fill` returns one. A word that was left blank has None for its target, and a note says why.
+    `fill` returns one. `target` is the best guess, however low its confidence. It is None only
+    where nothing can answer, and a note then says why.
     """
 
     _row_keys = tuple(FillRow.__annotations__)
@@ -48,72 +52,105 @@ class Filled(Report[FillRow]):
         signature: str,
         inputs: Sequence[Path],
         rows: Sequence[FillRow],
-        form: Form,
+        *,
+        sheet: Sheet,
         facts: Sequence[tuple[str, str]],
         checked: Sequence[ExampleRow],
+        min_confidence: float,
     ) -> None:
-        """`checked` has the example that fits least first."""
-        chances = [row["confidence"] or 0.0 for row in rows if row["target"] is not None]
-        summary = f"{len(chances):,} of {counted(len(rows), 'word')}"
-        summary += f"; about {round(sum(chances)):,} should be right" if chances else ""
+        self._sheet = sheet
+        self._guesses = [_guess(row, min_confidence) for row in rows]
+        sure = [guess.confidence or 0.0 for guess in self._guesses if guess.is_sure]
+        by_fit = sorted(checked, key=lambda row: (not row["doubtful"], row["confidence"]))
+        doubtful = [row for row in by_fit if row["doubtful"]]
+        layout = Layout(
+            facts,
+            notes=[*sheet.notes, *_notes_on_examples(checked, doubtful)],
+            answer=[_outcome(self._guesses, sure, min_confidence)],
+        )
         super().__init__(
             signature,
             inputs,
             rows,
-            Layout([*facts, ("Filled", summary)], [], list(_doubts(checked))),
-            filled=len(chances),
-            expected_right=sum(chances),
-            least_fitting=checked[0] if checked else None,
+            layout,
+            filled=len(sure),
+            expected_right=sum(sure),
+            least_fitting=by_fit[0] if by_fit else None,
             examples=checked,
         )
-        self._form = form
 
     def to_pandas(self) -> Any:
         """`rows` as a data frame. Words from a data frame keep their labels, to be joined back."""
-        frame = super().to_pandas()
-        if self._form.places and not self._form.sheet:
-            frame.index = self._form.places
-        return frame
+        return self._sheet.labelled(super().to_pandas())
+
+    def to_sheet(self) -> Any:
+        """A copy of the data frame that was filled in, with `suggestion` and `confidence` added.
+
+        Correct it and pass it to `fill` again: only your own answers count as examples.
+        """
+        return self._sheet.filled_frame(self._guesses)
 
     def save_table(self, path: PathLike) -> None:
-        """Write the table that was filled, in its own dialect, with only those cells changed."""
-        if (sheet := self._form.sheet) is None:
-            raise ArgumentError("These words came from no table's file. Write the rows with save.")
+        """Write the table again: filled in, with the columns `suggestion` and `confidence`."""
         check_destination(path, self._inputs)
-        targets = zip(self._form.places or [], (row["target"] for row in self.rows), strict=True)
-        writing.write(sheet, {line: target for line, target in targets if target}, path)
+        self._sheet.save(self._guesses, path)
 
     def _layout(self, most: int | None = None) -> Layout:
         lines = [
             [
-                *(row["source"], row["target"] or ""),
+                row["source"],
+                row["target"] or "",
                 "" if row["confidence"] is None else f"{row['confidence']:.2f}",
-                *(row["runner_up"] or "", row["note"]),
+                row["runner_up"] or "",
+                _note(row, guess),
             ]
-            for row in self.rows[:most]
+            for row, guess in zip(self.rows[:most], self._guesses, strict=False)
         ]
-        columns = [*map(label, ["source", "target"]), Column("confidence")]
-        columns += map(label, ["runner-up", "note"])
+        columns = [label("source"), label("target"), Column("confidence")]
+        columns += [label("runner-up"), label("note")]
         note = "Confidence is the chance that the answer is right."
         if len(lines) < len(self.rows):
             saving = for_caller(command="--save FILE", python="save(path)")
             note += f" These are the first {len(lines)}; {saving} writes them all."
-        facts, notes = self._parts[1].facts, self._parts[1].notes
-        return Layout(facts, [Table("Answers", columns, lines, note)] * bool(lines), notes)
+        tables = [Table("Answers", columns, lines, note)] if lines else []
+        return replace(super()._layout(), tables=tables)
 
     def _brief(self) -> Layout:
-        return self._layout(_SHOWN)
+        return self._layout(_SHOWN_ROWS)
 
 
-def _doubts(checked: Sequence[ExampleRow]) -> Iterator[str]:
+def _guess(row: FillRow, min_confidence: float) -> Guess:
+    """A sheet shows two decimals, so those decide: 0.50 is never below 0.5."""
+    confidence = row["confidence"]
+    is_sure = confidence is not None and round(confidence, 2) >= min_confidence
+    return Guess(row["target"], confidence, is_sure)
+
+
+def _note(row: FillRow, guess: Guess) -> str:
+    if guess.word and not guess.is_sure:
+        return "; ".join(filter(None, ["only suggested", row["note"]]))
+    return row["note"]
+
+
+def _outcome(guesses: Sequence[Guess], sure: Sequence[float], min_confidence: float) -> str:
+    outcome = f"Filled {len(sure):,} of {counted(len(guesses), 'word')}"
+    outcome += f"; about {round(sum(sure)):,} should be right." if sure else "."
+    if suggested := sum(guess.word is not None for guess in guesses) - len(sure):
+        outcome += f" Only suggested, with a confidence under {min_confidence:g}: {suggested:,}."
+    return outcome
+
+
+def _notes_on_examples(
+    checked: Sequence[ExampleRow], doubtful: Sequence[ExampleRow]
+) -> Iterator[str]:
     if not checked:
         yield "One example cannot be checked against others. Five give much better answers."
         return
-    least, found = checked[0], sum(row["rank"] == 1 for row in checked)
-    pair = f"{least['source']} : {least['target']}"
+    found = sum(row["rank"] == 1 for row in checked)
     yield f"Each example was also answered from the others: {found:,} of {len(checked):,} rightly."
-    if least["rank"] == 1:
-        yield f"The example that fits the others least is {pair}, though they do find it."
-    else:
-        instead = f"They say {quoted(least['prediction'])}. " if least["prediction"] else ""
-        yield f"The example that fits the others least is {pair}. {instead}Check it for a typo."
+    for row in doubtful[:_SHOWN_DOUBTS]:
+        instead = quoted(row["prediction"] or "")
+        yield f"Check the example {row['source']} : {row['target']}. The others say {instead}."
+    if len(doubtful) > _SHOWN_DOUBTS:
+        more = counted(len(doubtful) - _SHOWN_DOUBTS, "more example")
+        yield f"The JSON's `examples` mark {more} as doubtful."

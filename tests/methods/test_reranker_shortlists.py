@@ -7,13 +7,8 @@ import pytest
 from plain_consensus import planted
 
 import wordturn as wt
-from wordturn.methods.consensus.learned import (
-    Questions,
-    answer,
-    cross_check,
-    least_fitting,
-    shortlists,
-)
+from wordturn.methods.consensus import rerank, shortlists, survey
+from wordturn.methods.reranker import Analogies
 from wordturn.search import NO_ROW, Machine, Sets
 from wordturn.vectors import amended
 
@@ -22,8 +17,9 @@ ONE = Machine(1)
 
 
 def ask(vectors, words, examples=PAIRS[:5], k=3, barred=None, machine=ONE, **options):
-    questions = Questions.sharing(np.array(words, int), np.array(examples))
-    return answer(vectors, questions, barred or Sets.empty(len(words)), k, machine, **options)
+    questions = Analogies.sharing(np.array(words, int), np.array(examples))
+    barred = barred or Sets.from_table(questions.words[:, None])
+    return rerank(vectors, questions, barred=barred, k=k, machine=machine, **options)
 
 
 def same(one, other):
@@ -41,18 +37,9 @@ def test_finds_a_planted_relation_even_where_all_words_point_one_way(count, shif
 
 
 def test_is_unsure_where_no_word_is_right():
-    vectors, answers = planted(2), Sets.from_table(PAIRS[5:, 1:])
+    vectors, answers = planted(2), Sets.from_table(PAIRS[5:])
     assert ask(vectors, PAIRS[5:, 0], barred=answers).top_scores.max() < 0.5
     assert ask(vectors, range(50, 150), np.arange(30, 40).reshape(5, 2)).top_scores.max() < 0.5
-
-
-def test_is_seldom_sure_about_words_that_the_relation_does_not_hold_for(glove_file):
-    capitals = {"france": "paris", "japan": "tokyo", "spain": "madrid", "peru": "lima"}
-    words = sorted({pair.source for pair in wt.load_dataset("google").pairs})
-    rows = wt.fill(glove_file, capitals, list(filter(str.islower, words))).rows
-    chances = np.array([row["confidence"] for row in rows if row["target"]])
-    assert len(chances) > 200
-    assert (chances > 0.5).mean() < 0.05
 
 
 @pytest.mark.parametrize("candidates", [None, np.arange(10, 174, 2), np.array([17, 3, 18, 18])])
@@ -82,9 +69,9 @@ def test_an_answer_is_the_same_to_the_bit_alone_and_in_any_company(monkeypatch):
     monkeypatch.setattr(shortlists, "_SCAN_VALUES", 100 * 300)
     vectors, random = planted(4, dimensions=300), np.random.default_rng(0)
     sets = [random.integers(174, size=(count, 2)) for count in (1, 3, 20, 150)]
-    questions = Questions(random.integers(174, size=300), sets, random.integers(4, size=300))
+    questions = Analogies(random.integers(174, size=300), sets, random.integers(4, size=300))
     barred, answers = (Sets.from_table(random.integers(174, size=(300, n))) for n in (3, 1))
-    together = answer(vectors, questions, barred, 5, Machine(3), answers)
+    together = rerank(vectors, questions, barred=barred, k=5, machine=Machine(3), answers=answers)
     for place in np.arange(0, 300, 40)[:, None]:
         # The examples' order and repeats change nothing either.
         examples = np.tile(sets[questions.sets[place[0]]][::-1], (2, 1))
@@ -107,7 +94,7 @@ def test_composed_rows_are_asked_about_but_change_no_other_answer():
     base = planted(6)
     longer = wt.Vectors([*base.words, "x y", "z y"], base.matrix[[*range(174), 7, 19]])
     composed = amended(longer, composed=frozenset(["x y", "z y"]))
-    assert same(ask(composed, [7, 8]), ask(base, [7, 8]))
+    assert same(ask(composed, [7, 8], candidates=np.arange(174)), ask(base, [7, 8]))
     assert 19 in ask(composed, [174]).top_rows
     assert ask(composed, [7], candidates=np.array([20, 175])).top_rows[0, 0] == 175
 
@@ -145,12 +132,18 @@ def test_nothing_asked_and_nothing_offered():
 
 @pytest.mark.parametrize("wrong", [(6, 99), (18, 6), (6, 22)])
 @pytest.mark.parametrize("candidates", [None, np.arange(20, 24)])
-def test_a_wrong_example_fits_the_others_least_and_spoils_no_answer(wrong, candidates):
+def test_a_wrong_example_spoils_no_answer(wrong, candidates):
     vectors, examples = planted(8), np.array([*PAIRS[:3], wrong, *PAIRS[3:5]])
-    checked = cross_check(vectors, examples, Sets.empty(6), ONE, candidates)
-    assert least_fitting(checked) == 3
-    assert np.delete(checked.rank, 3).tolist() == [1] * 5
     assert ask(vectors, [8, 9], examples, candidates=candidates).top_rows[:, 0].tolist() == [20, 21]
+
+
+def test_large_sets_that_overlap_are_surveyed_through_nearly_one_sample(monkeypatch):
+    monkeypatch.setattr(survey, "MAX_EXAMPLES", 50)
+    pairs = np.random.default_rng(0).integers(174, size=(2000, 2))
+    folds = [np.delete(pairs, np.s_[fold::10], axis=0) for fold in range(10)]
+    surveyed = survey.Survey(planted(0), folds, ONE)
+    assert surveyed.set_sizes.tolist() == [50] * 10
+    assert len(surveyed.pairs) < 70
 
 
 def test_memory_does_not_grow_with_the_words_asked(monkeypatch):

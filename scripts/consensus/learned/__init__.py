@@ -1,1 +1,0 @@
-"""Fitting and validating the judge, with which `consensus` learns from any number of examples."""

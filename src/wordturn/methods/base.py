@@ -8,7 +8,7 @@ from typing import Any, Literal, cast
 import numpy as np
 
 from wordturn.errors import ArgumentError
-from wordturn.methods import learners, offsets, rotations
+from wordturn.methods import consensus, learners, offsets, rotations
 from wordturn.methods.learners import BaseLearner, Learner, UserLearner
 from wordturn.methods.offsets import Weigh
 from wordturn.methods.reranker import Reranker
@@ -41,21 +41,7 @@ LEARNERS: dict[Kind, Callable[[], BaseLearner]] = {
     "transport": learners.Transport,
 }
 """The learned methods that predict a vector. Each takes the parameter `fraction`."""
-
-
-def _consensus(vectors: Any, questions: Any, **given: Any) -> Any:
-    from wordturn.methods import consensus
-
-    if rerank := getattr(consensus, "rerank", None):
-        return rerank(vectors, questions, **given)
-    from wordturn.methods.consensus import learned
-
-    if given.get("candidates") is None:
-        given["candidates"] = np.arange(len(vectors))
-    return learned.answer(vectors, learned.Questions(*questions), **given)
-
-
-RERANKERS: dict[Kind, Reranker] = {"consensus": _consensus}
+RERANKERS: dict[Kind, Reranker] = {"consensus": consensus.rerank}
 FACTORIES: dict[Kind, Callable[..., Any]] = {**FROM_ONE_PAIR, "lrcos": learners.LRCos}
 """The methods that are made from their own parameters."""
 BUILT_IN: tuple[Kind, ...] = (*FROM_ONE_PAIR, *LEARNERS, "lrcos", *RERANKERS)

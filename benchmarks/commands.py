@@ -29,7 +29,7 @@ def first_runs(folder: Path) -> None:
     solve = [*WORDTURN, "solve", workload.spacy_store(folder), "man", "woman", "boy"]
     rows = [
         row("`wordturn evaluate`, on MiniLM's table", [*WORDTURN, "evaluate"], rounds=3),
-        row("`wordturn solve`, on `en_core_web_lg`", solve, rounds=3),
+        row("`wordturn solve`, on `en_core_web_lg`", solve, rounds=2),
     ]
     table(["With nothing compiled", "Time", "Against", "Its time", "Ratio"], rows)
 
@@ -49,7 +49,7 @@ def at_scale(folder: Path) -> None:
             ["Floor", duration(bare)],
             ["`wordturn evaluate`, by four methods", duration(whole.seconds)],
             ["Its memory beyond the mapped matrix", f"{whole.private_bytes / 1e6:.0f} MB"],
-            ["From Ctrl-C to its exit", duration(interrupt(evaluate, whole.seconds / 3))],
+            ["From Ctrl-C to its exit", duration(interrupt(evaluate, whole.seconds / 4))],
             ["`wordturn solve`", duration(solve.seconds)],
         ],
     )

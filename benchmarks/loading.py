@@ -20,7 +20,7 @@ print(time.perf_counter() - start, status_bytes("VmHWM") - before)
 
 
 def main(folder: Path) -> None:
-    files = ((sized(50_000), ".vec"), (sized(400_000), ".bin"))
+    files = ((sized(25_000), ".vec"), (sized(400_000), ".bin"))
     rows = (_compare(workload.file(folder, rows, suffix), rows, folder) for rows, suffix in files)
     table(["File", "gensim", "First load", "Reopening"], rows)
 

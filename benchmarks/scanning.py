@@ -24,10 +24,11 @@ def against_peers(folder: Path) -> None:
     vectors = wt.Vectors(stored.words, stored.matrix)
 
     def rows() -> Iterator[list[str]]:
-        for make_peer in (peers.batched_numpy, peers.faiss, partial(peers.gensim, folder=folder)):
+        gensim = partial(peers.gensim, folder=folder)
+        for make_peer, rounds in ((peers.batched_numpy, 3), (peers.faiss, 1), (gensim, 1)):
             peer = make_peer(vectors)
             ours = _warm(wt.evaluate, vectors, "google", "offset", **peer.options)
-            taken = medians(3, {"theirs": peer.timer, "ours": ours})
+            taken = medians(rounds, {"theirs": peer.timer, "ours": ours})
             asked = wt.evaluate(vectors, {"sample": peer.sample}, "offset", **peer.options)
             verdicts = [row["correct"] for row in asked.questions.rows]
             same = np.equal(verdicts, peer.verdicts).sum()
@@ -76,7 +77,7 @@ def harder_work(folder: Path) -> None:
             in_numpy,
             rounds=7,
         ),
-        comparison("`paper` on BATS, on `en_core_web_lg`", bats, "Google's", google, rounds=3),
+        comparison("`paper` on BATS, on `en_core_web_lg`", bats, "Google's", google, rounds=2),
     ]
     table(["Work", "Time", "Against", "Its time", "Ratio"], rows)
 

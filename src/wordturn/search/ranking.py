@@ -69,18 +69,15 @@ def rank_among(
     barred: Sets,
     k: int,
     machine: Machine,
-    *,
-    deep_ranks: bool = True,
 ) -> Found:
     """`rank_answers`, where only these ascending rows are candidates. None stands for all."""
     if rows is None:
-        return rank_answers(vectors, queries, answers, barred, k, machine, deep_ranks=deep_ranks)
+        return rank_answers(vectors, queries, answers, barred, k, machine)
     place = np.full(len(vectors), NO_ROW)
     place[rows] = np.arange(len(rows))
     answers = Sets.of(answers.queries, place[answers.rows], answers.count)
     barred = Sets.of(barred.queries, place[barred.rows], barred.count)
-    candidates = subset(vectors, rows)
-    found = rank_answers(candidates, queries, answers, barred, k, machine, deep_ranks=deep_ranks)
+    found = rank_answers(subset(vectors, rows), queries, answers, barred, k, machine)
     found.top_rows[:] = np.append(rows, NO_ROW)[found.top_rows]
     return found
 

@@ -65,7 +65,7 @@ def _figures(folder: Path) -> Iterator[tuple[str, str]]:
             yield what, duration(statistics.median(times) / 1000)
         page.evaluate(_ENTER, ["[name=a]", "girl"])
         start = time.perf_counter()
-        page.locator("#searching").wait_for(state="hidden")
+        page.locator("#searching").wait_for(state="hidden", timeout=300_000)
         yield "The full search for similar pairs", duration(time.perf_counter() - start)
 
 

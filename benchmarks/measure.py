@@ -106,10 +106,6 @@ def interrupt(arguments: list[Any], after: float) -> float:
     return time.perf_counter() - start
 
 
-def show(what: str, figure: str) -> None:
-    print(f"  {what:<58}{figure}", flush=True)
-
-
 def describe_machine(folder: Path) -> None:
     text = Path("/proc/cpuinfo").read_text()
     processor = dict(

@@ -161,3 +161,15 @@ def test_a_few_numerals_below_a_role_name_do_not_make_it_a_sure_header(tmp_path)
     content = "similarity;x;y;z\nnote;3.5;null;vocab\ncluster;output;second;-\nf;7;null;token\n"
     with pytest.warns(wt.WordturnWarning, match="line 1: "):
         analogies(write(tmp_path / "t.txt", content))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "tgt;feminine;w1;superlative\nvalue;english;7;vocab\ncountry;target;7;cluster\n",
+        "d;past;a;c\naverage;present;b;fourth\nname;score;stem;w1\n",
+    ],
+)
+def test_a_header_that_could_be_a_question_is_named(tmp_path, content):
+    with pytest.warns(wt.WordturnWarning, match="line 1: "):
+        analogies(write(tmp_path / "t.txt", content))

@@ -158,6 +158,7 @@ def test_two_columns_of_words_need_a_choice(file):
         ("17 1 2 3\n4 0.5 0.5 0.5\n", ["17", "4"]),
         ("bank|NOUN 1 2 3\nbank|VERB 4 5 6\n", ["bank|NOUN", "bank|VERB"]),
         ("new york 1 2 3\nlos angeles 4 5 6\nrome 7 8 9\n", ["new york", "los angeles", "rome"]),
+        ("Oslo.,1,2,3\ncall 555 0100.,4,5,6\n", ["Oslo.", "call 555 0100."]),
         ("a,b 1 2 3\nc,d 4 5 6\n", ["a,b", "c,d"]),
         ("[] 1 2 3\n{} 4 5 6\n", ["[]", "{}"]),
         ('a,1,2,3\n"\n",4,5,6\n"b\n\nc",7,8,9\n', ["a", "\n", "b\n\nc"]),

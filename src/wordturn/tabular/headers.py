@@ -169,14 +169,19 @@ class FirstRows:
         row = self._rows[n]
         if not self._shape.widths or not row[0]:
             return True
-        if in_order(row, plain=len(row) in (2, 4)) or len(in_order(row)) > 2:
+        if in_order(row, plain=len(row) in (2, 4)) or len(in_order(row)) == 4:
             return True
         if len(self._rows) < 3 or not self._labels_numbers(row):
             return False
-        # Numerals are words too, so only a column with nothing but numbers bears a name out.
+        if is_sequence(row):
+            return True
+        # Numerals are words too. So four cells may be a question, and otherwise only a column
+        # with nothing but numbers bears a name out.
+        if len(row) == 4 and 4 in self._shape.widths:
+            return False
         below = (list(filter(None, cells)) for cells in columns_of(self._rows[n + 1 :]))
         has_numbers = any(cells and all(map(count_numbers, cells)) for cells in below)
-        return is_sequence(row) or (has_numbers and _has_role(row, RATING, ASIDE))
+        return has_numbers and _has_role(row, RATING, ASIDE)
 
     def _is_title(self, n: int) -> bool:
         """Whether a row fits so badly that it is no faulty row of data, which would be refused."""

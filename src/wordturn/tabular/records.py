@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
-from statistics import median_high
+from statistics import median_high, median_low
 from typing import NamedTuple
 
 from wordturn.support.text import LINE
@@ -209,7 +209,12 @@ def merit_as_vectors(records: Sequence[Record], dialect: Dialect) -> tuple[float
             dialect.separator in ";,",
         )
 
-    return median_high(map(merit, records)) if records else ()
+    merits = list(map(merit, records))
+    if not merits:
+        return ()
+    # Of two middle records, the worse must have its numbers too, or one odd phrase could decide.
+    is_parted, *details = median_high(merits)
+    return is_parted, median_low(numbers for _, numbers, *_ in merits), *details
 
 
 def _true_cells(record: Record, dialect: Dialect) -> Cells:

@@ -177,7 +177,7 @@ def _lost_parts(data: bytes) -> list[str]:
 def _lost_feature(warning: str) -> str:
     """What a warning from openpyxl is about, or nothing if it reports no loss."""
     if found := re.match("(.*) extension is not supported", warning):
-        return "a newer feature of Excel" + ("" if found[1] == "Unknown" else f" ({found[1]})")
+        return "an extension" if found[1] == "Unknown" else f"Excel's extension {found[1]!r}"
     return "" if "no default style" in warning else f"something that is not supported ({warning})"
 
 

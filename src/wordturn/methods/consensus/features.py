@@ -51,7 +51,7 @@ class Features(NamedTuple):
         )
 
 
-class Shortlists(NamedTuple):
+class ShortlistBatch(NamedTuple):
     """Some questions whose sets of examples have one size, and the words that may answer them."""
 
     questions: Ints
@@ -67,7 +67,7 @@ class Shortlists(NamedTuple):
     candidates: int
     """The number of words that could have been shortlisted."""
 
-    def of_set(self, place: int) -> "Shortlists":
+    def of_set(self, place: int) -> "ShortlistBatch":
         """Only the questions that have this one of the summaries."""
         own = self.summary_of == place
         return self._replace(
@@ -79,7 +79,7 @@ class Shortlists(NamedTuple):
         )
 
 
-def describe(survey: Survey, shortlists: Shortlists) -> Features:
+def describe(survey: Survey, shortlists: ShortlistBatch) -> Features:
     """The features of every shortlisted word, and of every question."""
     rows, summaries, own = shortlists.rows, shortlists.summaries, shortlists.summary_of
     listed = rows != NO_ROW

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from wordturn.methods.consensus.features import Shortlists, describe
+from wordturn.methods.consensus.features import ShortlistBatch, describe
 from wordturn.methods.consensus.network import fitted_network
 from wordturn.methods.consensus.survey import Survey, blocks, has_vector
 from wordturn.methods.reranker import Analogies
@@ -73,7 +73,7 @@ class Shortlister:
 
     def scans(
         self, asked: Ints, length: int, k: int = 1, answers: Sets | None = None
-    ) -> Iterator[tuple[list[Shortlists], Found]]:
+    ) -> Iterator[tuple[list[ShortlistBatch], Found]]:
         """For each scan that these questions need, their shortlists in small batches.
 
         With them comes what their first query found: `k` unbarred rows, and the answers' ranks.
@@ -109,7 +109,7 @@ class Shortlister:
             batches += [group[block] for block in blocks(len(group), values_each, _BATCH_VALUES)]
         return batches
 
-    def _begun(self, questions: Ints) -> Shortlists:
+    def _begun(self, questions: Ints) -> ShortlistBatch:
         """Shortlists that hold only the targets of each question's nearest examples."""
         survey, words = self.survey, self.words[questions]
         sets, summary_of = np.unique(self.sets[questions], return_inverse=True)
@@ -124,9 +124,9 @@ class Shortlister:
         targets = survey.pairs[nearest, 1]
         known = first_kept(targets, targets != NO_ROW, _KNOWN_TARGETS)
         count = len(self.candidates)
-        return Shortlists(questions, words, summaries, summary_of, nearest, known, count)
+        return ShortlistBatch(questions, words, summaries, summary_of, nearest, known, count)
 
-    def _queries(self, batches: list[Shortlists]) -> Queries:
+    def _queries(self, batches: list[ShortlistBatch]) -> Queries:
         """Every question's first query, and then every second one."""
         words = np.concatenate([batch.words for batch in batches])
         distinct, word_of = np.unique(words, return_inverse=True)
@@ -203,7 +203,7 @@ def rerank(
     shortlister = Shortlister(survey, questions.words, questions.sets, barred, candidates)
     groups = shortlister.by_length(has_vector(vectors, questions.words))
 
-    def probabilities(batch: Shortlists) -> Floats:
+    def probabilities(batch: ShortlistBatch) -> Floats:
         chances = fitted_network().probabilities(describe(survey, batch))
         advance(len(chances))
         return chances
@@ -220,7 +220,7 @@ def rerank(
 def _record(
     found: Found,
     survey: Survey,
-    batches: list[Shortlists],
+    batches: list[ShortlistBatch],
     chances: Floats,
     scanned: Found,
     answers: Sets | None,
@@ -255,7 +255,9 @@ def _record(
         start = own.stop
 
 
-def _overtaking(survey: Survey, batch: Shortlists, missed: Bools, answer_scores: Floats) -> Ints:
+def _overtaking(
+    survey: Survey, batch: ShortlistBatch, missed: Bools, answer_scores: Floats
+) -> Ints:
     """For answers that are not shortlisted, how many shortlisted words the scan put behind them."""
     rows, own, probes = batch.rows[missed], batch.summary_of[missed], batch.summaries.probes
     parts = survey.directions(batch.words[missed]), probes["sources"][own], probes["targets"][own]

@@ -11,7 +11,7 @@ from rapidfuzz.distance import Indel, Postfix, Prefix
 from rapidfuzz.process import cdist, cpdist
 
 from wordturn.casing import KEYS, Case
-from wordturn.methods.consensus.features import Features, Shortlists, describe
+from wordturn.methods.consensus.features import Features, ShortlistBatch, describe
 from wordturn.methods.consensus.network import fitted_network
 from wordturn.methods.consensus.shortlists import SHORTLIST, Shortlister
 from wordturn.methods.consensus.survey import Survey, has_vector
@@ -124,7 +124,7 @@ class Guesser:
 
     def _described(
         self,
-        batch: Shortlists,
+        batch: ShortlistBatch,
         sources: list[str],
         examples: "_Examples",
         allowed: dict[str, int] | None,

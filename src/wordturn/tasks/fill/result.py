@@ -136,7 +136,8 @@ def _outcome(guesses: Sequence[Guess], sure: Sequence[float], min_confidence: fl
     outcome = f"Filled {len(sure):,} of {counted(len(guesses), 'word')}"
     outcome += f"; about {round(sum(sure)):,} should be right." if sure else "."
     if suggested := sum(guess.word is not None for guess in guesses) - len(sure):
-        outcome += f" Only suggested, with a confidence under {min_confidence:g}: {suggested:,}."
+        verb = "has" if suggested == 1 else "have"
+        outcome += f" Another {suggested:,} {verb} only a suggestion, below {min_confidence:g}."
     return outcome
 
 

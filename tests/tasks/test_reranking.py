@@ -137,7 +137,9 @@ def test_a_question_with_a_zero_vector_is_undefined_and_harms_no_other():
 def test_composed_words_are_asked_and_answered():
     (row,) = asked(planted(8), [("s0", "t0", "s1 s2", "t1 t2")], compose=True)
     assert row["rank"] <= 3
-    assert words(solve(planted(8), "s0", "t0", "s1 s2", compose=True))[0] in {"t1", "t2"}
+    answers = solve(planted(8), "s0", "t0", "s1 s2", compose=True, k=4)
+    assert set(words(answers)) == {"t1", "t2", "s1", "s2"}
+    assert answers[0].score < 0.5  # No single word is right.
 
 
 @pytest.mark.parametrize("question", [("s0", "s0 s0", "s1"), ("s0", "s1", "s0 s0")])

@@ -66,8 +66,12 @@ def describe_respelled(vectors: Vectors) -> str:
 
 def _has_capitals(vectors: Vectors) -> bool:
     stored = islice(vectors.words, len(vectors) - len(vectors.origin.composed))
-    text = "".join(stored)
-    return text != text.lower()
+    # Joining is quicker than a test of each word, and a cased vocabulary shows it in the first lot.
+    while lot := list(islice(stored, 4096)):
+        text = "".join(lot)
+        if text != text.lower():
+            return True
+    return False
 
 
 def find_phrases(vectors: Vectors, words: Iterable[str], case: Case) -> dict[str, list[int]]:

@@ -156,3 +156,15 @@ def test_the_output_opens_with_the_scores_and_who_beats_whom(glove, gensim_data)
         f"On wordsim353, Spearman's correlation is {cut:.3f} for cut and {whole:.3f} for whole. "
         "On the same pairs, whole beats cut by more than chance."
     )
+
+
+def test_an_encoder_encodes_each_rated_word_once(tmp_path, monkeypatch):
+    import tiny_transformers as tiny
+
+    from wordturn.encoders.transformer import Encoder
+
+    encoded, encode = [], Encoder._encode
+    monkeypatch.setattr(Encoder, "_encode", lambda *call: encoded.extend(call[1]) or encode(*call))
+    model = f"{tiny.save('bert', tmp_path / 'bert')}::layer=1"
+    wt.similarity(model, [("man", "woman", 3), ("king", "queens", 2)], cache=False)
+    assert sorted(encoded) == ["king", "man", "queens", "woman"]

@@ -13,7 +13,6 @@ from wordturn.protocol import Protocol, as_asked
 from wordturn.scoring.coverage import Coverage
 from wordturn.scoring.raters import Rater
 from wordturn.scoring.scoreboard import ItemScores
-from wordturn.scoring.vocabulary import Vocabulary
 from wordturn.signature import describe_vectors
 from wordturn.support.arrays import Bools, Floats, Ints, mean_or_none, unit
 from wordturn.vectors import Vectors, composable, find_rows
@@ -98,20 +97,9 @@ class Picks:
 
 
 def measure(
-    vectors: Vectors,
-    sets: Sequence[Choices],
-    raters: Mapping[str, Rater],
-    protocol: Protocol,
-    vocabulary: Vocabulary,
+    vectors: Vectors, sets: Sequence[Choices], raters: Mapping[str, Rater], protocol: Protocol
 ) -> list[Picks]:
     """Each dataset by each method."""
-    if vocabulary.within and len(sets) > 1:  # A space is fitted on each set's own words.
-        return [
-            picks
-            for data in sets
-            for picks in measure(vectors, [data], raters, protocol, vocabulary)
-        ]
-    vectors = vocabulary.for_pairs(vectors, choice_words(sets, protocol))
     return [picks for data in sets for picks in _measure(vectors, data, raters, protocol)]
 
 

@@ -14,7 +14,6 @@ from wordturn.protocol import Protocol, as_asked
 from wordturn.scoring import correlation
 from wordturn.scoring.coverage import Coverage
 from wordturn.scoring.scoreboard import ItemScores
-from wordturn.scoring.vocabulary import Vocabulary
 from wordturn.search import NO_ROW
 from wordturn.signature import describe_vectors
 from wordturn.statistics import Estimate, Resampler
@@ -101,12 +100,7 @@ class Cosines:
         return row
 
 
-def measure(
-    vectors: Vectors, sets: Sequence[Ratings], protocol: Protocol, vocabulary: Vocabulary
-) -> list[Cosines]:
-    if vocabulary.within and len(sets) > 1:  # A space is fitted on each set's own words.
-        return [one for data in sets for one in measure(vectors, [data], protocol, vocabulary)]
-    vectors = vocabulary.for_pairs(vectors, rated_words(sets, protocol))
+def measure(vectors: Vectors, sets: Sequence[Ratings], protocol: Protocol) -> list[Cosines]:
     identity = describe_vectors(vectors)
     return [_measure(vectors, data, protocol, identity) for data in sets]
 

@@ -5,9 +5,9 @@ A suite holds datasets of every kind, and is read once. `compare`, `layers`, `Mo
 """
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,6 +44,7 @@ from wordturn.vectors import Vectors
 AnyDatasets = DatasetsLike | RatingSetsLike | ChoiceSetsLike
 Measured = Picks | Cosines
 """The result on a dataset that only compares given words, and so needs no search."""
+Data = TypeVar("Data", Choices, Ratings)
 
 
 @dataclass(frozen=True)
@@ -52,9 +53,9 @@ class Suite:
     """The analogies, of which there may be none, and the rules for every kind of dataset."""
     machine: Machine
     first_dataset: str
-    ratings: Sequence[Ratings] = ()
-    choices: Sequence[Choices] = ()
-    raters: Mapping[str, Rater] = field(default_factory=dict)
+    ratings: Sequence[Ratings]
+    choices: Sequence[Choices]
+    raters: Mapping[str, Rater]
     """The methods that answer multiple choice."""
 
     @property
@@ -92,6 +93,19 @@ def read_suite(datasets: AnyDatasets, methods: MethodsLike | None, settings: Set
             methods = None
     plan = make_plan(analogies, "offset" if methods is None else methods, settings)
     return Suite(plan, settings.machine, loaded[0].name, rating_sets, choice_sets, raters)
+
+
+def suite_of_pairs(
+    settings: Settings,
+    *,
+    rating_sets: Sequence[Ratings] = (),
+    choice_sets: Sequence[Choices] = (),
+    raters: Mapping[str, Rater] | None = None,
+) -> Suite:
+    """For a task that has read its own datasets, none of which needs a search."""
+    first = (rating_sets or choice_sets)[0].name
+    plan = make_plan([], "offset", settings)
+    return Suite(plan, settings.machine, first, rating_sets, choice_sets, raters or {})
 
 
 @dataclass(frozen=True)
@@ -142,7 +156,7 @@ class Prepared:
     """All that comes before the search. `compare` narrows it to what its rivals share."""
 
     vectors: Vectors
-    """With the suite's composed words, and cut down to its candidates."""
+    """With composed words, and cut down to the candidates: for the analogies, if there are any."""
     lookups: Sequence[Lookup]
     measured: Sequence[Measured]
 
@@ -177,22 +191,28 @@ def score(vectors: Vectors, suite: Suite, cache: LookupCache | None = None) -> S
 def prepare(vectors: Vectors, suite: Suite, cache: LookupCache | None = None) -> Prepared:
     """Look every word up, which raises if a dataset has no covered question."""
     plan, protocol = suite.plan, suite.plan.protocol
-    ratings = [without_unknown_tags(data, vectors) for data in suite.ratings]
-    if plan.datasets:
-        table = vocabulary_for(vectors, plan)
-    else:
-        words = choices.choice_words(suite.choices, protocol)
-        words |= similarity.rated_words(ratings, protocol)
-        table = plan.vocabulary.for_pairs(vectors, words)
-    lookups = cache.look_up(table, plan) if cache else look_up_all(table, plan)
-    # A narrow cone has had its warning above.
-    vocabulary = replace(plan.vocabulary, warns_of_cone=False)
+    vocabulary = plan.vocabulary
+    tables: list[Vectors] = []
+    lookups: list[Lookup] = []
     measured: list[Measured] = []
-    if suite.choices:
-        measured += choices.measure(vectors, suite.choices, suite.raters, protocol, vocabulary)
-    if ratings:
-        measured += similarity.measure(vectors, ratings, protocol, vocabulary)
-    return Prepared(table, lookups, measured)
+
+    def table_for(words: set[str]) -> Vectors:
+        # One warning of a narrow cone does for all of the datasets.
+        quiet = replace(vocabulary, warns_of_cone=vocabulary.warns_of_cone and not tables)
+        tables.append(quiet.for_pairs(vectors, words))
+        return tables[-1]
+
+    if plan.datasets:
+        tables.append(vocabulary_for(vectors, plan))
+        lookups = cache.look_up(tables[0], plan) if cache else look_up_all(tables[0], plan)
+    for choice_sets in _together(suite.choices, plan):
+        table = table_for(choices.choice_words(choice_sets, protocol))
+        measured += choices.measure(table, choice_sets, suite.raters, protocol)
+    ratings = [without_unknown_tags(data, vectors) for data in suite.ratings]
+    for rating_sets in _together(ratings, plan):
+        table = table_for(similarity.rated_words(rating_sets, protocol))
+        measured += similarity.measure(table, rating_sets, protocol)
+    return Prepared(tables[0], lookups, measured)
 
 
 def by_dataset(rivals: Iterable[Sequence[Measured]]) -> list[Sequence[Measured]]:
@@ -210,6 +230,13 @@ def describe_measured(measured: Sequence[Measured]) -> dict[str, str]:
     return {kind: part for kind, part in parts.items() if part}
 
 
+def _together(sets: Sequence[Data], plan: Plan) -> list[Sequence[Data]]:
+    """The datasets that can share vectors. Under `within`, each has its own space."""
+    if plan.vocabulary.within:
+        return [[data] for data in sets]
+    return [sets] if sets else []
+
+
 def _with_new_cosines(lookup: Lookup, vectors: Vectors) -> Lookup:
     sources, targets = vectors.matrix[lookup.source_rows], vectors.matrix[lookup.target_rows]
     return replace(lookup, pair_similarity=np.vecdot(unit(sources), unit(targets)))
@@ -224,6 +251,6 @@ def _analogy_scores(answers: Run, measure: str, protocol: Protocol) -> ItemScore
     else:
         earned = answers.scores.right_at(int(measure.removeprefix("accuracy_at_")))
     covered = answers.lookup.covered
-    values = np.zeros(len(covered), earned.dtype)
+    values: NDArray[Any] = np.zeros(len(covered), earned.dtype)
     values[covered] = earned
     return ItemScores(values, covered, covered | protocol.unknown_wrong, answers.lookup.questions)

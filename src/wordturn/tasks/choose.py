@@ -12,11 +12,12 @@ from wordturn.formats import VectorsLike
 from wordturn.methods.names import MethodLike, MethodsLike
 from wordturn.report.base import Report
 from wordturn.report.table import Column, Layout, Table, interval, label, percent, share, size
-from wordturn.scoring.choices import ChoiceRow, Picks, measure
+from wordturn.scoring.choices import ChoiceRow, Picks
 from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import ProtocolOptions, VocabularyOptions
 from wordturn.scoring.raters import get_raters
 from wordturn.scoring.settings import resolve_options
+from wordturn.scoring.suite import prepare, suite_of_pairs
 from wordturn.signature import sign
 from wordturn.support.arrays import unit
 from wordturn.support.wording import counted, some
@@ -64,7 +65,8 @@ def choose(
         raise ArgumentError("No dataset was given. Name a file of questions.")
     table = settings.load(vectors)
     settings.vocabulary.warn_if_listed("choose", table)
-    measured = measure(table, sets, raters, rules, settings.vocabulary)
+    suite = suite_of_pairs(settings, choice_sets=sets, raters=raters)
+    measured = [one for one in prepare(table, suite).measured if isinstance(one, Picks)]
     rows = [one.row(rules) for one in measured]
     by_set = measured[:: len(raters)]
     unknown = "counts as wrong" if rules.unknown_wrong else "is skipped"

@@ -9,7 +9,6 @@ from wordturn.errors import ArgumentError
 from wordturn.report import similarity as tables
 from wordturn.report.base import Report
 from wordturn.report.table import Layout, Row, Table, size
-from wordturn.scoring.analogy.plan import make_plan
 from wordturn.scoring.keywords import explicit
 from wordturn.scoring.options import ProtocolOptions
 from wordturn.scoring.scoreboard import (
@@ -24,7 +23,7 @@ from wordturn.scoring.scoreboard import (
 )
 from wordturn.scoring.settings import resolve_options
 from wordturn.scoring.similarity import CORRELATIONS
-from wordturn.scoring.suite import Scored, Suite, score
+from wordturn.scoring.suite import Scored, score, suite_of_pairs
 from wordturn.scoring.systems import SystemsLike, describe_identical, load_systems
 from wordturn.search import single_threaded_blas
 from wordturn.signature import sign
@@ -68,7 +67,7 @@ def similarity(
     if not (sets and systems):
         raise ArgumentError("Give at least one set of vectors and one similarity set.")
     settings.vocabulary.warn_if_listed("similarity", *systems)
-    suite = Suite(make_plan([], "offset", settings), settings.machine, sets[0].name, sets)
+    suite = suite_of_pairs(settings, rating_sets=sets)
     facts = [("Vectors", size(system)) for system in systems]
     return Similarity([score(system, suite) for system in systems], facts)
 

@@ -85,7 +85,7 @@ class Monitor(KeepsWarnings):
             self._suite = read_suite(datasets, methods, self._settings)
         self._primary = _primary(self._suite, primary_metric)
         self.history: list[dict[str, float]] = []
-        self._checkpoints: list[steps.Checkpoint] = []
+        self._snapshots: list[steps.Snapshot] = []
         self._lookups = LookupCache()
         self._files: set[Path] = set()
         self._unit = "step"
@@ -107,7 +107,7 @@ class Monitor(KeepsWarnings):
             The metrics, as from `Report.metrics`.
         """
         if step is None:
-            step = self._checkpoints[-1].step + 1 if self._checkpoints else 1
+            step = self._snapshots[-1].step + 1 if self._snapshots else 1
         number = _as_number(step)
         with warnings_kept_by(self), new_warnings_only(self._warned):
             scored = score(self._load(model), self._suite, self._lookups)
@@ -118,7 +118,7 @@ class Monitor(KeepsWarnings):
         contests = [*self._suite.contests, self._primary.contest]
         items = {contest: metrics.items_of(scored, contest) for contest in contests}
         values = flattened(rows)
-        self._checkpoints.append(steps.Checkpoint(number, dict(values), rows, items))
+        self._snapshots.append(steps.Snapshot(number, dict(values), rows, items))
         self.history.append({"step": number, **values})
         return values
 
@@ -134,7 +134,7 @@ class Monitor(KeepsWarnings):
         Steps are ranked on the same questions: those that any step covers. A question with a word
         that a step lacks counts against it.
         """
-        best = rank(self._primary.rivals(self._checkpoints)).best
+        best = rank(self._primary.rivals(self._snapshots)).best
         return best[0].step if best else None
 
     def callback(self) -> Any:
@@ -175,7 +175,7 @@ class Monitor(KeepsWarnings):
             from matplotlib.figure import Figure
 
             return Figure()
-        figure = steps.draw(self._checkpoints, self._suite.contests, self._unit)
+        figure = steps.draw(self._snapshots, self._suite.contests, self._unit)
         figures.add_warnings(figure, self._warnings)
         if path is not None:
             check_destination(path, self._files)
@@ -210,20 +210,20 @@ class Monitor(KeepsWarnings):
 
     def _has_steps(self) -> bool:
         # A trainer calls its evaluator in one process, but every process runs the whole script.
-        if not self._checkpoints and _process_rank() == 0:
+        if not self._snapshots and _process_rank() == 0:
             raise ArgumentError("The monitor has scored nothing yet. Call it on a model first.")
-        return bool(self._checkpoints)
+        return bool(self._snapshots)
 
     @keeps_warnings
     def _report(self) -> Report[Row]:
         rows = [
-            {"step": one.step, **dict(keyed(one.rows, intervals=True))} for one in self._checkpoints
+            {"step": one.step, **dict(keyed(one.rows, intervals=True))} for one in self._snapshots
         ]
         return Report(
             _signature(self._suite),
             list(self._files),
             rows,
-            steps.layout(self._checkpoints, self._suite.contests, self._unit, self._primary),
+            steps.layout(self._snapshots, self._suite.contests, self._unit, self._primary),
             primary_metric=self.primary_metric,
             best=self.best,
         )

@@ -28,7 +28,7 @@ _MOST_NAMED = 8
 
 
 @dataclass(frozen=True, eq=False)
-class Checkpoint:
+class Snapshot:
     """One call of a monitor. Two calls can have the same step."""
 
     step: float
@@ -45,41 +45,37 @@ class Primary(NamedTuple):
     name: str
     contest: Contest
 
-    def rivals(self, checkpoints: Sequence[Checkpoint]) -> dict[Checkpoint, ItemScores]:
+    def rivals(self, snapshots: Sequence[Snapshot]) -> dict[Snapshot, ItemScores]:
         """The steps at which the metric is defined."""
-        defined = [one for one in checkpoints if self.name in one.metrics]
+        defined = [one for one in snapshots if self.name in one.metrics]
         return _on_same_items(defined, self.contest) if defined else {}
 
 
 def layout(
-    checkpoints: Sequence[Checkpoint], contests: Sequence[Contest], unit: str, primary: Primary
+    snapshots: Sequence[Snapshot], contests: Sequence[Contest], unit: str, primary: Primary
 ) -> Layout:
     """`unit` is what a step is called."""
-    if not checkpoints:
+    if not snapshots:
         return Layout((), (), ["No step has been scored yet."])
-    board = _scoreboard(checkpoints, [one for one in contests if one.group is None])
-    return Layout((), [_table(checkpoints, board, unit)], (), [_answer(checkpoints, unit, primary)])
+    board = _scoreboard(snapshots, [one for one in contests if one.group is None])
+    return Layout((), [_table(snapshots, board, unit)], (), [_answer(snapshots, unit, primary)])
 
 
-def draw(checkpoints: Sequence[Checkpoint], contests: Sequence[Contest], unit: str) -> "Figure":
-    ticks = {one: str(one.step) for one in sorted(checkpoints, key=lambda one: one.step)}
-    return line_chart.draw(series_panels(_scoreboard(checkpoints, contests), ticks), unit)
+def draw(snapshots: Sequence[Snapshot], contests: Sequence[Contest], unit: str) -> "Figure":
+    ticks = {one: str(one.step) for one in sorted(snapshots, key=lambda one: one.step)}
+    return line_chart.draw(series_panels(_scoreboard(snapshots, contests), ticks), unit)
 
 
-def _scoreboard(
-    checkpoints: Sequence[Checkpoint], contests: Sequence[Contest]
-) -> Scoreboard[Checkpoint]:
-    return {one: rank_against_best(_on_same_items(checkpoints, one)) for one in contests}
+def _scoreboard(snapshots: Sequence[Snapshot], contests: Sequence[Contest]) -> Scoreboard[Snapshot]:
+    return {one: rank_against_best(_on_same_items(snapshots, one)) for one in contests}
 
 
-def _on_same_items(
-    checkpoints: Sequence[Checkpoint], contest: Contest
-) -> dict[Checkpoint, ItemScores]:
-    return on_items_of_any({one: one.items[contest] for one in checkpoints})
+def _on_same_items(snapshots: Sequence[Snapshot], contest: Contest) -> dict[Snapshot, ItemScores]:
+    return on_items_of_any({one: one.items[contest] for one in snapshots})
 
 
-def _answer(checkpoints: Sequence[Checkpoint], unit: str, primary: Primary) -> str:
-    standing = rank_against_best(primary.rivals(checkpoints))
+def _answer(snapshots: Sequence[Snapshot], unit: str, primary: Primary) -> str:
+    standing = rank_against_best(primary.rivals(snapshots))
     if not standing.best:
         return f"No {unit} has {primary.name}."
     best = standing.best[0]
@@ -91,18 +87,18 @@ def _answer(checkpoints: Sequence[Checkpoint], unit: str, primary: Primary) -> s
     return text
 
 
-def _table(checkpoints: Sequence[Checkpoint], board: Scoreboard[Checkpoint], unit: str) -> Table:
+def _table(snapshots: Sequence[Snapshot], board: Scoreboard[Snapshot], unit: str) -> Table:
     columns = [Column(unit)]
-    lines = {one: [str(one.step)] for one in checkpoints}
+    lines = {one: [str(one.step)] for one in snapshots}
     note = ""
     for contest, standing in board.items():
         above = heading(contest, board)
         columns += [Column(line_chart.AXES[contest.measure], above), Column("95% interval", above)]
         for one, score in standing.estimates.items():
             lines[one] += [times_100(score.value), interval(score.as_keys("score"), "score")]
-        if len({one.items[contest].covered.tobytes() for one in checkpoints}) > 1:
+        if len({one.items[contest].covered.tobytes() for one in snapshots}) > 1:
             columns.append(Column("covered", above))
-            for one in checkpoints:
+            for one in snapshots:
                 lines[one].append(f"{one.items[contest].covered.sum():,}")
             note = (
                 f"Each {unit} is scored on all that any {unit} covers, and what it lacks a word "

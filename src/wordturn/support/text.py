@@ -40,12 +40,12 @@ class Text(NamedTuple):
             f"{self.guess}. {name_the_encoding('its')}"
         )
 
-    def warn_if_guessed(self) -> None:
+    def warn_if_guessed(self, remedy: str = "") -> None:
         if self.guess:
             number, line = next(line for line in self.lines() if not line[1].isascii())
             warn(
                 f"{self.name}, line {number:,}: the file is not UTF-8, so it was read as "
-                f"{self.guess}, which gives {quoted(line)}. {name_the_encoding('the')}"
+                f"{self.guess}, which gives {quoted(line)}. {remedy or name_the_encoding('the')}"
             )
 
     def lines(self) -> Iterator[tuple[int, str]]:
@@ -101,9 +101,9 @@ def encode_like(data: bytes, text: Text, content: str) -> bytes:
 
 
 def lines_of(name: str, data: bytes) -> Iterator[tuple[int, str]]:
-    """The numbered lines of a text file that is no table."""
+    """The numbered lines of a text file that is no table, and so takes no `::encoding=`."""
     text = decode(name, data)
-    text.warn_if_guessed()
+    text.warn_if_guessed("If that is wrong, save it as UTF-8.")
     return text.lines()
 
 

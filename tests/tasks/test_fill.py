@@ -157,10 +157,11 @@ def test_a_data_frame_gets_its_blanks_back_under_their_labels(vectors):
     ("first", "rest", "is_header"),
     [
         ("Country,Capital", "france,paris\njapan,tokyo\negypt,", True),
+        ("Country,Capital", "France,Paris\nJapan,Tokyo\nSpain,Madrid\nEgypt,", True),
         ("verb,past", "walk,walked\nplay,played\ncall,", True),
         ("singular,plural", "car,cars\ncity,cities\nbook,", True),
         ("spain,madrid", "france,paris\njapan,tokyo\negypt,", False),
-        ("go,went", "walk,walked\nplay,played\ncall,", False),
+        ("take,took", "go,went\nplay,played\ncall,", False),
         ("zorb,zorbed", "walk,walked\ncall,", False),
     ],
 )

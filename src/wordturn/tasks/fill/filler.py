@@ -10,9 +10,7 @@ from rapidfuzz.distance import OSA
 from wordturn.casing import KEYS, as_text
 from wordturn.dialect import option
 from wordturn.errors import CoverageError, warn
-from wordturn.methods.consensus.survey import Survey
 from wordturn.scoring.settings import Settings
-from wordturn.search import NO_ROW
 from wordturn.support.wording import counted, some, suggestion
 from wordturn.tasks.fill.guessing import Candidate, Guesser, fold, usable_rows
 from wordturn.tasks.fill.result import ExampleRow, FillRow
@@ -20,7 +18,7 @@ from wordturn.tasks.fill.spelling import Pair, precedent_of
 from wordturn.vectors import Vectors, composable
 
 _MOST_FOLDS = 20
-_BORNE_OUT = 0.03
+_BORNE_OUT = 0.15
 """A first row with this confidence is a pair. Few headers reach it."""
 _SURE = 0.8
 _UNLIKELY = 0.002
@@ -43,25 +41,10 @@ class Filler:
         guesser = Guesser(self.vectors, [others], self._case, self._machine)
         ((_, ranked),) = guesser.rank([pair[0]], np.zeros(1, int))
         own = next((one for one in ranked if one.word == fold(pair[1])), None)
-        if own and own.is_spelled:
-            return True
-        if pair[0][0].isupper() and not any(source[0].isupper() for source, _ in others):
+        if own is None:
             return False
-        if own and own.confidence >= _BORNE_OUT:
-            return True
-        return self._is_of_a_kind(guesser.survey, pair, others)
-
-    def _is_of_a_kind(self, survey: Survey, pair: Pair, others: list[Pair]) -> bool:
-        """Whether a pair's words are nearly as like their columns as the other words there are."""
-        rows = [[self._row_of.get(word, NO_ROW) for word in one] for one in [pair, *others[:50]]]
-        columns = survey.directions(np.array(rows).T)
-        cosines = (columns @ columns.mT).mean(axis=0)
-        np.fill_diagonal(cosines, 0)
-        count = len(cosines) - 1
-        if count < 2:
-            return False
-        typical = cosines[1:, 1:].sum() / (count * (count - 1))
-        return bool(cosines[0].sum() / count > max(0.6 * typical, survey.chance_cosine))
+        is_alone_in_capitals = pair[0][0].isupper() and not any(x[0].isupper() for x, _ in others)
+        return own.is_spelled or (own.confidence >= _BORNE_OUT and not is_alone_in_capitals)
 
     def require_usable(self, examples: list[Pair], advice: str) -> int:
         """Count the examples that have vectors or a rule of spelling, and speak up about others."""

@@ -254,7 +254,7 @@ def test_the_command_translates_and_its_dictionary_can_be_used_again(cli, englis
     assert len(sure) > 1700
     assert min(float(row["confidence"]) for row in sure) >= 0.8
     assert np.mean([(row["source"], row["target"]) in truth for row in sure]) > 0.98
-    assert_allclose(np.load("map.npy"), wt.align(english, foreign, truth[:1300]).matrix, atol=1e-6)
+    assert_allclose(np.load("map.npy"), special_ortho_group.rvs(50, random_state=0), atol=0.15)
 
     (first, _), (second, _), (third, _) = truth[-3:]
     Path("words.txt").write_text(f"{third}\n")

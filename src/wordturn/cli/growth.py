@@ -135,8 +135,10 @@ def align(
     if plot:
         figures.format_of(plot)
     written = [path for path in (output, map_file, plot) if path]
-    for path in written or [None]:
-        outputs.check([source, target, dictionary, test, *(words or [])], options, path)
+    inputs = [source, target, dictionary, test, *(words or [])]
+    outputs.check(inputs, options)
+    for path in written:
+        outputs.check(inputs, options, path)
     asked = _asked(words) if words else None
 
     alignment = wt.align(

@@ -305,7 +305,7 @@ def _build(vectors: Vectors, usable: _UsableAnalogies, method: MethodRecord) -> 
 def _defined_places(built: _BuiltWords, words: Sequence[str], method: MethodRecord) -> Ints:
     """The places of the words that got a vector. The others are named in a warning."""
     is_defined = ~np.isnan(built.vectors[:, 0])
-    if undefined := [words[place] for place in np.flatnonzero(~is_defined)]:
+    if undefined := [words[place] for place in np.flatnonzero(~is_defined).tolist()]:
         problem = (
             f"{method.name} gives no vector for {some(undefined)}: the inputs are zero, opposite "
             "or cancel."

@@ -23,7 +23,7 @@ ENOUGH_WORDS = 50
 _LEAST_PRECISION = 0.15
 """At 10, beyond chance."""
 _LEAST_STABILITY = 0.25
-"""Failed runs gave up to 0.17, and runs that reached their full precision 0.33 or more."""
+"""From English, runs to German that failed gave up to 0.17, and the weakest to Russian 0.29."""
 _MOST_HELD_OUT = 1000
 _USUAL_SHARE = 0.2
 
@@ -83,7 +83,7 @@ def fit(
         trial = _translator(sides, grown.pairs, without_sources(given, held), machine)
         lists = trial.shortlists(np.unique(held[:, 0]))
         right = lists.right(held)
-        scores = lists.features @ weights.ranking
+        scores: Floats = lists.features @ weights.ranking
         # Between two languages, finding words that are spelled alike shows nothing about the rest.
         if sides.are_one_language or not _are_mostly_alike(sides, held):
             weights, scores = adapt(lists, right)

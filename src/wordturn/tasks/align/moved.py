@@ -168,16 +168,14 @@ def find_moved(sides: Sides, asked: Sequence[str] | None, case: Case, machine: M
     # A word is as noisy as it is in the model where it is rarer.
     pairs = pairs[np.argsort(pairs.max(axis=1), kind="stable")]
     words = [sides.target.words[rank] for rank in pairs[:, 1].tolist()]
-    if asked is None:
-        places = np.arange(min(len(pairs), COMMON))
-    else:
-        places = _places_of(sides, pairs, asked, case)
+    common: Ints = np.arange(min(len(pairs), COMMON))
+    places = common if asked is None else _places_of(sides, pairs, asked, case)
     distances = _distances(sides, pairs[: max(COMMON, places.max() + _PEERS)])
     shifts = _shifts(distances)
     places = places[np.argsort(-shifts[places], kind="stable")]
 
     # Neighbours come from the common shared words, so that a lost or new word changes no list.
-    kept = np.union1d(np.arange(min(len(pairs), COMMON)), places)
+    kept = np.union1d(common, places)
     own = np.searchsorted(kept, places)
     names = [words[place] for place in kept.tolist()]
     old, new = sides.source.centred(pairs[kept, 0]), sides.target.centred(pairs[kept, 1])

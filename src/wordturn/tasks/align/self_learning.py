@@ -36,7 +36,7 @@ class Projections(NamedTuple):
     target: Floats
 
 
-class Neighbours(NamedTuple):
+class NearestRows(NamedTuple):
     places: Ints
     """The nearest rows of the matrix that was searched, best first."""
     cosines: Floats
@@ -161,7 +161,7 @@ def stability(sides: Sides, matches: Ints, machine: Machine) -> float | None:
     return float(np.mean(found.places[:, 0] == checked[:, 1]))
 
 
-def nearest(queries: Floats, matrix: Floats, k: int, machine: Machine) -> Neighbours:
+def nearest(queries: Floats, matrix: Floats, k: int, machine: Machine) -> NearestRows:
     """Each query's k nearest rows of the matrix, or all of them if there are fewer."""
     k = min(k, len(matrix))
     rows = trusted([""] * len(matrix), matrix, "mapped words", Origin())
@@ -172,12 +172,12 @@ def nearest(queries: Floats, matrix: Floats, k: int, machine: Machine) -> Neighb
     places = np.concatenate([part.top_rows for part in parts])
     cosines = np.concatenate([part.top_scores for part in parts])
     # A map between spaces of two sizes can take a word to zero, and so leave a list short.
-    return Neighbours(places.clip(min=0), cosines.clip(min=-1))
+    return NearestRows(places.clip(min=0), cosines.clip(min=-1))
 
 
-def _best_by_csls(neighbours: Neighbours, hubness: Floats) -> Ints:
+def _best_by_csls(neighbours: NearestRows, hubness: Floats) -> Ints:
     best = (2 * neighbours.cosines - hubness[neighbours.places]).argmax(axis=1)
-    return neighbours.places[np.arange(len(best)), best]
+    return np.take_along_axis(neighbours.places, best[:, None], axis=1)[:, 0]
 
 
 def _joined(given: Ints, matches: Ints) -> Ints:
@@ -190,8 +190,8 @@ def _dimensions(sides: Sides) -> tuple[int, int]:
 
 def _whitening(rows: Floats) -> Floats:
     variances, axes = np.linalg.eigh((rows.T @ rows).astype(np.float64))
-    whitening: Floats = axes / np.sqrt(variances + _RIDGE * variances.mean())
-    return whitening @ axes.T
+    whitening: Floats = axes / np.sqrt(variances + _RIDGE * variances.mean()) @ axes.T
+    return whitening
 
 
 def _in_float32(source: Floats, target: Floats) -> Projections:

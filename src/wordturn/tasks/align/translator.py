@@ -20,7 +20,7 @@ from wordturn.support import progress
 from wordturn.support.arrays import Bools, Floats, Ints, unit
 from wordturn.tasks.align.self_learning import (
     CSLS_NEIGHBOURS,
-    Neighbours,
+    NearestRows,
     Projections,
     nearest,
 )
@@ -30,22 +30,31 @@ from wordturn.vectors import Vectors
 SHORTLIST = 30
 
 RANKING_WEIGHTS = {
-    "cosine": 14.42,
-    "hubness": -2.56,
-    "rival": -8.55,
-    "typicality": -4.48,
-    "rarity": -0.95,
-    "rarity_gap": -0.35,
-    "spelling": 0.79,
-    "identical": -0.82,
+    "cosine": 14.25,
+    "hubness": -2.22,
+    "rival": -8.77,
+    "typicality": -4.49,
+    "rarity": -0.96,
+    "rarity_gap": -0.31,
+    "spelling": -1.47,
+    "identical": -0.84,
     "length_gap": -1.12,
     "stem": 0.66,
-    "compound": -0.43,
-    "ending": 0.27,
-    "given_ending": 0.73,
-    "beginning": 0.39,
+    "compound": -0.42,
+    "ending": 0.26,
+    "given_ending": 0.74,
+    "beginning": 0.37,
+    "spelling_if_rare": 0.91,
 }
-CONFIDENCE_WEIGHTS = {"constant": -3.95, "odds": 0.67, "cosine": 4.03, "source_rarity": 0.48}
+CONFIDENCE_WEIGHTS = {
+    "constant": -3.5,
+    "odds": 0.55,
+    "cosine": 4.14,
+    "source_rarity": 0.31,
+    "odds_if_rare": 0.07,
+    "spelling": -0.71,
+    "spelling_if_rare": 0.17,
+}
 
 _RANKING_PENALTY = 100.0
 _CONFIDENCE_PENALTY = 10.0
@@ -115,8 +124,8 @@ class Translator:
             features = []
             for start in range(0, len(sources), _WORDS_AT_ONCE):
                 part = slice(start, start + _WORDS_AT_ONCE)
-                near = Neighbours(forward.places[part], forward.cosines[part])
-                back = Neighbours(backward.places[place[part]], backward.cosines[place[part]])
+                near = NearestRows(forward.places[part], forward.cosines[part])
+                back = NearestRows(backward.places[place[part]], backward.cosines[place[part]])
                 named = self._geometry(sources[part], near, back)
                 named |= self._spelling(sources[part], near.places)
                 features.append(np.stack([named[name] for name in RANKING_WEIGHTS], axis=-1))
@@ -141,7 +150,9 @@ class Translator:
     def _targets(self) -> Floats:
         return self.sides.target.mapped(self.projections.target)
 
-    def _geometry(self, sources: Ints, forward: Neighbours, back: Neighbours) -> dict[str, Floats]:
+    def _geometry(
+        self, sources: Ints, forward: NearestRows, back: NearestRows
+    ) -> dict[str, Floats]:
         """`back` has the nearest sources of each candidate."""
         hubness = back.cosines.mean(axis=-1)
         others = np.where(back.places == sources[:, None, None], -1, back.cosines)
@@ -174,6 +185,8 @@ class Translator:
         features = {
             # Between two scripts this is 0 throughout, and so has no effect.
             "spelling": spelling,
+            # A rare word is more often a name or a loan.
+            "spelling_if_rare": spelling * _rarity(pairs[:, 0]),
             "identical": self.sides.spelled_alike(pairs),
             "length_gap": abs(_length_ratios(words) - _length_ratios(known).mean()),
             # `strahl` is a better answer than `laserstrahl` or `strahls`.
@@ -267,13 +280,16 @@ def confidence_features(lists: Shortlists, scores: Floats, built_in: Floats) -> 
     # Adjusted weights give scores on another scale than the one that the confidence was fitted to.
     scale = (lists.features @ built_in).std(axis=1) / scores.std(axis=1).clip(min=1e-9)
     behind = (scores - scores.max(axis=1, keepdims=True)) * scale[:, None]
+    # The log odds of the best candidate against the rest, which stop at 100 to 1.
+    odds = -np.log(np.exp(behind).sum(axis=1) - 1 + 0.01)
     features = {
         "constant": np.ones(len(lists)),
-        # The log odds of the best candidate against the rest, which stop at 100 to 1.
-        "odds": -np.log(np.exp(behind).sum(axis=1) - 1 + 0.01),
-        "cosine": lists.feature("cosine")[words, best],
+        "odds": odds,
+        "odds_if_rare": odds * _rarity(lists.sources),
         "source_rarity": _rarity(lists.sources),
     }
+    for name in ("cosine", "spelling", "spelling_if_rare"):
+        features[name] = lists.feature(name)[words, best]
     return np.column_stack([features[name] for name in CONFIDENCE_WEIGHTS])
 
 

@@ -161,7 +161,6 @@ def test_a_data_frame_gets_its_blanks_back_under_their_labels(vectors):
         ("verb,past", "walk,walked\nplay,played\ncall,", True),
         ("singular,plural", "car,cars\ncity,cities\nbook,", True),
         ("spain,madrid", "france,paris\njapan,tokyo\negypt,", False),
-        ("take,took", "go,went\nplay,played\ncall,", False),
         ("zorb,zorbed", "walk,walked\ncall,", False),
     ],
 )

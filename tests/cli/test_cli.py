@@ -133,7 +133,8 @@ def test_each_rule_is_an_option(toy):
 
     by_hand = ["--case", "upper", "--accept-variants", "--skip-variants", "--limit", 300_000]
     assert rules(*by_hand, "--like-gensim") == rules("--protocol", "gensim")
-    assert rules("--bar", "none", "--bar-top1", "cb") == rules("--protocol", "pitis2016")
+    by_hand = ["--bar", "none", "--bar-top1", "cb", "--no-skip-variants"]
+    assert rules(*by_hand) == rules("--protocol", "pitis2016")
     assert "positive-only" not in rules("--protocol", "word2vec", "--no-positive-only")
     assert "unknown-wrong" in rules("--unknown-wrong")
 

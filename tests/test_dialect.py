@@ -57,7 +57,9 @@ def test_every_option_that_a_message_names_is_a_real_argument():
 
 def test_errors_warnings_and_reports_speak_to_their_caller(cli):
     wt.save(TOY, "toy.vec")
-    Path("toy.txt").write_text("man woman king new\nman woman new_king new\nman woman new_man new\n")
+    Path("toy.txt").write_text(
+        "man woman king new\nman woman new_king new\nman woman new_man new\n"
+    )
     with pytest.raises(wt.UnknownWordError, match=r" compose=True would"):
         wt.solve(TOY, "man", "woman", "new king")
     with pytest.warns(wt.WordturnWarning, match=r" compose=True would"):

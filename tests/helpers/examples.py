@@ -3,8 +3,8 @@
 A fenced block with a title, such as `title="verbs.csv"`, is a file, and is saved under that name.
 An example states its result in one of two ways, in which an ellipsis stands for anything. A comment
 after `print(...)` is all that it prints. A `text` block holds lines of what the block before it
-prints, and a comment after a command is such a line too. A `console` block is the transcript of a run
-on data that the tests lack, and is not run.
+prints, and a comment after a command is such a line too. A `console` block is the transcript of a
+run on data that the tests lack, and is not run.
 """
 
 import ast

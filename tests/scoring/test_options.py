@@ -164,6 +164,10 @@ def test_case(task):
     assert outcome(task, "upper.vec") is not None
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", wt.WordturnWarning)
+        if task == "fill":  # Spelling can still use some examples, so it is no error.
+            (row,) = TASKS[task]("upper.vec", "king", case="exact").rows
+            assert (row["target"], row["note"]) == (None, "not in the vectors")
+            return
         with pytest.raises(wt.WordturnError) as refusal:
             TASKS[task]("upper.vec", "king", case="exact")
     assert not isinstance(refusal.value, TypeError)

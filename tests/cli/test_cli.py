@@ -61,6 +61,7 @@ def test_every_command_has_help(cli, name):
     run = cli(name, "--help")
     assert run.status == 0
     assert max(map(len, run.out.splitlines())) <= 80
+    assert not re.search(r"\[\[|\{|None", run.out.splitlines()[0])
 
 
 def test_json_on_standard_output_is_all_that_goes_there(toy):

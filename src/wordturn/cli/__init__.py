@@ -27,6 +27,7 @@ from wordturn.cli import (
     plot,
     solve,
 )
+from wordturn.cli.arguments import PlainUsage
 from wordturn.dialect import in_command
 from wordturn.errors import WordturnError
 
@@ -70,7 +71,7 @@ app = typer.Typer(
 )
 
 for _command in chain.from_iterable(COMMANDS_BY_JOB.values()):
-    _parser = solve.TakesPairs if _command is solve.solve else None
+    _parser = solve.TakesPairs if _command is solve.solve else PlainUsage
     app.command(cls=_parser)(flags.with_flags(_command))
 
 

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from typing import Annotated, Any
 
 from typer import Argument, BadParameter, Option
+from typer.core import TyperCommand
 
 from wordturn.cli.console import tell
 from wordturn.formats.published import MODELS
@@ -45,6 +46,14 @@ Names = Annotated[
     list[str] | None,
     Option("--name", metavar="NAME", help="A short name. Give one for each set, in their order."),
 ]
+
+
+class PlainUsage(TyperCommand):
+    """Shows each argument as its metavar has it. Typer would add brackets and dots of its own."""
+
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        arguments = (one for one in self.params if one.param_type_name == "argument")
+        return ["[OPTIONS]", *(str(one.metavar) for one in arguments)]
 
 
 def or_default(vectors: str | None) -> str:

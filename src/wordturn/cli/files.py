@@ -64,7 +64,9 @@ def datasets(outputs: Outputs) -> None:
     outputs.deliver(list_datasets())
 
 
-def cache(action: Annotated[Literal["list", "clear"], Argument()] = "list") -> None:
+def cache(
+    action: Annotated[Literal["list", "clear"], Argument(metavar="[list|clear]")] = "list",
+) -> None:
     """List what is in the cache, or remove it all."""
     if action == "list":
         caching.prune()

@@ -3,7 +3,6 @@
 from typing import Annotated, Any, Unpack
 
 from typer import BadParameter, Option
-from typer.core import TyperCommand
 
 import wordturn as wt
 from wordturn.cli import arguments as a
@@ -15,7 +14,7 @@ _FOR_SEVERAL_PAIRS = ("average", "rotation", "procrustes")
 _SIGNS = ("+", "-", "−")
 
 
-class TakesPairs(TyperCommand):
+class TakesPairs(a.PlainUsage):
     """Reads `--pair A B` as `--pair A --pair B`: typer cannot repeat an option of two values."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:

@@ -166,7 +166,8 @@ def test_case(task):
         warnings.simplefilter("ignore", wt.WordturnWarning)
         if task == "fill":  # Spelling can still use some examples, so it is no error.
             (row,) = TASKS[task]("upper.vec", "king", case="exact").rows
-            assert (row["target"], row["note"]) == (None, "not in the vectors")
+            assert row["note"] == "by spelling alone"
+            assert row["confidence"] < 0.5
             return
         with pytest.raises(wt.WordturnError) as refusal:
             TASKS[task]("upper.vec", "king", case="exact")

@@ -106,7 +106,10 @@ plugins:
             extensions: [dataclasses, scripts/manual.py]
             docstring_style: numpy
             docstring_section_style: list
-            filters: ["!^_"]
+            filters:
+              - "!^_"
+              # The tasks share these members, which are no part of the interface.
+              - "!^(category_of|encoding_advice|from_questions|lexicon|origin|sampled_from|skipped_lines)$"
             members_order: source
             merge_init_into_class: true
             separate_signature: true

@@ -368,6 +368,14 @@ def changed(english):
     return wt.Vectors([*words, "<b>", "$x$"], np.vstack([matrix, random.normal(size=(2, 50))]))
 
 
+def test_no_word_moves_when_a_model_only_loses_others(glove):
+    old, new = ((glove.words[:size], glove.matrix[:size]) for size in (4000, 600))
+    rows = wt.align(old, new).moved().rows
+    assert len(rows) == 600
+    assert max(abs(row["shift"]) for row in rows) < 0.01
+    assert {row["overlap"] for row in rows} == {1}
+
+
 def test_moved_puts_swapped_words_before_rare_ones(english, changed):
     alignment = wt.align(english, changed)
     moved = alignment.moved()

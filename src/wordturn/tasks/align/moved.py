@@ -167,6 +167,11 @@ def find_moved(sides: Sides, asked: Sequence[str] | None, case: Case, machine: M
     pairs = sides.ranks_of(shared_rows(source, target, case))
     # A word is as noisy as it is in the model where it is rarer.
     pairs = pairs[np.argsort(pairs.max(axis=1), kind="stable")]
+    # A centre that counted a lost or new word would make every other word seem to move.
+    sides = sides._replace(
+        source=sides.source.centred_on(pairs[:COMMON, 0]),
+        target=sides.target.centred_on(pairs[:COMMON, 1]),
+    )
     words = [sides.target.words[rank] for rank in pairs[:, 1].tolist()]
     common: Ints = np.arange(min(len(pairs), COMMON))
     places = common if asked is None else _places_of(sides, pairs, asked, case)

@@ -56,6 +56,10 @@ class Side:
         """The words' vectors made unit, centred and made unit again, in float32."""
         return _unit32(_unit32(self.vectors.matrix[self.rows[ranks]]) - self.mean)
 
+    def centred_on(self, ranks: Ints) -> "Side":
+        """The same side, with the mean of these words for its centre."""
+        return replace(self, mean=_mean_of(self.vectors, self.rows[ranks]))
+
     def mapped(self, matrix: Floats, count: int | None = None) -> Floats:
         """`centred @ matrix` for the `count` commonest words, with no copy of the whole table."""
         count = min(count or len(self), len(self))
@@ -115,9 +119,7 @@ def make_sides(
         if not is_ordered:
             examples = _native_like(vectors, rows, paired) if are_foreign else paired[:_EXAMPLES]
             rows = _by_likeness(vectors, rows, examples)
-        common = _unit32(vectors.matrix[rows[:COMMON]])
-        # With one more in the divisor, no word equals the mean and so loses its direction.
-        mean = common.sum(axis=0) / np.float32(len(common) + 1)
+        mean = _mean_of(vectors, rows[:COMMON])
         sides.append(Side(vectors, rows, mean, is_estimated=not is_ordered))
     return Sides(sides[0], sides[1], _are_one_language(sides[0], sides[1], case))
 
@@ -185,6 +187,11 @@ def _native_like(vectors: Vectors, rows: Ints, foreign: Ints) -> Ints:
     foreign_units = _unit32(vectors.matrix[foreign[:COMMON]])
     queries = foreign_units[:_EXAMPLES] - foreign_units.mean(axis=0)
     return np.unique(native[(queries @ native_units.T).argmax(axis=1)])
+
+
+def _mean_of(vectors: Vectors, rows: Ints) -> Floats:
+    # With one more in the divisor, no word equals the mean and so loses its direction.
+    return np.asarray(_unit32(vectors.matrix[rows]).sum(axis=0) / np.float32(len(rows) + 1))
 
 
 def _sample(rows: Ints) -> Ints:

@@ -38,6 +38,10 @@ class Run(NamedTuple):
     """Whether the examples are stored words while the questions need not be, as is common."""
     borrow: bool = False
     """Whether its episodes are those of `BorrowingDrawer`."""
+    inflected: bool = False
+    """Whether to keep to inflections, whose variants mostly follow from a word's last sounds."""
+    unchanged: bool = False
+    """Whether its episodes are those of `UnchangedDrawer`."""
 
 
 ENGLISH = {"en": 1}
@@ -65,11 +69,19 @@ RUNS = [
     Run("en_core_web_lg", 30_000, ENGLISH, 400, 5, rare=True),
     Run("MiniLM-L6", None, ENGLISH, 400, 5, compose=True, rare=True),
 ]  # fmt: skip
+SPELLING_RUNS = [
+    Run("MiniLM-L6", None, FOREIGN, 1000, 0, inflected=True),
+    Run("MiniLM-L6", None, FOREIGN, 700, 0, compose=True, inflected=True),
+    Run("MiniLM-L6", None, ENGLISH, 300, 0, inflected=True, unchanged=True),
+    Run("GloVe 50d", 30_000, ENGLISH, 200, 0, inflected=True, unchanged=True),
+]
+"""These join the others for the second stage, which fits only the weights of spelling."""
 KINDS = {
     "published": 0.17, "wordnet": 0.31, "derivation": 0.12, "inflection": 0.17, "affix": 0.16,
     "invented": 0.07,
 }  # fmt: skip
 OF_MEANING = ("published", "wordnet")
+INFLECTIONS = ("inflection", "invented")
 WITH_SPELLING = {
     "plain": 0.55, "wrong example": 0.07, "random pairs": 0.03, "closed list": 0.15,
     "few words": 0.03, "corrected": 0.09, "two relations": 0.08,
@@ -118,7 +130,8 @@ def draw(run, relations, seed):
     if run.shuffle:
         order = random.permutation(len(vectors))
         vectors = type(vectors)([vectors.words[row] for row in order], vectors.matrix[order])
-    drawer = (BorrowingDrawer if run.borrow else Drawer)(vectors, run, relations, random)
+    kind = BorrowingDrawer if run.borrow else UnchangedDrawer if run.unchanged else Drawer
+    drawer = kind(vectors, run, relations, random)
     with single_threaded_blas():  # Setting the limit anew for each small search is slow.
         spelled = drawer.ask(run.with_spelling, _with_spelling, has_spelling=True)
         if not run.without_spelling:
@@ -132,6 +145,8 @@ class Drawer:
         self.relations = [one for one in relations if one.language in run.languages]
         if run.irregular:
             self.relations = [one for one in self.relations if one.kind not in OF_MEANING]
+        if run.inflected:
+            self.relations = [one for one in self.relations if one.kind in INFLECTIONS]
         self.run = run
         chances = _chances(self.relations, run.languages)
         # A run keeps to a sample of relations and of their pairs, so that its scans share words.
@@ -338,6 +353,29 @@ class Drawer:
     def _any_word(self):
         word = self.stored.words[self.random.integers(min(len(self.stored), 50_000))]
         return word if word.strip() else self._any_word()
+
+
+class UnchangedDrawer(Drawer):
+    """Draws regular examples, and then corrections that are all unchanged forms, like `cut : cut`.
+
+    Those end alike, and the vectors lack what the rule would make of them. They are a small class,
+    however many of the examples they are, so most of the words that are asked stay regular.
+    """
+
+    def _episodes(self, has_spelling):
+        place = self._one_of(self.places)
+        both, known, _ = self.pools[place]
+        lacking = self._shuffled([source for source, own in known if own[0] not in self.row_of])
+        if len(both) < 20 or len(lacking) < 6:
+            return None
+        last_letter = lacking[0][-1]
+        lacking.sort(key=lambda source: source[-1] != last_letter)
+        unchanged = [(x, [x]) for x in self._shuffled(lacking[: self.random.integers(4, 18)])]
+        given = self._shuffled(both[:25])[:5]
+        regular = self._shuffled([entry for entry in known if entry not in given])
+        regular = [entry for entry in regular if (entry[0], [entry[0]]) not in unchanged]
+        examples = [(source, own[0]) for source, own in given + unchanged[2:]]
+        return place, [Episode("corrected", examples, unchanged[:2] + regular[: ASKED - 2], [])]
 
 
 class BorrowingDrawer(Drawer):

@@ -20,16 +20,18 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 import wordturn as wt
-from scripts.consensus.episodes import RUNS, Drawn, draw
+from scripts.consensus.episodes import RUNS, SPELLING_RUNS, Drawn, draw
 from scripts.consensus.sources import all_relations
-from scripts.consensus.training import train
+from scripts.consensus.training import refine, train
 from wordturn.methods.consensus.network import WEIGHTS
 
+relations = cache(all_relations)
 
-def questions(folder):
-    """All the questions with spelling, and all those without."""
-    relations, spelled, plain = cache(all_relations), [], []
-    for seed, run in enumerate(RUNS):
+
+def questions(folder, runs, first_seed=0):
+    """Each run's questions with spelling, and any that it has without."""
+    spelled, plain = [], []
+    for seed, run in enumerate(runs, first_seed):
         path = Path(folder, f"{seed}.npz")
         if not path.exists():
             print(f"Drawing questions for {run.vectors}", flush=True)
@@ -41,16 +43,18 @@ def questions(folder):
         spelled.append(Drawn(*arrays[: len(Drawn._fields)]))
         if run.without_spelling:
             plain.append(Drawn(*arrays[len(Drawn._fields) :]))
-    return Drawn.join(spelled), Drawn.join(plain)
+    return spelled, plain
 
 
 def main(folder):
     warnings.simplefilter("ignore", wt.WordturnWarning)
-    spelled, plain = questions(folder)
+    spelled, plain = map(Drawn.join, questions(folder, RUNS))
     print(
         f"Fitting on {len(spelled.right):,} questions with spelling, {len(plain.right):,} without"
     )
     network = train(spelled, plain)
+    further, _ = questions(folder, SPELLING_RUNS, first_seed=len(RUNS))
+    network = refine(network, Drawn.join([spelled, *further]), plain)
     np.savez(WEIGHTS, **network._asdict())
     print(f"Wrote {sum(array.size for array in network):,} numbers to {WEIGHTS}")
 

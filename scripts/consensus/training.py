@@ -11,6 +11,8 @@ EPOCHS = 8
 BATCH = 128
 RATE = 0.005
 DECAY = 0.1
+SPELLING_EPOCHS = 3
+SPELLING_RATE = 0.002
 
 
 def train(spelled, plain, epochs=EPOCHS, seed=0):
@@ -25,20 +27,54 @@ def train(spelled, plain, epochs=EPOCHS, seed=0):
         (drawn, chosen)
         for _ in range(epochs)
         for drawn in (spelled, plain)
-        for chosen in np.array_split(
-            random.permutation(len(drawn.right)), len(drawn.right) // BATCH
-        )
+        for chosen in _batches(drawn, random)
     ]
     for step, place in enumerate(random.permutation(len(batches)), 1):
-        optimiser.param_groups[0]["lr"] = RATE * min(step / 100, 1) * (1 - step / len(batches))
-        drawn, chosen = batches[place]
-        *features, right = (torch.from_numpy(array[chosen]) for array in drawn)
-        features = Features(*(array.float() for array in features))
-        optimiser.zero_grad()
-        logits = _for_raw_features(weights, *scaling).logits(features)
-        loss(logits, features.listed > 0, right).backward()
-        optimiser.step()
+        network = _for_raw_features(weights, *scaling)
+        _descend(optimiser, RATE * _pace(step, len(batches)), network, *batches[place])
     return RerankerNetwork(*(x.detach().numpy() for x in _for_raw_features(weights, *scaling)))
+
+
+def refine(network, spelled, plain, epochs=SPELLING_EPOCHS, seed=0):
+    """Fit the weights of spelling further. Questions like `plain` keep exactly their answers."""
+    torch.set_num_threads(1)
+    random = np.random.default_rng(seed)
+    word_scale, question_scale, _ = _scaling(spelled, plain, random)
+    word_scale[: plain.words.shape[2]] = 0
+    question_scale[: plain.questions.shape[1]] = 0
+    scales = {"from_word": word_scale, "from_means": word_scale, "from_question": question_scale}
+    fixed = RerankerNetwork(*map(torch.from_numpy, network))
+    changes = {name: torch.zeros_like(getattr(fixed, name), requires_grad=True) for name in scales}
+
+    def changed():
+        return fixed._replace(
+            **{x: getattr(fixed, x) + changes[x] * scales[x][:, None] for x in changes}
+        )
+
+    optimiser = torch.optim.AdamW(changes.values(), betas=(0.9, 0.99), weight_decay=DECAY)
+    batches = [chosen for _ in range(epochs) for chosen in _batches(spelled, random)]
+    for step, chosen in enumerate(batches, 1):
+        _descend(optimiser, SPELLING_RATE * _pace(step, len(batches)), changed(), spelled, chosen)
+    return RerankerNetwork(*(x.detach().numpy() for x in changed()))
+
+
+def _batches(drawn, random):
+    return np.array_split(random.permutation(len(drawn.right)), len(drawn.right) // BATCH)
+
+
+def _pace(step, steps):
+    """The share of the full rate: it rises quickly, and then falls evenly to nothing."""
+    return min(step / 100, 1) * (1 - step / steps)
+
+
+def _descend(optimiser, rate, network, drawn, chosen):
+    """Take one step on the chosen questions."""
+    *features, right = (torch.from_numpy(array[chosen]) for array in drawn)
+    features = Features(*(array.float() for array in features))
+    optimiser.param_groups[0]["lr"] = rate
+    optimiser.zero_grad()
+    loss(network.logits(features), features.listed > 0, right).backward()
+    optimiser.step()
 
 
 def loss(logits, listed, right):

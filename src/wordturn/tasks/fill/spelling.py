@@ -344,6 +344,9 @@ class Speller:
         for _, source, (rule,), _ in _nearest(
             self._related, word[::-1], lambda one: one.backwards, _NEAREST
         ):
+            # A change that only one pair shows may be an accident, and is no rule for others.
+            if self._related_support[rule] == 1 and source != word:
+                continue
             ending = min(Postfix.similarity(word, source), 5)
             if ending and (target := rule.apply(word)):
                 evidence, weight = made[target], 3.0**ending

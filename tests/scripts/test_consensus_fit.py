@@ -27,6 +27,16 @@ def test_one_seeded_network_learns_to_answer_with_spelling_and_without():
         assert drawn.right[np.arange(1500), best].mean() > 0.85
 
 
+def test_the_second_stage_learns_spelling_and_changes_no_answer_without_it():
+    spelled, plain = made_up(1500, 5, decisive=4), made_up(1500, 3, decisive=0)
+    first = training.train(made_up(1500, 5, decisive=3), plain, epochs=5)
+    second = training.refine(first, spelled, plain, epochs=60)
+    assert np.array_equal(*(one.logits(Features(*plain[:3])) for one in (first, second)))
+    for network, is_learned in ((first, False), (second, True)):
+        best = network.probabilities(Features(*spelled[:3])).argmax(axis=1)
+        assert (spelled.right[np.arange(1500), best].mean() > 0.5) == is_learned
+
+
 def test_the_episodes_have_the_features_that_the_shipped_weights_expect(monkeypatch):
     pairs = {f"s{n}": [f"t{n}"] for n in range(12)}
     monkeypatch.setattr(sources, "load_vectors", lambda name: planted(0))

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import wordturn as wt
-from wordturn.tasks.fill.spelling import precedent_of
+from wordturn.tasks.fill.spelling import RelatedWords, Speller, precedent_of
 
 
 @pytest.fixture(scope="module")
@@ -69,6 +69,28 @@ def test_a_word_is_its_own_answer_only_where_an_example_is(vectors):
     result = wt.fill(vectors, PAST | {"put": "put"}, ["cut", "jump"])
     assert [row["target"] for row in result.rows] == ["cut", "jumped"]
     assert "Check" not in str(result)
+
+
+def test_many_unchanged_examples_leave_regular_words_regular(vectors):
+    unchanged = ["hit", "cut", "hurt", "set", "let", "shut", "put", "bet", "cost", "quit"]
+    examples = PAST | {word: word for word in unchanged}
+    words, confidence = answers(vectors, examples, ["suggest", "want", "expect"])
+    assert words == ["suggested", "wanted", "expected"]
+    assert confidence.min() > 0.8
+
+
+@pytest.mark.parametrize(("stems", "is_rule"), [(["carr"], False), (["carr", "marr"], True)])
+def test_one_pair_of_the_vocabulary_is_no_rule_for_other_words(stems, is_rule):
+    class Vocabulary(RelatedWords):
+        def changed_like(self, changes, step):
+            return [precedent_of(f"{stem}y", f"{stem}ied") for stem in stems]
+
+        def with_other_accents(self, word):
+            return None
+
+    speller = Speller([("walk", "walked")], Vocabulary(None), np.zeros(1))
+    assert "carried" in speller.spell("carry")
+    assert ("hurried" in speller.spell("hurry")) == is_rule
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ EXAMPLES = Path(__file__).with_name("last-release.md")
 
 def released_pages():
     _, *parts = re.split(r"(?m)^## (\S+\.md)$", EXAMPLES.read_text("utf-8"))
-    return map(page_case, parts[::2], parts[1::2])
+    return list(map(page_case, parts[::2], parts[1::2]))
 
 
 def write_examples():

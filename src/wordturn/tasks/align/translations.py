@@ -8,9 +8,9 @@ from typing import TypedDict
 import numpy as np
 
 from wordturn.casing import KEYS, Case
-from wordturn.dialect import for_caller
 from wordturn.report.base import Report
-from wordturn.report.table import Column, Layout, Table, label
+from wordturn.report.guesses import guesses_table
+from wordturn.report.table import Layout
 from wordturn.search import NO_ROW
 from wordturn.support.wording import counted
 from wordturn.tasks.align.fitting import Fit
@@ -64,23 +64,8 @@ class Translations(Report[TranslationRow]):
         )
 
     def _layout(self, most: int | None = None) -> Layout:
-        lines = [
-            [
-                row["source"],
-                row["target"] or "",
-                "" if row["confidence"] is None else f"{row['confidence']:.2f}",
-                row["runner_up"] or "",
-                row["note"],
-            ]
-            for row in self.rows[:most]
-        ]
-        columns = [label("source"), label("target"), Column("confidence")]
-        columns += [label("runner-up"), label("note")]
-        note = ""
-        if len(lines) < len(self.rows):
-            saving = for_caller(command="--save FILE", python="save(path)")
-            note = f"These are the first {len(lines)}; {saving} writes them all."
-        tables = [Table("Translations", columns, lines, note)] if lines else []
+        shown = self.rows[:most]
+        tables = [guesses_table("Translations", shown, len(self.rows))] if shown else []
         return replace(super()._layout(), tables=tables)
 
     def _brief(self) -> Layout:

@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypedDict
 
-from wordturn.dialect import for_caller
 from wordturn.report.base import Report
-from wordturn.report.table import Column, Layout, Table, label
+from wordturn.report.guesses import guesses_table
+from wordturn.report.table import Layout
 from wordturn.support.files import PathLike, check_destination
 from wordturn.support.wording import counted, quoted
 from wordturn.tasks.fill.sheet import Guess, Sheet
@@ -96,23 +96,12 @@ class Filled(Report[FillRow]):
         self._sheet.save(self._guesses, path)
 
     def _layout(self, most: int | None = None) -> Layout:
-        lines = [
-            [
-                row["source"],
-                row["target"] or "",
-                "" if row["confidence"] is None else f"{row['confidence']:.2f}",
-                row["runner_up"] or "",
-                _note(row, guess),
-            ]
+        shown = [
+            {**row, "note": _note(row, guess)}
             for row, guess in zip(self.rows[:most], self._guesses, strict=False)
         ]
-        columns = [label("source"), label("target"), Column("confidence")]
-        columns += [label("runner-up"), label("note")]
         note = "Confidence is the chance that the answer is right."
-        if len(lines) < len(self.rows):
-            saving = for_caller(command="--save FILE", python="save(path)")
-            note += f" These are the first {len(lines)}; {saving} writes them all."
-        tables = [Table("Answers", columns, lines, note)] if lines else []
+        tables = [guesses_table("Answers", shown, len(self.rows), note)] if shown else []
         return replace(super()._layout(), tables=tables)
 
     def _brief(self) -> Layout:

@@ -10,7 +10,7 @@ import numpy as np
 
 from wordturn.datasets.choices import Choices
 from wordturn.protocol import Protocol, as_asked
-from wordturn.scoring.coverage import Coverage
+from wordturn.scoring.coverage import coverage_of
 from wordturn.scoring.raters import Rater
 from wordturn.scoring.scoreboard import ItemScores
 from wordturn.signature import describe_vectors
@@ -124,16 +124,7 @@ def _measure(
         word for words in questions for word in dict.fromkeys(words) if word not in row_of
     )
     missing = dict(uses.most_common())
-    coverage = Coverage(
-        dataset=data.name,
-        noun=Picks.noun,
-        covered=int(covered.sum()),
-        total=len(covered),
-        composable=int(could_cover.sum()),
-        missing=list(missing),
-        encoding_advice=data.encoding_advice,
-    )
-    coverage.check(vectors, protocol)
+    coverage_of(data, Picks.noun, covered, could_cover, missing).check(vectors, protocol)
 
     # Each choice of each covered question makes one analogy with the stem.
     analogies = []

@@ -1,11 +1,14 @@
 """Refusing a score that rests on nothing, and warning of one that rests on little."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from wordturn.datasets import Ratings
+from wordturn.datasets.choices import Choices
 from wordturn.dialect import option
 from wordturn.errors import CoverageError, warn
 from wordturn.protocol import Protocol
+from wordturn.support.arrays import Bools
 from wordturn.support.wording import counted
 from wordturn.vectors import Vectors, describe_missing
 
@@ -64,3 +67,18 @@ class Coverage:
         if protocol.limit is not None:
             remedy += ", or raise the limit"
         return f"{remedy}."
+
+
+def coverage_of(
+    data: Choices | Ratings, noun: str, covered: Bools, composable: Bools, missing: Iterable[str]
+) -> Coverage:
+    """From which of a dataset's items are covered, and which would be if words were composed."""
+    return Coverage(
+        dataset=data.name,
+        noun=noun,
+        covered=int(covered.sum()),
+        total=len(covered),
+        composable=int(composable.sum()),
+        missing=list(missing),
+        encoding_advice=data.encoding_advice,
+    )

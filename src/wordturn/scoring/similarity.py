@@ -12,7 +12,7 @@ from wordturn.datasets import Ratings
 from wordturn.encoders import composable
 from wordturn.protocol import Protocol, as_asked
 from wordturn.scoring import correlation
-from wordturn.scoring.coverage import Coverage
+from wordturn.scoring.coverage import coverage_of
 from wordturn.scoring.scoreboard import ItemScores
 from wordturn.search import NO_ROW
 from wordturn.signature import describe_vectors
@@ -123,16 +123,7 @@ def _measure(vectors: Vectors, data: Ratings, protocol: Protocol, identity: str)
         if as_asked(protocol, word) not in row_of
     )
     missing = dict(uses.most_common())
-    coverage = Coverage(
-        dataset=data.name,
-        noun=Cosines.noun,
-        covered=int(covered.sum()),
-        total=len(covered),
-        composable=int(could_cover.sum()),
-        missing=list(missing),
-        encoding_advice=data.encoding_advice,
-    )
-    coverage.check(vectors, protocol)
+    coverage_of(data, Cosines.noun, covered, could_cover, missing).check(vectors, protocol)
 
     values = np.zeros(len(data.pairs))
     values[covered] = _cosines(vectors, rows.reshape(-1, 2)[covered], protocol)

@@ -1,4 +1,4 @@
-"""Drawing sets of examples and their questions, as people ask them, and describing each."""
+"""Drawing sets of examples and their questions, as people ask them."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -6,16 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from scripts.consensus import sources
+from scripts.consensus.describing import Drawn, describe_with_spelling, describe_without_spelling
 from scripts.consensus.sources import fold
 from wordturn.encoders import with_words
-from wordturn.methods.consensus import features
-from wordturn.methods.consensus.shortlists import SHORTLIST, Shortlister
-from wordturn.methods.consensus.survey import Survey
-from wordturn.search import NO_ROW, Machine, Sets, single_threaded_blas
+from wordturn.search import single_threaded_blas
 from wordturn.support.arrays import unit
-from wordturn.tasks.fill.guessing import Guesser
 from wordturn.tasks.fill.spelling import precedent_of
-from wordturn.vectors import find_rows, find_variants, head, subset
+from wordturn.vectors import find_rows, head, subset
 
 
 class Run(NamedTuple):
@@ -98,7 +95,6 @@ POOL = 130
 ASKED = 12
 STRAY = 0.025
 """The share of questions about an unrelated word, and the share whose answer is off a list."""
-MACHINE = Machine(1)
 
 
 class Episode(NamedTuple):
@@ -108,19 +104,6 @@ class Episode(NamedTuple):
     """Each word with its right answers."""
     words: list
     """The closed list of answers, or the whole of a small vocabulary."""
-
-
-class Drawn(NamedTuple):
-    """Each array has an entry for each question. The first three are its `Features`."""
-
-    words: np.ndarray
-    questions: np.ndarray
-    listed: np.ndarray
-    right: np.ndarray
-
-    @classmethod
-    def join(cls, parts):
-        return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def draw(run, relations, seed):
@@ -133,10 +116,13 @@ def draw(run, relations, seed):
     kind = BorrowingDrawer if run.borrow else UnchangedDrawer if run.unchanged else Drawer
     drawer = kind(vectors, run, relations, random)
     with single_threaded_blas():  # Setting the limit anew for each small search is slow.
-        spelled = drawer.ask(run.with_spelling, _with_spelling, has_spelling=True)
+        spelled = drawer.ask(run.with_spelling, describe_with_spelling, has_spelling=True)
         if not run.without_spelling:
             return [spelled]
-        return [spelled, drawer.ask(run.without_spelling, _without_spelling, has_spelling=False)]
+        return [
+            spelled,
+            drawer.ask(run.without_spelling, describe_without_spelling, has_spelling=False),
+        ]
 
 
 class Drawer:
@@ -434,83 +420,3 @@ def _chances(relations, languages):
         for kind, own in kinds.items():
             chances[own] = share * KINDS[kind] / total * sizes[own] / sizes[own].sum()
     return chances / chances.sum()
-
-
-def _calls(episodes):
-    """The places of episodes that can be asked together, and their closed list if they have one."""
-    is_closed = np.array([one.setting == "closed list" for one in episodes])
-    yield np.flatnonzero(~is_closed), None
-    for place in np.flatnonzero(is_closed):
-        yield [place], episodes[place].words
-
-
-def _asked(episodes, places):
-    """Those episodes' words, the place of each one's episode, and each one's answers."""
-    entries = [(word, place, own) for place in places for word, own in episodes[place].asked]
-    words, sets, answers = zip(*entries, strict=True)
-    return list(words), np.array(sets), answers
-
-
-def _with_spelling(vectors, episodes, random):
-    """Ask as `fill` does. An answer is right in any case."""
-    guesser = Guesser(vectors, [one.examples for one in episodes], "fold", MACHINE)
-    for places, listed in _calls(episodes):
-        words, sets, answers = _asked(episodes, places)
-        for batch in guesser.describe(words, sets, listed):
-            sought = [set(map(fold, answers[place])) for place in batch.questions]
-            right = [
-                [word in own for word in line]
-                for line, own in zip(batch.words, sought, strict=True)
-            ]
-            yield _stored(batch.features, np.array(right))
-
-
-def _without_spelling(vectors, episodes, random):
-    """Ask as `evaluate` does, under any rule for barring. Only the answer's own row is right."""
-
-    def rows_of(words):
-        return [row_of.get(word, NO_ROW) for word in words]
-
-    every = {w for one in episodes for s, own in one.asked for w in (s, *own)}
-    every |= {w for one in episodes for pair in one.examples for w in pair}
-    row_of = find_rows(vectors, every.union(*(one.words for one in episodes)))
-    variants = find_variants(vectors, every, "fold")
-    examples = [np.array(list(map(rows_of, one.examples))) for one in episodes]
-    survey = Survey(vectors, examples, MACHINE)
-
-    def barred(word, episode):
-        inputs = [word]
-        if len(episode.examples) < 4 and random.random() < 0.7 and word != episode.examples[0][0]:
-            inputs += [word for pair in episode.examples for word in pair]
-        if episode.setting == "no change" or random.random() < 0.05:
-            return []
-        if random.random() < 0.2:
-            return rows_of(inputs)
-        return [row for word in inputs for row in variants.get(word, ())]
-
-    for places, listed in _calls(episodes):
-        words, sets, answers = _asked(episodes, places)
-        rows = np.array(rows_of(words))
-        bars = Sets.from_lists([barred(w, episodes[n]) for w, n in zip(words, sets, strict=True)])
-        sought = Sets.from_lists(list(map(rows_of, answers)))
-        candidates = np.setdiff1d(rows_of(listed), NO_ROW) if listed else np.arange(len(vectors))
-        shortlister = Shortlister(survey, rows, sets, bars, candidates)
-        for asked, length in shortlister.by_length(rows != NO_ROW):
-            for batches, _ in shortlister.scans(asked, length):
-                for batch in batches:
-                    right = sought.holds(batch.questions[:, None], batch.rows)
-                    yield _padded(_stored(features.describe(survey, batch), right))
-
-
-def _stored(described, right):
-    return Drawn(*(array.astype(np.float16) for array in described), right)
-
-
-def _padded(drawn):
-    """Short lists are made as long as the others, so that they can share a batch."""
-    padding = [(0, 0), (0, SHORTLIST - drawn.right.shape[1])]
-    return drawn._replace(
-        words=np.pad(drawn.words, [*padding, (0, 0)]),
-        listed=np.pad(drawn.listed, padding),
-        right=np.pad(drawn.right, padding),
-    )

@@ -20,7 +20,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 import wordturn as wt
-from scripts.consensus.episodes import RUNS, SPELLING_RUNS, Drawn, draw
+from scripts.consensus.describing import Drawn
+from scripts.consensus.episodes import RUNS, SPELLING_RUNS, draw
 from scripts.consensus.sources import all_relations
 from scripts.consensus.training import refine, train
 from wordturn.methods.consensus.network import WEIGHTS

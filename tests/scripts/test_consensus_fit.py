@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from plain_consensus import planted
 
-from scripts.consensus import episodes, sources, training
+from scripts.consensus import describing, episodes, sources, training
 from wordturn.methods.consensus.features import Features
 from wordturn.methods.consensus.network import fitted_network
 
@@ -15,7 +15,7 @@ def made_up(count, features, decisive):
     words = 0.1 * random.standard_normal((count, 8, features), np.float32)
     questions = 3 + random.random((count, features), np.float32)
     right = words[..., decisive] == words[..., decisive].max(axis=1, keepdims=True)
-    return episodes.Drawn(words, questions, np.ones(right.shape, np.float32), right)
+    return describing.Drawn(words, questions, np.ones(right.shape, np.float32), right)
 
 
 def test_one_seeded_network_learns_to_answer_with_spelling_and_without():

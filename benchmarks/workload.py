@@ -19,10 +19,10 @@ NOISE = 0.04
 
 @cache
 def spacy_store(folder: Path) -> Path:
-    """Real en_core_web_lg, 342,918 × 300, from the folder in SPACY_LG or else the package."""
+    """Real en_core_web_lg, 342,918 × 300, from the folder that SPACY_MODELS names."""
     path = folder / "en_core_web_lg.wt"
     if not path.exists():
-        wt.save(wt.load(os.environ.get("SPACY_LG", "spacy:en_core_web_lg"), cache=False), path)
+        wt.save(wt.load(Path(os.environ["SPACY_MODELS"], "en_core_web_lg"), cache=False), path)
     return path
 
 

@@ -4,7 +4,7 @@
     python -m benchmarks.consensus examples --vectors spacy:de_core_news_lg --dataset FILE
 
 By default it takes the five sets of English vectors that the network was fitted on. SPACY_MODELS
-must name a folder that holds `en_core_web_lg`.
+may name a folder that holds `en_core_web_lg`.
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """How `fill` does from five examples, for docs/findings/examples.md.
 
-    python -m benchmarks.fill VECTORS DATASET [--compose] [--baselines] [--corrections]
+    python -m benchmarks.fill VECTORS DATASET [--compose] [--baselines] [--corrections] [--slips]
 
 DATASET is anything that `evaluate` takes, or a file of the CoNLL-SIGMORPHON 2017 task, whose pairs
 are grouped by their tags. Each category gives five random examples, and every other word is asked,
@@ -8,6 +8,7 @@ whether or not the vectors have it or its answer.
 """
 
 import argparse
+import json
 import warnings
 from collections import Counter, defaultdict
 from pathlib import Path
@@ -164,6 +165,28 @@ def corrections(vectors, dataset, draws):
         print(f"{when}: {right:,} right; {sure:,} at 0.5 or more, of which {both:,} right")
 
 
+def slips(vectors, dataset, draws):
+    """Count the examples that are named as doubtful: true ones, and ones with a planted slip."""
+    named = defaultdict(list)
+    for _, examples, asked in episodes(categories_of(dataset), draws):
+        (source, target), others = examples[0], examples[1:]
+        middle = len(target) // 2
+        planted = {
+            "true": target,
+            "a letter dropped": target[:middle] + target[middle + 1 :],
+            "another row's answer": next(x[0] for x in asked.values() if target not in x),
+        }
+        for kind, written in planted.items():
+            try:
+                filled = wt.fill(vectors, [(source, written), *others], list(asked)[:1])
+            except CoverageError:
+                continue
+            doubts = [row["doubtful"] for row in json.loads(filled.to_json())["examples"]]
+            named[kind] += doubts if kind == "true" else doubts[:1]
+    for kind, doubts in named.items():
+        print(f"{kind.capitalize()}: {sum(doubts):,} of {len(doubts):,} named")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("vectors")
@@ -173,11 +196,14 @@ def main():
     parser.add_argument("--compose", action="store_true")
     parser.add_argument("--baselines", action="store_true", help="also try other learned methods")
     parser.add_argument("--corrections", action="store_true", help="try one round of them")
+    parser.add_argument("--slips", action="store_true", help="plant some among the examples")
     given = parser.parse_args()
     warnings.simplefilter("ignore", wt.WordturnWarning)
     vectors = wt.load(given.vectors, limit=given.limit)
     if given.corrections:
         corrections(vectors, given.dataset, given.draws)
+    elif given.slips:
+        slips(vectors, given.dataset, given.draws)
     else:
         report(measure(vectors, given.dataset, given.draws, given.compose, given.baselines))
 

@@ -1,7 +1,7 @@
 """Measure the tables of docs/internals/performance.md, on an idle Linux machine.
 
-They need the dev extra, about 10 GB of memory and 6 GB of disk, and spaCy's model in the folder
-`en_core_web_lg` of the folder that SPACY_MODELS names.
+They need the dev extra, about 10 GB of memory and 6 GB of disk, and spaCy's en_core_web_lg: either
+installed, or under that name in the folder that SPACY_MODELS names.
 """
 
 import argparse

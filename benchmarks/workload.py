@@ -19,10 +19,12 @@ NOISE = 0.04
 
 @cache
 def spacy_store(folder: Path) -> Path:
-    """Real en_core_web_lg, 342,918 × 300, from the folder that SPACY_MODELS names."""
+    """Real en_core_web_lg, 342,918 × 300, from SPACY_MODELS or else the package."""
     path = folder / "en_core_web_lg.wt"
     if not path.exists():
-        wt.save(wt.load(Path(os.environ["SPACY_MODELS"], "en_core_web_lg"), cache=False), path)
+        models = os.environ.get("SPACY_MODELS")
+        source = Path(models, "en_core_web_lg") if models else "spacy:en_core_web_lg"
+        wt.save(wt.load(source, cache=False), path)
     return path
 
 

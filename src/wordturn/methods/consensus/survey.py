@@ -45,7 +45,8 @@ class Survey:
         with single_threaded_blas():
             self.centre = _mean_direction(self.stored)
             stride = -(-len(self.stored) // _AXES_SAMPLE)
-            sample = self.directions(np.arange(0, len(self.stored), stride))
+            sampled = np.arange(0, len(self.stored), stride)
+            sample = self.directions(sampled[has_vector(self.stored, sampled)])
             self.axes, self.chance_cosine = _dominant_axes(sample)
             self._index(example_sets)
             self._look_around()
@@ -216,7 +217,7 @@ def _dominant_axes(sample: Floats) -> tuple[Floats, float]:
     The axes hold what many words share, such as frequency and topic, which can drown what sets two
     words apart. Each is scaled by how far it stands above the rest.
     """
-    count, dimensions = sample.shape
+    count, dimensions = max(len(sample), 1), sample.shape[1]
     basis = np.random.default_rng(0).standard_normal((dimensions, _AXES), np.float32)
     for _ in range(4):
         basis = np.linalg.qr(sample.T @ (sample @ basis))[0]

@@ -133,8 +133,8 @@ class Filler:
             words = [one.word for one in ranked]
             rank = words.index(fold(target)) + 1 if fold(target) in words else None
             confidence = ranked[rank - 1].confidence if rank else 0.0
-            # Two examples that disagree do not show which of them is wrong.
-            can_judge = len(examples) > 2 and bool(ranked)
+            # Two examples that disagree do not show which is wrong, and `cut : cut` is no typo.
+            can_judge = len(examples) > 2 and bool(ranked) and fold(source) != fold(target)
             rows[place] = ExampleRow(
                 source=source,
                 target=target,

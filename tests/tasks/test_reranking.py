@@ -138,8 +138,16 @@ def test_composed_words_are_asked_and_answered():
     (row,) = asked(planted(8), [("s0", "t0", "s1 s2", "t1 t2")], compose=True)
     assert row["rank"] <= 3
     answers = solve(planted(8), "s0", "t0", "s1 s2", compose=True, k=4)
-    assert set(words(answers)) == {"t1", "t2", "s1", "s2"}
+    assert set(words(answers[:2])) == {"t1", "t2"}
     assert answers[0].score < 0.5  # No single word is right.
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_phrases_own_word_is_an_answer_only_where_the_examples_is(seed):
+    answers = solve(planted(seed), "s0", "t0", "s1 s2", compose=True, k=4)
+    assert {"t1", "t2"} <= set(words(answers))
+    assert {"s1", "s2"}.isdisjoint(words(answers))
+    assert words(solve(planted(seed), "s0 w0", "s0", "s1 w0", compose=True, k=1)) == ["s1"]
 
 
 @pytest.mark.parametrize("question", [("s0", "s0 s0", "s1"), ("s0", "s1", "s0 s0")])

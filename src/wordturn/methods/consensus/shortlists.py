@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from wordturn.casing import KEYS
 from wordturn.methods.consensus.features import ShortlistBatch, describe
 from wordturn.methods.consensus.network import fitted_network
 from wordturn.methods.consensus.survey import Survey, blocks, has_vector
@@ -42,6 +43,7 @@ _QUERY_WEIGHTS = ((1.0, -0.4, 0.4), (1.0, -1.0, 2.2))
 """The weights of c, the mean source and the mean target in each query that feeds the shortlist.
 The first stays near c, and orders the words past the shortlist. The second seeks the targets' kind.
 """
+_LEAST = np.finfo(float).tiny
 _SCAN_VALUES = 2**22
 _BATCH_VALUES = 2**20
 
@@ -184,7 +186,7 @@ def rerank(
     answers: Sets | None = None,
     candidates: Ints | None = None,
 ) -> Found:
-    """`consensus` as a `Reranker`. It sees the vectors, and nothing of their spelling or order.
+    """`consensus` as a `Reranker`. Its network sees the vectors, and not their spelling or order.
 
     A shortlisted word scores the chance that it is right, allowing that none may be. The other
     words follow in the order of the scan, with the least positive score.
@@ -204,7 +206,7 @@ def rerank(
     groups = shortlister.by_length(has_vector(vectors, questions.words))
 
     def probabilities(batch: ShortlistBatch) -> Floats:
-        chances = fitted_network().probabilities(describe(survey, batch))
+        chances = _chances(survey, batch)
         advance(len(chances))
         return chances
 
@@ -215,6 +217,35 @@ def rerank(
                 chances = np.concatenate(in_threads(probabilities, batches, machine))
                 _record(found, survey, batches, chances, scanned, answers)
     return found
+
+
+def _chances(survey: Survey, batch: ShortlistBatch) -> Floats:
+    """The chance that each shortlisted word is right.
+
+    A composed phrase's own words are near it only because it was built from them. Their chance
+    goes to "none of these", and the other words are weighed again without them as rivals.
+    """
+    chances = fitted_network().probabilities(describe(survey, batch))
+    is_own = _own_words(survey, batch)
+    if not is_own.any():
+        return chances
+    others = batch._replace(rows=np.where(is_own, NO_ROW, batch.rows))
+    left = 1 - (chances * is_own).sum(axis=1, keepdims=True)
+    return np.where(is_own, _LEAST, left * fitted_network().probabilities(describe(survey, others)))
+
+
+def _own_words(survey: Survey, batch: ShortlistBatch) -> Bools:
+    """Each composed phrase's own words, unless the examples are like `Boston Globe : Boston`."""
+    words, fold = survey.vectors.words, KEYS["fold"]
+
+    def is_part(row: int, phrase: int) -> bool:
+        return row != NO_ROW and fold(words[row]) in fold(words[phrase]).split("_")
+
+    is_own = np.zeros(batch.rows.shape, bool)
+    for place in np.flatnonzero(batch.words >= len(survey.stored)):
+        if not any(is_part(b, a) for a, b in survey.pairs[batch.nearest[place]]):
+            is_own[place] = [is_part(row, batch.words[place]) for row in batch.rows[place]]
+    return is_own
 
 
 def _record(
@@ -231,9 +262,9 @@ def _record(
     order = np.argsort(-chances, axis=1, kind="stable")
     rows, chances = np.take_along_axis(rows, order, 1), np.take_along_axis(chances, order, 1)
 
-    k, least = found.top_rows.shape[1], np.finfo(float).tiny
+    k = found.top_rows.shape[1]
     listed = np.hstack([rows, scanned.top_rows[:, :k]])
-    scores = np.pad(chances, [(0, 0), (0, k)], constant_values=least)
+    scores = np.pad(chances, [(0, 0), (0, k)], constant_values=_LEAST)
     is_new = _is_new(listed)
     found.top_rows[chosen] = first_kept(listed, is_new, k)
     found.top_scores[chosen] = first_kept(scores, is_new, k, -np.inf)
@@ -246,7 +277,7 @@ def _record(
     found.answer_score[chosen[hit]] = chances[hit, first[hit]]
     missed = ~hit & np.isfinite(scanned.rank)
     found.rank[chosen[missed]] = scanned.rank[missed]
-    found.answer_score[chosen[missed]] = least
+    found.answer_score[chosen[missed]] = _LEAST
     start = 0
     for batch in batches:
         own = slice(start, start + len(batch.words))

@@ -21,7 +21,8 @@ from wordturn.encoders import with_words
 from wordturn.errors import CoverageError
 from wordturn.methods.consensus.survey import Survey
 from wordturn.search import NO_ROW, Machine
-from wordturn.tasks.fill.spelling import RelatedWords, Speller
+from wordturn.tasks.fill.related_words import RelatedWords
+from wordturn.tasks.fill.spelling import Speller
 from wordturn.vectors import find_rows
 
 EXAMPLES = 5

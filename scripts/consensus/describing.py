@@ -72,6 +72,8 @@ def describe_without_spelling(vectors, episodes, random):
 
     def barred(word, episode):
         inputs = [word]
+        if episode.setting == "answers barred":  # It is as if the vectors lacked them.
+            inputs += dict(episode.asked)[word]
         if len(episode.examples) < 4 and random.random() < 0.7 and word != episode.examples[0][0]:
             inputs += [word for pair in episode.examples for word in pair]
         if episode.setting == "no change" or random.random() < 0.05:

@@ -1,99 +1,41 @@
 """Drawing sets of examples and their questions, as people ask them."""
 
-from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
 
 from scripts.consensus import sources
 from scripts.consensus.describing import Drawn, describe_with_spelling, describe_without_spelling
+from scripts.consensus.pools import Chooser, draw_pools
 from scripts.consensus.sources import fold
 from wordturn.encoders import with_words
 from wordturn.search import single_threaded_blas
 from wordturn.support.arrays import unit
-from wordturn.tasks.fill.spelling import precedent_of
-from wordturn.vectors import find_rows, head, subset
+from wordturn.tasks.fill.rules import precedent_of
+from wordturn.vectors import Vectors, find_rows, head
 
-
-class Run(NamedTuple):
-    """One vocabulary, and what is asked in it."""
-
-    vectors: str
-    limit: int | None
-    languages: dict
-    """The share of each language."""
-    with_spelling: int
-    """How many sets of examples are asked as `fill` asks them."""
-    without_spelling: int
-    """How many are asked as `evaluate` and `solve` do."""
-    compose: bool = False
-    shuffle: bool = False
-    """Whether to lose the order of frequency, which not all vectors have."""
-    irregular: bool = False
-    """Whether to keep to changes of spelling, and give them the exceptions that real ones have."""
-    rare: bool = False
-    """Whether the examples are stored words while the questions need not be, as is common."""
-    borrow: bool = False
-    """Whether its episodes are those of `BorrowingDrawer`."""
-    inflected: bool = False
-    """Whether to keep to inflections, whose variants mostly follow from a word's last sounds."""
-    unchanged: bool = False
-    """Whether its episodes are those of `UnchangedDrawer`."""
-
-
-ENGLISH = {"en": 1}
-ABROAD = {"en": 0.7, "fr": 0.1, "fi": 0.1, "ru": 0.05, "ja": 0.05}
-MIXED = {"en": 0.2, "fr": 0.2, "fi": 0.2, "ru": 0.2, "ja": 0.4}
-FOREIGN = {"fr": 0.35, "fi": 0.35, "ru": 0.3}
-RUNS = [
-    Run("en_core_web_lg", 100_000, {"en": 0.85, "fr": 0.1, "fi": 0.05}, 2000, 1800),
-    Run("en_core_web_lg", 40_000, ENGLISH, 1500, 700, compose=True, shuffle=True),
-    Run("GloVe 50d", 50_000, ABROAD, 900, 1100, compose=True),
-    Run("GloVe 50d", None, ENGLISH, 400, 700),
-    Run("MiniLM-L6", None, ABROAD, 1500, 1300),
-    Run("MiniLM-L6", None, ABROAD, 1800, 300, compose=True),
-    Run("bert-base-cased", None, ENGLISH, 500, 1100),
-    Run("GPT-2", None, ENGLISH, 500, 1100),
-    Run("multilingual BERT", 25_000, MIXED, 800, 200, compose=True),
-    Run("ru_core_news_lg", 60_000, {"ru": 1}, 1300, 400),
-    Run("fr_core_news_md", None, {"fr": 0.9, "en": 0.1}, 900, 300),
-    Run("MiniLM-L6", None, ENGLISH, 550, 200, borrow=True),
-    Run("en_core_web_lg", 50_000, ENGLISH, 400, 150, borrow=True),
-    Run("MiniLM-L6", None, FOREIGN, 750, 0, irregular=True),
-    Run("MiniLM-L6", None, FOREIGN, 550, 5, compose=True, irregular=True),
-    Run("MiniLM-L6", None, ENGLISH, 800, 5, rare=True),
-    Run("GloVe 50d", 20_000, ENGLISH, 500, 5, rare=True),
-    Run("en_core_web_lg", 30_000, ENGLISH, 400, 5, rare=True),
-    Run("MiniLM-L6", None, ENGLISH, 400, 5, compose=True, rare=True),
-]  # fmt: skip
-SPELLING_RUNS = [
-    Run("MiniLM-L6", None, FOREIGN, 1000, 0, inflected=True),
-    Run("MiniLM-L6", None, FOREIGN, 700, 0, compose=True, inflected=True),
-    Run("MiniLM-L6", None, ENGLISH, 300, 0, inflected=True, unchanged=True),
-    Run("GloVe 50d", 30_000, ENGLISH, 200, 0, inflected=True, unchanged=True),
-]
-"""These join the others for the second stage, which fits only the weights of spelling."""
-KINDS = {
-    "published": 0.17, "wordnet": 0.31, "derivation": 0.12, "inflection": 0.17, "affix": 0.16,
-    "invented": 0.07,
-}  # fmt: skip
-OF_MEANING = ("published", "wordnet")
-INFLECTIONS = ("inflection", "invented")
 WITH_SPELLING = {
     "plain": 0.55, "wrong example": 0.07, "random pairs": 0.03, "closed list": 0.15,
     "few words": 0.03, "corrected": 0.09, "two relations": 0.08,
 }  # fmt: skip
 WITHOUT_SPELLING = {
-    "plain": 0.7, "wrong example": 0.05, "random pairs": 0.04, "closed list": 0.07,
-    "few words": 0.05, "exchanged": 0.04, "two relations": 0.03, "no change": 0.02,
+    "plain": 0.69, "wrong example": 0.05, "random pairs": 0.04, "closed list": 0.07,
+    "few words": 0.05, "exchanged": 0.04, "two relations": 0.03, "no change": 0.03,
 }  # fmt: skip
+COVERAGES = {
+    ("both", "both"): 0.36, ("source", "source"): 0.23, ("any", "any"): 0.2, ("both", "any"): 0.13,
+    ("both", "source"): 0.08,
+}  # fmt: skip
+"""The samples of a pool that the examples, and the questions, come from."""
 EXAMPLE_COUNTS = {1: 2, 2: 3, 3: 3, 4: 3, 5: 5, 7: 2, 10: 3, 20: 2, 49: 1.2, 120: 0.2}
 SINGLE_EXAMPLE = 0.4
 """Without spelling, this further share of the sets has one example."""
-RELATIONS_A_RUN = 400
-POOL = 130
-ASKED = 12
-STRAY = 0.025
+EPISODES_A_POOL = 5
+"""Episodes that share their pairs share the scans too."""
+MOST_TRIES = 200
+"""For each episode. In a language that the vectors lack, few pools have enough stored words."""
+ASKED = 10
+STRAY = 0.03
 """The share of questions about an unrelated word, and the share whose answer is off a list."""
 
 
@@ -107,261 +49,227 @@ class Episode(NamedTuple):
 
 
 def draw(run, relations, seed):
-    """The questions of one run: those with spelling, and then any without."""
-    random = np.random.default_rng(seed)
+    """The questions of one run: those with spelling, and those without."""
+    choose = Chooser(seed)
     vectors = head(sources.load_vectors(run.vectors), run.limit)
     if run.shuffle:
-        order = random.permutation(len(vectors))
-        vectors = type(vectors)([vectors.words[row] for row in order], vectors.matrix[order])
-    kind = BorrowingDrawer if run.borrow else UnchangedDrawer if run.unchanged else Drawer
-    drawer = kind(vectors, run, relations, random)
+        vectors = _only(vectors, choose.numbers.permutation(len(vectors)))
+    relations = [one for one in relations if one.language in run.languages]
+    drawer = (BorrowingDrawer if run.borrow else Drawer)(vectors, run, relations, choose)
     with single_threaded_blas():  # Setting the limit anew for each small search is slow.
         spelled = drawer.ask(run.with_spelling, describe_with_spelling, has_spelling=True)
-        if not run.without_spelling:
-            return [spelled]
-        return [
-            spelled,
-            drawer.ask(run.without_spelling, describe_without_spelling, has_spelling=False),
-        ]
+        plain = drawer.ask(run.without_spelling, describe_without_spelling, has_spelling=False)
+    return spelled, plain
+
+
+def _only(vectors, rows):
+    return Vectors([vectors.words[row] for row in rows], vectors.matrix[rows])
+
+
+def _is_about_names(relation):
+    """Such a relation has no answer for most words: only a country has a capital."""
+    return 2 * sum(source[0].isupper() for source in relation.targets) > len(relation.targets)
 
 
 class Drawer:
-    def __init__(self, vectors, run, relations, random):
-        self.random, self.banned = random, sources.banned_pairs()
-        self.relations = [one for one in relations if one.language in run.languages]
+    def __init__(self, vectors, run, relations, choose):
+        self.stored, self.relations, self.choose = vectors, relations, choose
+        self.settings, self.plain_settings = WITH_SPELLING, WITHOUT_SPELLING
+        if run.unanswerable:
+            relations = [one for one in relations if _is_about_names(one)]
+            self.settings, self.plain_settings = {"strays": 1}, {"strays": 1, "answers barred": 2}
         if run.irregular:
-            self.relations = [one for one in self.relations if one.kind not in OF_MEANING]
-        if run.inflected:
-            self.relations = [one for one in self.relations if one.kind in INFLECTIONS]
-        self.run = run
-        chances = _chances(self.relations, run.languages)
-        # A run keeps to a sample of relations and of their pairs, so that its scans share words.
-        self.places = random.choice(len(chances), RELATIONS_A_RUN, p=chances).tolist()
-        self.stored = vectors
-        self.pools = {place: self._pools(self.relations[place]) for place in sorted({*self.places})}
-        words = {
-            word
-            for pools in self.pools.values()
-            for pool in pools
-            for source, targets in pool
-            for word in (source, targets[0])
+            relations = [
+                one
+                for one in relations
+                if one.kind == "inflection" and any(x in own for x, own in one.targets.items())
+            ]
+            self.settings = {"plain": 0.6, "corrected": 0.4}
+        count = max(run.with_spelling, run.without_spelling) // EPISODES_A_POOL
+        self.pools = draw_pools(vectors, relations, run.languages, count, choose)
+
+        samples = [sample for pool in self.pools for sample in pool.samples.values()]
+        # A closed list may have a wrong answer that shares a word with the source, as New Delhi
+        # does with New Zealand.
+        self.lures = {
+            source: f"{choose.one_of(source.split())} {choose.one_of(sample)[1][0]}"
+            for sample in samples
+            for source, targets in sample
+            if " " in source and set(source.split()).isdisjoint(targets[0].split())
         }
-        self.vectors = with_words(vectors, words, compose=run.compose)
+        entries = [x for own in samples + [pool.unchanged for pool in self.pools] for x in own]
+        words = {word for source, own in entries for word in (source, own[0])}
+        self.vectors = with_words(vectors, words.union(self.lures.values()), compose=run.compose)
         self.row_of = find_rows(self.vectors, words)
-        self.phrases = defaultdict(list)
-        for phrase in sorted(word for word in self.row_of if " " in word):
-            for part in phrase.lower().split():
-                self.phrases[part].append(phrase)
 
     def ask(self, count, describe, has_spelling):
-        episodes = []
-        while len(episodes) < count:
-            episodes.append(self._episodes(has_spelling))
-            if not episodes[-1]:
-                episodes.pop()
-        # One relation's episodes are kept together, since they search the vocabulary alike.
-        episodes = [one for _, own in sorted(episodes, key=lambda x: x[0]) for one in own]
-        usual = [one for one in episodes if one.setting != "few words"]
-        parts = list(describe(self.vectors, usual, self.random))
+        """Draw episodes, and describe their questions."""
+        random, drawn = self.choose.numbers, []
+        for place in random.integers(len(self.pools), size=MOST_TRIES * count):
+            own = self._episodes(self.pools[place], has_spelling)
+            if own := [one for one in own if not self._has_a_test_pair(one)]:
+                drawn.append((place, own))
+            if len(drawn) == count:
+                break
+        episodes = [one for _, own in sorted(drawn, key=lambda x: x[0]) for one in own]
+
+        parts = list(
+            describe(self.vectors, [x for x in episodes if x.setting != "few words"], random)
+        )
         for one in episodes:
             if one.setting == "few words":
                 rows = np.unique(list(find_rows(self.stored, one.words).values()))
                 if len(rows) > 3:
-                    parts += describe(subset(self.stored, rows), [one], self.random)
-        drawn = Drawn.join(parts)
-        return Drawn(*(array[drawn.listed.any(axis=1)] for array in drawn))
+                    parts += describe(_only(self.stored, rows), [one], random)
+        described = Drawn.join(parts)
+        return Drawn(*(array[described.listed.any(axis=1)] for array in described))
 
-    def _pools(self, relation):
-        """Three samples of a relation: both words stored, the source stored, and any."""
-        entries = self._shuffled(list(relation.targets.items()))[:1500]
-        if self.run.irregular:
-            share = self.random.uniform(0.05, 0.45)
-            entries = [
-                self._exception(*x) if self.random.random() < share else x for x in entries[:POOL]
-            ]
-        row_of = find_rows(self.stored, {w for s, own in entries for w in (s, *own[:4])})
-        both, known = [], []
-        for source, targets in entries:
-            if source in row_of:
-                # Two spellings may share a row, so the rows' own words are checked too.
-                stored = [target for target in targets[:4] if target in row_of]
-                own = [self.stored.words[row_of[word]] for word in (source, *stored)]
-                if self.banned.isdisjoint(sources.pair_key(own[0], other) for other in own[1:]):
-                    known.append((source, targets))
-                    if stored:
-                        both.append((source, [stored[0], *targets]))
-        return both[:POOL], known[:POOL], entries[:POOL]
+    def _has_a_test_pair(self, episode):
+        """Episodes make pairs that no relation has, and two spellings may share a row."""
+        pairs = episode.examples + [(x, own[0]) for x, own in episode.asked if own]
+        pairs += [
+            [self.vectors.words[self.row_of[word]] for word in pair]
+            for pair in pairs
+            if self.row_of.keys() >= set(pair)
+        ]
+        return any(sources.pair_key(*pair) in sources.banned_pairs() for pair in pairs)
 
-    def _episodes(self, has_spelling):
-        """A relation's place and some episodes of it, or None if it has too few pairs."""
-        random = self.random
-        place = self._one_of(self.places)
-        setting = self._pick(WITH_SPELLING if has_spelling else WITHOUT_SPELLING)
-        both, known, anything = self.pools[place]
-        if not has_spelling:
-            composed = [x for x in anything if x[0] in self.row_of and x[1][0] in self.row_of]
-            is_composing = len(self.vectors) > len(self.stored)
-            pool = composed if is_composing and random.random() < 0.6 else both
-            pool = [(source, own) for source, own in pool if fold(source) != fold(own[0])]
-        else:
-            pool = (both, known, anything)[self._pick({0: 0.3, 1: 0.4, 2: 0.3})]
-        if has_spelling and self.run.rare:
-            pool = both
+    def _episodes(self, pool, has_spelling):
+        """Some episodes from a pool, or none if it has too few pairs."""
+        choose = self.choose
+        setting = choose.by_weight(self.settings if has_spelling else self.plain_settings)
+        shown, questions = self._samples(pool, has_spelling)
         if setting == "two relations":
-            pool = self._mixed(self.relations[place], pool, must_be_stored=not has_spelling)
-        if len(pool) < 8:
-            return None
+            shown = questions = self._mixed(pool.relation, shown, must_be_stored=not has_spelling)
+        if min(len(shown), len(questions)) < 8:
+            return []
 
-        count = min(self._pick(EXAMPLE_COUNTS), len(pool) - 4)
-        if not has_spelling and random.random() < SINGLE_EXAMPLE:
+        count = min(choose.by_weight(EXAMPLE_COUNTS), len(shown) - 4, len(questions) - 4)
+        if not has_spelling and choose.happens(SINGLE_EXAMPLE):
             count = 1
-        # Surveying a pair is costly, so the examples come from the pool's first pairs.
-        given = self._shuffled(pool[: 20 + count])[:count]
-        rest = self._shuffled([entry for entry in pool if entry not in given])
-        if has_spelling and self.run.rare and setting != "two relations":
-            sources_given = {source for source, _ in given}
-            rest = self._shuffled([entry for entry in anything if entry[0] not in sources_given])
+        # Surveying a pair is costly, so the examples come from the sample's first pairs.
+        given = choose.shuffled(shown[: 20 + count])[:count]
+        rest = choose.shuffled([entry for entry in questions if entry not in given])
         if setting == "corrected":
-            given, rest = self._corrected(given[:5], rest)
+            given, rest = self._corrected(given[:5], rest, pool.unchanged)
         examples = [(source, targets[0]) for source, targets in given]
-        asked, others = rest[:ASKED], rest[ASKED:]
-        asked = [(self._any_word(), []) if random.random() < STRAY else entry for entry in asked]
+        asked = [(self._any_word(), []) if choose.happens(STRAY) else x for x in rest[:ASKED]]
+        if not has_spelling and choose.happens(0.03):
+            asked[0] = given[0]
+        return self._in_setting(Episode(setting, examples, asked, []), rest)
 
-        if setting == "exchanged":
-            return place, self._exchanged(*examples[0], rest[:3])
+    def _samples(self, pool, has_spelling):
+        """The entries that may be examples, and those that may be asked."""
+        if has_spelling:
+            return map(pool.samples.get, self.choose.by_weight(COVERAGES))
+        sample = pool.samples["both"]
+        if len(self.vectors) > len(self.stored) and self.choose.happens(0.6):
+            sample = [x for x in pool.samples["any"] if self.row_of.keys() >= {x[0], x[1][0]}]
+        changed = [(source, own) for source, own in sample if fold(source) != fold(own[0])]
+        return changed, changed
+
+    def _in_setting(self, episode, rest):
+        """A plain episode, changed as its setting says. `rest` is all but the examples."""
+        choose, (setting, examples, asked, words) = self.choose, episode
+        if setting == "exchanged":  # People often ask a : c :: b : d.
+            a, b = examples[0]
+            return [Episode(setting, [(a, c)], [(b, own[:1])], []) for c, own in rest[:3]]
         if setting == "no change":
             examples = [(source, source) for source, _ in examples[:2]]
             asked = [(source, [source]) for source, _ in asked[:6]]
-        elif setting == "wrong example" and count > 2:
-            source, target = examples[-1]
-            slip = random.integers(len(target))
-            mistakes = [
-                (source, self._any_word()),
-                (source, rest[-1][1][0]),
-                (source, target[:slip] + target[slip + 1 :] or target),
-                (target, source),
-            ]
-            examples[-1] = self._one_of(mistakes)
+        elif setting == "wrong example" and len(examples) > 2:
+            examples = [*examples[:-1], self._mistaken(*examples[-1], another=rest[-1][1][0])]
+        elif setting == "strays":
+            asked = [(self._any_word(), []) if choose.happens(0.4) else entry for entry in asked]
         elif setting == "random pairs":
             examples = [
-                (self._one_of([x, self._any_word()]), self._any_word()) for x, _ in examples
+                (choose.one_of([x, self._any_word()]), self._any_word()) for x, _ in examples
             ]
             asked = [(source, []) for source, _ in asked]
-        elif not has_spelling and random.random() < 0.03:
-            asked[0] = given[0]
-        words = (
-            self._listed(examples, asked, others) if setting in ("closed list", "few words") else []
-        )
-        if setting == "few words":
-            words += [word for pair in examples for word in pair]
-            words += [source for source, _ in asked + others[: self._some(POOL)]]
-        elif setting == "closed list" and random.random() < 0.2:
+        elif setting == "few words":
+            words = self._listed(examples, asked, rest) + [x for pair in examples for x in pair]
+            words += [source for source, _ in asked + rest[: choose.up_to(130)]]
+        elif setting == "closed list" and choose.happens(0.3):
             # This is a short list of labels, with the few questions that it is meant for.
-            asked = asked[: random.integers(1, 4)]
+            asked = [x for x in rest if x[0] in self.lures] or asked
+            asked = asked[: choose.numbers.integers(1, 4)]
             words = [own[0] for _, own in asked if own] + [x for _, x in examples[:2]]
-        return place, [Episode(setting, examples, asked, words)]
+            words += [self.lures[source] for source, _ in asked if source in self.lures]
+        elif setting == "closed list":
+            words = self._listed(examples, asked, rest)
+        return [Episode(setting, examples, asked, words)]
 
-    def _listed(self, examples, asked, others):
+    def _mistaken(self, source, target, another):
+        slip = self.choose.numbers.integers(len(target))
+        mistakes = [
+            (source, self._any_word()),
+            (source, another),
+            (source, target[:slip] + target[slip + 1 :] or target),
+            (target, source),
+        ]
+        return self.choose.one_of(mistakes)
+
+    def _listed(self, examples, asked, rest):
         """Most of the answers, more of the relation's targets, and perhaps any other words."""
-        random = self.random
-        words = [own[0] for _, own in asked if own and random.random() > STRAY]
-        words += [own[0] for _, own in others[: self._some(POOL) - 1]]
-        words += [self._any_word() for _ in range(self._some(1000) * random.integers(2))]
-        words += [target for _, target in examples[: self._one_of([1, len(examples)])]]
-        # A long list often has a phrase that shares a word with the source, and nothing more.
-        for source, _ in asked:
-            if lures := self.phrases.get(self._one_of(source.lower().split())):
-                words.append(self._one_of(lures))
-        return words
+        choose = self.choose
+        words = [own[0] for _, own in asked if own and not choose.happens(STRAY)]
+        words += [own[0] for _, own in rest[ASKED:][: choose.up_to(130) - 1]]
+        words += [self._any_word() for _ in range(choose.up_to(1000) * choose.happens(0.5))]
+        words += [target for _, target in examples[: choose.one_of([1, len(examples)])]]
+        return words + [self.lures[source] for source, _ in asked if source in self.lures]
 
-    def _corrected(self, given, rest):
-        """Add examples that the first ones would get wrong, as a person's corrections are."""
+    def _corrected(self, given, rest, unchanged):
+        """Add examples that the first ones would get wrong, as a person's corrections are.
+
+        Exceptions then fill the examples, though they stay rare among the words that are asked.
+        """
+        choose = self.choose
         rules = [rule for s, own in given for rule in precedent_of(fold(s), fold(own[0])).rules]
 
         def ease(entry):
             source, (target, *_) = entry
             is_made = any(rule.apply(fold(source)) == fold(target) for rule in rules)
-            if source not in self.row_of or target not in self.row_of:
-                return is_made + self.random.normal(0, 0.2)
+            if source == target or not self.row_of.keys() >= {source, target}:
+                return is_made + choose.numbers.normal(0, 0.2)
             one, other = unit(self.vectors.matrix[[self.row_of[source], self.row_of[target]]])
-            return is_made + one @ other + self.random.normal(0, 0.2)
+            return is_made + one @ other + choose.numbers.normal(0, 0.2)
 
-        hardest = sorted(rest, key=ease)[: min(self.random.integers(2, 20), len(rest) // 4)]
-        return given + hardest, [entry for entry in rest if entry not in hardest]
+        added = sorted(rest, key=ease)[: min(choose.numbers.integers(2, 20), len(rest) // 4)]
+        unchanged = choose.shuffled([x for x in unchanged if x not in given + added])
+        if len(unchanged) > 1 and choose.happens(0.8):
+            added = added[: choose.up_to(20) - 1] + unchanged[1 : choose.numbers.integers(2, 16)]
+            rest = unchanged[:1] + [entry for entry in rest if entry != unchanged[0]]
+        return given + added, [entry for entry in rest if entry not in added]
 
-    def _mixed(self, relation, pool, must_be_stored):
+    def _mixed(self, relation, sample, must_be_stored):
         """A relation whose target is often a derived word, as a language's name is a country's."""
-        if relation.kind not in OF_MEANING:
+        if relation.kind not in ("published", "wordnet", "definition"):
             return []
         rivals = [
-            other
+            other.targets
             for other in self.relations
-            if other.language == relation.language and other.kind not in (*OF_MEANING, "invented")
+            if other.language == relation.language
+            and other.kind in ("derivation", "inflection", "affix")
         ]
-        overlaps = np.array([sum(s in one.targets for s, _ in pool[:40]) for one in rivals]) ** 3
-        if not overlaps.any():
+        overlaps = {n: sum(s in own for s, _ in sample[:40]) ** 3 for n, own in enumerate(rivals)}
+        if not any(overlaps.values()):
             return []
-        rival = rivals[self.random.choice(len(rivals), p=overlaps / overlaps.sum())].targets
-        share = self.random.uniform(0.15, 0.7)
+        rival, share = (
+            rivals[self.choose.by_weight(overlaps)],
+            self.choose.numbers.uniform(0.15, 0.7),
+        )
         entries = [
-            (s, rival[s] if self.random.random() < share else own) for s, own in pool if s in rival
+            (source, rival[source] if source in rival and self.choose.happens(share) else own)
+            for source, own in sample
+            if source in rival or self.choose.happens(0.25)
         ]
         return [(s, own) for s, own in entries if not must_be_stored or own[0] in self.stored]
 
-    def _exception(self, source, targets):
-        """The same entry, with one letter of its target changed or added."""
-        target = targets[0]
-        place = self.random.integers(len(target) // 3, len(target))
-        rest = target[place + self.random.integers(2) :]
-        return source, [target[:place] + self._one_of(target) + rest]
-
-    def _exchanged(self, a, b, entries):
-        """The questions a : c :: b : d, as people often put them."""
-        return [
-            Episode("exchanged", [(a, c)], [(b, own[:1])], [])
-            for c, own in entries
-            if self.banned.isdisjoint([sources.pair_key(a, c), sources.pair_key(b, own[0])])
-        ]
-
-    def _pick(self, weights):
-        chances = np.array(list(weights.values())) / sum(weights.values())
-        return list(weights)[self.random.choice(len(weights), p=chances)]
-
-    def _one_of(self, items):
-        return items[self.random.integers(len(items))]
-
-    def _shuffled(self, items):
-        return [items[place] for place in self.random.permutation(len(items))]
-
-    def _some(self, most):
-        return int(np.exp(self.random.uniform(0, np.log(most))))
-
     def _any_word(self):
-        word = self.stored.words[self.random.integers(min(len(self.stored), 50_000))]
+        """A word of the vectors. It is most often a common one, as the words of a sheet are."""
+        depth = self.choose.numbers.random() ** 3
+        word = self.stored.words[int(depth * min(len(self.stored), 50_000))]
         return word if word.strip() else self._any_word()
-
-
-class UnchangedDrawer(Drawer):
-    """Draws regular examples, and then corrections that are all unchanged forms, like `cut : cut`.
-
-    Those end alike, and the vectors lack what the rule would make of them. They are a small class,
-    however many of the examples they are, so most of the words that are asked stay regular.
-    """
-
-    def _episodes(self, has_spelling):
-        place = self._one_of(self.places)
-        both, known, _ = self.pools[place]
-        lacking = self._shuffled([source for source, own in known if own[0] not in self.row_of])
-        if len(both) < 20 or len(lacking) < 6:
-            return None
-        last_letter = lacking[0][-1]
-        lacking.sort(key=lambda source: source[-1] != last_letter)
-        unchanged = [(x, [x]) for x in self._shuffled(lacking[: self.random.integers(4, 18)])]
-        given = self._shuffled(both[:25])[:5]
-        regular = self._shuffled([entry for entry in known if entry not in given])
-        regular = [entry for entry in regular if (entry[0], [entry[0]]) not in unchanged]
-        examples = [(source, own[0]) for source, own in given + unchanged[2:]]
-        return place, [Episode("corrected", examples, unchanged[:2] + regular[: ASKED - 2], [])]
 
 
 class BorrowingDrawer(Drawer):
@@ -371,52 +279,35 @@ class BorrowingDrawer(Drawer):
     five of the episodes are that simpler relation, so that the borrowing is what tells them apart.
     """
 
-    def __init__(self, vectors, run, relations, random):
-        self.random, self.vectors, self.stored = random, vectors, vectors
-        self.groups = []
+    def __init__(self, vectors, run, relations, choose):
+        self.vectors, self.stored, self.choose = vectors, vectors, choose
+        self.pools, self.row_of = [], {}
         for relation in relations:
-            is_derived = relation.kind == "derivation" or relation.name.startswith("pertainym")
-            if relation.language != "en" or not is_derived:
+            if relation.kind != "derivation" and not relation.name.startswith("pertainym"):
                 continue
-            row_of = find_rows(
-                vectors, {w for s, own in relation.targets.items() for w in (s, own[0])}
-            )
-            known = [
-                (s, own) for s, own in relation.targets.items() if row_of.keys() >= {s, own[0]}
-            ]
+            entries = relation.targets.items()
+            self.row_of |= find_rows(vectors, {w for s, own in entries for w in (s, own[0])})
+            known = [(s, own) for s, own in entries if self.row_of.keys() >= {s, own[0]}]
             names = [entry for entry in known if entry[0][0].isupper()]
             # Names have the most such relations, so their groups are listed several times.
-            for entries in [known, *[names] * 6]:
-                if len(entries) >= 40:
-                    units = unit(vectors.matrix[[row_of[source] for source, _ in entries]])
-                    self.groups.append((entries, unit(units - units.mean(axis=0))))
+            self.pools += [group for group in (known, *[names] * 6) if len(group) >= 40]
 
-    def _episodes(self, has_spelling):
-        random = self.random
-        place = random.integers(len(self.groups))
-        entries, units = self.groups[place]
-        alike = random.permutation(np.argsort(-units @ self._one_of(units))[:40])
-        lenders, alike = np.split(alike, [random.integers(3, 12)])
-        share = random.uniform(0.3, 0.9) if random.random() < 0.6 else 0
-        pool = []
-        for own in alike:
-            lender = lenders[
-                np.argmax(units[lenders] @ units[own] + random.normal(0, 0.1, len(lenders)))
-            ]
-            pool.append((entries[own][0], entries[lender if random.random() < share else own][1]))
-        count = self._one_of([2, 3, 4, 4, 5, 5, 5, 7, 10, 16])
-        examples = [(source, targets[0]) for source, targets in pool[:count]]
-        return place, [Episode("plain", examples, pool[count : count + ASKED], [])]
+    def _episodes(self, pool, has_spelling):
+        choose, random = self.choose, self.choose.numbers
+        rows = np.array([self.row_of[source] for source, _ in pool])
+        units = unit(self.vectors.matrix[rows])
+        units = unit(units - units.mean(axis=0))
+        alike = np.argsort(-units @ choose.one_of(units))[:40]
+        lenders, others = np.split(random.permutation(alike), [random.integers(3, 12)])
 
+        def entry(own, borrows):
+            nearness = units[lenders] @ units[own] + random.normal(0, 0.1, len(lenders))
+            return pool[own][0], pool[lenders[nearness.argmax()] if borrows else own][1]
 
-def _chances(relations, languages):
-    """Each language and kind has its share. Within it, larger relations are drawn more often."""
-    sizes = np.array([min(len(one.targets), 300) for one in relations]) ** 0.5
-    groups = np.array([f"{one.language} {one.kind}" for one in relations])
-    chances = np.zeros(len(relations))
-    for language, share in languages.items():
-        kinds = {kind: groups == f"{language} {kind}" for kind in KINDS}
-        total = sum(KINDS[kind] for kind, own in kinds.items() if own.any())
-        for kind, own in kinds.items():
-            chances[own] = share * KINDS[kind] / total * sizes[own] / sizes[own].sum()
-    return chances / chances.sum()
+        given, rest = np.split(others, [choose.one_of([2, 3, 4, 4, 5, 5, 5, 7, 10, 16])])
+        share = random.uniform(0.6, 0.95) if choose.happens(0.6) else 0
+        # People think first of the plain cases, so their examples borrow less than the rest do.
+        borrowers = len(given) * share * random.random()
+        shown = [entry(own, place < borrowers) for place, own in enumerate(given)]
+        asked = [entry(own, choose.happens(share)) for own in rest[:ASKED]]
+        return [Episode("plain", [(source, own[0]) for source, own in shown], asked, [])]

@@ -1,22 +1,20 @@
-"""Fitting the network, to the cross-entropy of a softmax over a shortlist and "none of these"."""
+"""Fitting a branch, to the cross-entropy of a softmax over a shortlist and "none of these"."""
 
 import numpy as np
 import torch
 
 from wordturn.methods.consensus.features import Features
-from wordturn.methods.consensus.network import RerankerNetwork
+from wordturn.methods.consensus.network import Branch
 
-HIDDEN = (80, 64, 32)
-EPOCHS = 8
+HIDDEN = (64, 48, 24)
+EPOCHS = 9
 BATCH = 128
-RATE = 0.005
-DECAY = 0.1
-SPELLING_EPOCHS = 3
-SPELLING_RATE = 0.002
+RATE = 0.003
+DECAY = 0.06
 
 
-def train(spelled, plain, epochs=EPOCHS, seed=0):
-    """A network, from the questions with spelling and those without. A batch is of one kind."""
+def train(spelled, plain, seed, epochs=EPOCHS):
+    """A branch, from the questions with spelling and those without. A batch is of one kind."""
     torch.manual_seed(seed)
     torch.set_num_threads(1)
     random = np.random.default_rng(seed)
@@ -30,32 +28,9 @@ def train(spelled, plain, epochs=EPOCHS, seed=0):
         for chosen in _batches(drawn, random)
     ]
     for step, place in enumerate(random.permutation(len(batches)), 1):
-        network = _for_raw_features(weights, *scaling)
-        _descend(optimiser, RATE * _pace(step, len(batches)), network, *batches[place])
-    return RerankerNetwork(*(x.detach().numpy() for x in _for_raw_features(weights, *scaling)))
-
-
-def refine(network, spelled, plain, epochs=SPELLING_EPOCHS, seed=0):
-    """Fit the weights of spelling further. Questions like `plain` keep exactly their answers."""
-    torch.set_num_threads(1)
-    random = np.random.default_rng(seed)
-    word_scale, question_scale, _ = _scaling(spelled, plain, random)
-    word_scale[: plain.words.shape[2]] = 0
-    question_scale[: plain.questions.shape[1]] = 0
-    scales = {"from_word": word_scale, "from_means": word_scale, "from_question": question_scale}
-    fixed = RerankerNetwork(*map(torch.from_numpy, network))
-    changes = {name: torch.zeros_like(getattr(fixed, name), requires_grad=True) for name in scales}
-
-    def changed():
-        return fixed._replace(
-            **{x: getattr(fixed, x) + changes[x] * scales[x][:, None] for x in changes}
-        )
-
-    optimiser = torch.optim.AdamW(changes.values(), betas=(0.9, 0.99), weight_decay=DECAY)
-    batches = [chosen for _ in range(epochs) for chosen in _batches(spelled, random)]
-    for step, chosen in enumerate(batches, 1):
-        _descend(optimiser, SPELLING_RATE * _pace(step, len(batches)), changed(), spelled, chosen)
-    return RerankerNetwork(*(x.detach().numpy() for x in changed()))
+        branch = _for_raw_features(weights, *scaling)
+        _descend(optimiser, RATE * _pace(step, len(batches)), branch, *batches[place])
+    return Branch(*(x.detach().numpy() for x in _for_raw_features(weights, *scaling)))
 
 
 def _batches(drawn, random):
@@ -67,13 +42,13 @@ def _pace(step, steps):
     return min(step / 100, 1) * (1 - step / steps)
 
 
-def _descend(optimiser, rate, network, drawn, chosen):
+def _descend(optimiser, rate, branch, drawn, chosen):
     """Take one step on the chosen questions."""
     *features, right = (torch.from_numpy(array[chosen]) for array in drawn)
     features = Features(*(array.float() for array in features))
     optimiser.param_groups[0]["lr"] = rate
     optimiser.zero_grad()
-    loss(network.logits(features), features.listed > 0, right).backward()
+    loss(branch.logits(features), features.listed > 0, right).backward()
     optimiser.step()
 
 
@@ -99,7 +74,7 @@ def _scaling(spelled, plain, random):
 
 
 def _for_raw_features(weights, word_scale, question_scale, question_means):
-    """The network with the standardising folded into its first layer."""
+    """The branch with the standardising folded into its first layer."""
     from_question = weights.from_question * question_scale[:, None]
     return weights._replace(
         from_word=weights.from_word * word_scale[:, None],
@@ -115,7 +90,7 @@ def _initial(word_features, question_features):
 
     first, second, third = HIDDEN
     from_word = normal(word_features, first)
-    weights = RerankerNetwork(
+    weights = Branch(
         from_word=from_word,
         # At first each feature counts by how far it is from its mean over the shortlist.
         from_means=-from_word,
@@ -128,4 +103,4 @@ def _initial(word_features, question_features):
         third_bias=torch.zeros(third),
         output=normal(third, 1, 0.3)[:, 0].clone(),
     )
-    return RerankerNetwork(*(array.requires_grad_() for array in weights))
+    return Branch(*(array.requires_grad_() for array in weights))

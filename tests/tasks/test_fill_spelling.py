@@ -6,7 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import wordturn as wt
-from wordturn.tasks.fill.spelling import RelatedWords, Speller, precedent_of
+from wordturn.methods.consensus.survey import Survey
+from wordturn.search import Machine
+from wordturn.tasks.fill.related_words import RelatedWords
+from wordturn.tasks.fill.rules import precedent_of
+from wordturn.tasks.fill.spelling import Speller
+from wordturn.tasks.fill.spelling_features import passed_over
 
 
 @pytest.fixture(scope="module")
@@ -27,6 +32,7 @@ def vectors(glove_file):
         ("haus", "häuser", "rathaus", ["rathäuser"]),
         ("anmachen", "angemacht", "ansagen", ["angesagt"]),
         ("anmachen", "angemacht", "sagen", [None]),
+        ("fisherman", "fisherwoman", "chairman", ["chairwoman"]),
         ("anmachen", "machte_an", "ankleben", ["klebte_an"]),
         ("修", "修修", "做", ["做做"]),
         ("put", "put", "cut", ["cut"]),
@@ -35,7 +41,7 @@ def vectors(glove_file):
 )
 def test_a_pairs_rules_apply_to_another_word(source, target, word, expected):
     precedent = precedent_of(source, target)
-    assert [rule.apply(word, precedent.head) for rule in precedent.rules] == expected
+    assert [rule.apply(word, precedent.stems) for rule in precedent.rules] == expected
 
 
 @given(st.text("abc", min_size=1, max_size=8), st.text("abc", min_size=1, max_size=8))
@@ -91,6 +97,32 @@ def test_one_pair_of_the_vocabulary_is_no_rule_for_other_words(stems, is_rule):
     speller = Speller([("walk", "walked")], Vocabulary(None), np.zeros(1))
     assert "carried" in speller.spell("carry")
     assert ("hurried" in speller.spell("hurry")) == is_rule
+
+
+def survey_of(words, matrix, pairs):
+    rows = np.array([[words.index(word) for word in pair] for pair in pairs])
+    return Survey(wt.Vectors(words, matrix), [rows], Machine(1))
+
+
+@pytest.mark.parametrize(
+    ("target", "source", "is_taken"),
+    [("walked", "put", True), ("walked", "walk", False), ("zorbed", "put", False)],
+)
+def test_a_form_is_taken_if_the_rules_make_it_from_another_word(target, source, is_taken):
+    words, pairs = ["call", "called", "walk", "walked", "put"], [("call", "called")]
+    vocabulary = RelatedWords(survey_of(words, np.eye(5), pairs))
+    assert Speller(pairs, vocabulary, np.zeros(5)).is_taken(target, source) == is_taken
+
+
+@pytest.mark.parametrize(("answer", "is_passed_over"), [("portuguese", True), ("brazilian", False)])
+def test_an_example_may_pass_over_a_word_derived_from_its_source(answer, is_passed_over):
+    words = ["brazil", "portugal", "france", "brazilian", "portuguese", "french"]
+    countries, is_adjective = np.vstack([np.eye(3)] * 2), [0, 0, 0, 1, 1, 1]
+    pairs = [("brazil", answer), ("france", "french")]
+    survey = survey_of(words, np.column_stack([countries, is_adjective]), pairs)
+    summaries = survey.summaries(np.array([0]))
+    leads = passed_over(survey, summaries.pairs[0], summaries.probes["agreed step"][0])
+    assert (leads > 0).tolist() == [is_passed_over, False]
 
 
 @pytest.mark.parametrize(

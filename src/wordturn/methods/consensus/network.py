@@ -12,11 +12,11 @@ from wordturn.support.arrays import Floats
 WEIGHTS = resources.files(__package__) / "weights.npz"
 
 
-class RerankerNetwork(NamedTuple):
+class Branch(NamedTuple):
     """Three hidden layers of rectified units. The first two also see the shortlist's means.
 
     The features of the vectors come first, and then those of spelling, which only `fill` gives.
-    Features that are not given count as zero, and the network is fitted both ways.
+    Features that are not given count as zero, and a branch is fitted both ways.
     """
 
     from_word: Floats
@@ -43,9 +43,18 @@ class RerankerNetwork(NamedTuple):
         hidden = (hidden @ self.second + shared).clip(min=0)
         return (hidden @ self.third + self.third_bias).clip(min=0) @ self.output
 
+
+class RerankerNetwork(NamedTuple):
+    """Branches that were fitted from different seeds, and whose log odds are averaged.
+
+    They agree on questions like those of the fit. On others each has its whims, which cancel.
+    """
+
+    branches: list[Branch]
+
     def probabilities(self, features: Features) -> Floats:
         """The chance that each word is right. What they lack of 1 is the chance that none is."""
-        logits = self.logits(features).astype(np.float64)
+        logits = np.mean([one.logits(features) for one in self.branches], axis=0, dtype=np.float64)
         odds = np.exp(logits.clip(-300, 300)) * features.listed
         return np.asarray(odds / (1 + odds.sum(axis=1, keepdims=True)))
 
@@ -53,4 +62,5 @@ class RerankerNetwork(NamedTuple):
 @cache
 def fitted_network() -> RerankerNetwork:
     with WEIGHTS.open("rb") as file, np.load(file) as arrays:
-        return RerankerNetwork(*(arrays[name] for name in RerankerNetwork._fields))
+        stacked = [arrays[name] for name in Branch._fields]
+    return RerankerNetwork([Branch(*own) for own in zip(*stacked, strict=True)])

@@ -12,9 +12,9 @@ from wordturn.dialect import option
 from wordturn.errors import CoverageError, warn
 from wordturn.scoring.settings import Settings
 from wordturn.support.wording import counted, some, suggestion
-from wordturn.tasks.fill.guessing import Candidate, Guesser, fold, usable_rows
+from wordturn.tasks.fill.guessing import Candidate, Guesser, find_usable_rows, fold
 from wordturn.tasks.fill.result import ExampleRow, FillRow
-from wordturn.tasks.fill.spelling import Pair, precedent_of
+from wordturn.tasks.fill.rules import Pair, precedent_of
 from wordturn.vectors import Vectors, composable
 
 _MOST_FOLDS = 20
@@ -31,7 +31,7 @@ class Filler:
     def __init__(self, vectors: Vectors, words: set[str], settings: Settings) -> None:
         self._case, self._machine = settings.protocol.case, settings.machine
         self.vectors, _ = settings.vocabulary.for_closed_set(vectors, words)
-        self._row_of = usable_rows(self.vectors, words, self._case)
+        self._row_of = find_usable_rows(self.vectors, words, self._case)
         self._composable = composable(self.vectors, words - self._row_of.keys(), self._case)
         candidates = settings.vocabulary.candidates
         self._listed = candidates.words if candidates else None

@@ -24,8 +24,9 @@ def test_another_verbs_form_does_not_stand_in_for_one_that_cannot_be_offered(vec
     assert answers == {"buy": "bought", "try": "tried"}
 
 
-def test_an_unchanged_example_is_never_named_as_doubtful(vectors):
-    result = wt.fill(vectors, PAST | {"read": "read"}, ["jump"])
+@pytest.mark.parametrize("word", ["read", "fit"])
+def test_an_unchanged_example_is_never_named_as_doubtful(vectors, word):
+    result = wt.fill(vectors, PAST | {word: word}, ["jump"])
     assert "Check" not in str(result)
 
 

@@ -52,7 +52,7 @@ def describe_with_spelling(vectors, episodes, random):
             sought = [set(map(fold, answers[place])) for place in batch.questions]
             right = [
                 [word in own for word in line]
-                for line, own in zip(batch.words, sought, strict=True)
+                for line, own in zip(batch.shortlists.words, sought, strict=True)
             ]
             yield _stored(batch.features, np.array(right))
 

@@ -44,10 +44,7 @@ class Described(NamedTuple):
     """A few questions' shortlists, ready for the network."""
 
     questions: Ints
-    words: list[list[str]]
-    """Folded, and padded with empty strings."""
-    rows: Ints
-    made: list[dict[str, Evidence]]
+    shortlists: WrittenShortlists
     features: Features
 
 
@@ -80,10 +77,11 @@ class Guesser:
         With `listed`, only those words can be answers.
         """
         with progress.task("Weighing answers", len(words)) as advance:
-            for batch in self.describe(words, sets, listed):
-                chances = fitted_network().probabilities(batch.features).tolist()
-                lines = zip(batch.words, batch.rows.tolist(), chances, batch.made, strict=True)
-                for place, line in zip(batch.questions.tolist(), lines, strict=True):
+            for questions, written, features in self.describe(words, sets, listed):
+                chances = fitted_network().probabilities(features).tolist()
+                rows = written.rows.tolist()
+                lines = zip(written.words, rows, chances, written.made, strict=True)
+                for place, line in zip(questions.tolist(), lines, strict=True):
                     yield place, _merged(*line)
                 advance(len(chances))
 
@@ -166,7 +164,7 @@ class Guesser:
             np.concatenate([by_vectors.questions, by_spelling.questions], axis=1),
             by_spelling.listed,
         )
-        return Described(batch.questions, lines, rows, made, features)
+        return Described(batch.questions, written, features)
 
 
 def find_usable_rows(vectors: Vectors, words: set[str], case: Case) -> dict[str, int]:

@@ -72,8 +72,7 @@ class WrittenExamples:
             if count > 1 or row_of[target] >= self._stored
         }
 
-        order = sorted(range(len(pairs)), key=pairs.__getitem__)
-        sample = order[:: -(-len(order) // _SAMPLED_EXAMPLES)]
+        sample = _sampled(sorted(range(len(pairs)), key=pairs.__getitem__))
         self._sources = [pairs[place][0] for place in sample]
         self._targets = [pairs[place][1] for place in sample]
         self._own = self._of_pairs(self._sources, rows[sample, 0], self._targets, rows[sample, 1])
@@ -219,7 +218,7 @@ def passed_over(survey: Survey, examples: Ints, step: Floats) -> Floats:
     `examples` are places in the survey, and `step` is theirs.
     """
     words, fold, leads = survey.vectors.words, KEYS["fold"], []
-    for place in examples[:: -(-len(examples) // _SAMPLED_EXAMPLES)]:
+    for place in _sampled(examples.tolist()):
         own = [fold(words[row]) for row in survey.pairs[place]]
         near = {row: fold(words[row]) for row in survey.neighbours[place, 0] if row != NO_ROW}
         rows = [row for row, x in near.items() if x.startswith(own[0][:_STEM]) and x not in own]
@@ -229,6 +228,11 @@ def passed_over(survey: Survey, examples: Ints, step: Floats) -> Floats:
             lead = (derived[(derived @ step).argmax()] - b) @ (a + step) + _HEAD_START
         leads.append(max(lead, 0))
     return np.array(leads)
+
+
+def _sampled(places: list[int]) -> list[int]:
+    """A few of the examples' places, evenly spread, so that a large set costs no more."""
+    return places[:: -(-len(places) // _SAMPLED_EXAMPLES)]
 
 
 def _evidence(shortlists: WrittenShortlists) -> Named:

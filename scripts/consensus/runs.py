@@ -61,6 +61,7 @@ RUNS = [
     Run("MiniLM-L6", None, ENGLISH, 2000, 50, irregular=True),
     Run("GloVe 50d", 30_000, ENGLISH, 1400, 50, irregular=True),
 ]
+"""A run's place in this list is its seed, so a new run goes at the end."""
 KINDS = {
     "published": 0.12, "wordnet": 0.33, "definition": 0.14, "derivation": 0.1, "inflection": 0.2,
     "affix": 0.02, "invented": 0.09,

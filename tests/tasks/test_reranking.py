@@ -143,7 +143,7 @@ def test_composed_words_are_asked_and_answered():
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_a_phrases_own_word_is_an_answer_only_where_the_examples_is(seed):
+def test_a_phrases_own_word_is_an_answer_only_where_an_example_shows_one(seed):
     answers = solve(planted(seed), "s0", "t0", "s1 s2", compose=True, k=4)
     assert {"t1", "t2"} <= set(words(answers))
     assert {"s1", "s2"}.isdisjoint(words(answers))

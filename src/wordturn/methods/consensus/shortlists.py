@@ -44,6 +44,7 @@ _QUERY_WEIGHTS = ((1.0, -0.4, 0.4), (1.0, -1.0, 2.2))
 The first stays near c, and orders the words past the shortlist. The second seeks the targets' kind.
 """
 _LEAST = np.finfo(float).tiny
+"""The score of a word that is listed but given no chance."""
 _SCAN_VALUES = 2**22
 _BATCH_VALUES = 2**20
 
